@@ -1,0 +1,1 @@
+"""Really different, grounded options from a language model, with proof."""

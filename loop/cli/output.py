@@ -1,0 +1,52 @@
+"""Printing. Results go to stdout, notes to stderr, and outside text never acts on the terminal."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+from pydantic_core import to_jsonable_python
+
+# Control characters but the line feed, and the marks that reverse the direction of text.
+_ACTIVE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def say(text: str = "", **style: Any) -> None:
+    """Print a result. `style` is as for `click.style`."""
+    click.echo(click.style(_inert(text), **style) if style else _inert(text))
+
+
+def note(text: str) -> None:
+    """Print progress, a warning or an error."""
+    click.echo(_inert(text), err=True)
+
+
+def say_json(value: object) -> None:
+    """Print records, dataclasses or plain data as JSON."""
+    click.echo(json.dumps(to_jsonable_python(value), indent=2))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns. Only the last one is cut to fit a terminal."""
+    from rich.cells import cell_len, set_cell_size
+    from rich.console import Console
+
+    cells = [[" ".join(_inert(str(cell)).split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    console = Console()
+    room = max(20, console.width - sum(widths[:-1]) - 2 * len(widths[:-1]))
+    lines = []
+    for *first, last in cells:
+        if console.is_terminal and cell_len(last) > room:
+            last = set_cell_size(last, room - 1) + "…"
+        lines.append("  ".join([*map(set_cell_size, first, widths), last]).rstrip())
+    say(lines[0], bold=True)
+    if lines[1:]:
+        say("\n".join(lines[1:]))
+
+
+def _inert(text: str) -> str:
+    return _ACTIVE.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)

@@ -1,0 +1,1 @@
+"""The data that PlanLoop works on, and reading it from files."""

@@ -1,0 +1,163 @@
+"""The base of all records, and validation errors put in words that a user can act on."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    JsonValue,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from loop.errors import InputError
+from loop.records.files import Document, Place, read_document, tidy, typed
+from loop.records.text import fold, quoted, suggestion
+
+T = TypeVar("T")
+R = TypeVar("R", bound=BaseModel)
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+"""Where a record can come from: a file, or its content."""
+
+Text = Annotated[str, StringConstraints(min_length=1)]
+JsonObject = Annotated[dict[str, JsonValue], BeforeValidator(typed)]
+Several = Annotated[
+    list[T], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+]
+"""A list, where one item may be typed without its brackets."""
+
+
+class Mistake(ValueError):
+    """Raised by a validator to point at a place inside the record that it validates."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+class Frozen(BaseModel):
+    """Immutable data that PlanLoop writes itself."""
+
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, validate_by_name=True, serialize_by_alias=True
+    )
+
+
+class Record(Frozen):
+    """Data that people type: keys match in any case, and an empty value counts as left out."""
+
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, allow_inf_nan=False
+    )
+
+    @classmethod
+    def _expand(cls, data: Any) -> Any:
+        """Override to accept a short form in place of the mapping."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, data: Any) -> Any:
+        data = cls._expand(data)
+        if not isinstance(data, Mapping):
+            return data
+        known = _keys(cls)
+        found: dict[str, Any] = {}
+        for typed_key, value in data.items():
+            key = known.get(typed_key) or known.get(fold(str(typed_key)))
+            if key in found:
+                raise Mistake((str(typed_key),), f"repeats the key '{key}'. Keep one of them.")
+            if key:
+                found[key] = value
+            elif cls.model_config["extra"] == "forbid":
+                raise Mistake((str(typed_key),), _unknown(str(typed_key), value, known))
+        return {key: value for key, value in found.items() if value is not None}
+
+
+@cache
+def _keys(record: type[BaseModel]) -> dict[str, str]:
+    fields = record.model_fields.items()
+    return {
+        key: field.alias or name for name, field in fields for key in (field.alias or name, name)
+    }
+
+
+def _unknown(key: str, value: object, known: Mapping[str, str]) -> str:
+    advice = suggestion(key, known.values())
+    if value is None and advice.startswith("Known"):
+        advice += " Inside {braces}, text with a comma needs quotes."
+    elif " " in key.strip() and advice.startswith("Known"):
+        advice += " Text that holds ': ' needs quotes."
+    return f"{quoted(key)} is not a known key. {advice}"
+
+
+def document(source: Source, name: str) -> Document:
+    """The content of a file, or data passed from Python, which messages call `name`."""
+    if isinstance(source, str | os.PathLike):
+        return read_document(Path(source))
+    try:
+        return Document(name, tidy(dict(source) if isinstance(source, Mapping) else source))
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def parse(record: type[R], source: Document, context: Any = None) -> R:
+    """Validate a document, or raise an InputError that lists its mistakes by line and field."""
+    try:
+        return record.model_validate(source.data, context=context)
+    except ValidationError as error:
+        found = mistakes(error)
+        lines = [f"{source.where(_as_typed(source.data, at))}: {what}" for at, what in found[:10]]
+        more = [f"... and {len(found) - 10} more."] if len(found) > 10 else []
+        raise InputError("\n".join(lines + more)) from None
+
+
+def mistakes(error: ValidationError) -> list[tuple[Place, str]]:
+    """Each failure's place, and what to change there."""
+    return [_explain(detail) for detail in error.errors(include_url=False)]
+
+
+def _explain(detail: ErrorDetails) -> tuple[Place, str]:
+    place, kind, value = detail["loc"], detail["type"], detail["input"]
+    if cause := detail.get("ctx", {}).get("error"):
+        return (*place, *getattr(cause, "place", ())), str(cause)
+    if kind == "missing":
+        return place, "is missing. Add it."
+    if kind in ("string_too_short", "too_short") or value is None:
+        return place, "is empty. Fill it in."
+    if kind == "too_long":
+        return place, f"has more than {detail['ctx']['max_length']:,} items. Use fewer."
+    found = {dict: "a mapping", list: "a list"}.get(type(value)) or quoted(value)
+    if kind == "string_type":
+        return place, f"should be text, not {found}. Text that holds ': ' needs quotes."
+    wanted = {
+        "model_type": "should be a mapping of keys to values",
+        "dict_type": "should be a mapping of keys to values",
+        "list_type": "should be a list",
+        "int_parsing": "should be a whole number",
+        "float_parsing": "should be a number, with a point for decimals",
+        "bool_parsing": "should be true or false",
+    }.get(kind, detail["msg"].removeprefix("Input "))
+    return place, f"{wanted}, not {found}."
+
+
+def _as_typed(data: Any, place: Place) -> Place:
+    """The place with each key spelt as in the file, so that its line can be found."""
+    if not place:
+        return ()
+    head, inner = place[0], None
+    if isinstance(data, dict):
+        if head not in data:
+            head = next((key for key in data if fold(key) == fold(str(head))), head)
+        inner = data.get(head)
+    elif isinstance(data, list) and isinstance(head, int) and head < len(data):
+        inner = data[head]
+    return (head, *_as_typed(inner, place[1:]))

@@ -1,0 +1,59 @@
+"""The JSON Schema that a request may set for each plan's `details`.
+
+jsonschema is imported on use, since most requests have none and `check` must start quickly.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from loop.records.files import dotted
+from loop.records.text import quoted
+
+
+def schema_problem(schema: dict[str, Any]) -> str | None:
+    """Why the schema cannot be used, if it cannot."""
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        return f"is not a JSON Schema: at {dotted(tuple(error.path))}, {error.message[:200]}."
+    if schema.get("type", "object") != "object":
+        return "should describe an object. Put the value under `properties`."
+    for reference in _references(schema):
+        if referent(schema, reference) is None:
+            return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
+    return None
+
+
+def violations(schema: dict[str, Any], details: object) -> list[str]:
+    """Each way in which `details` breaks the schema."""
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    # An empty registry keeps jsonschema from fetching anything.
+    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(details)  # type: ignore[arg-type]
+    try:
+        return [f"{dotted(('details', *error.path))}: {error.message[:160]}" for error in errors]
+    except (RecursionError, Unresolvable):
+        return ["details: the request's schema has a reference that leads nowhere"]
+
+
+def referent(schema: dict[str, Any], reference: str) -> dict[str, Any] | None:
+    """The part of the schema that a local reference points to."""
+    first, *steps = reference.split("/")
+    found: Any = schema if first == "#" else None
+    for step in steps:
+        key = step.replace("~1", "/").replace("~0", "~")
+        found = found.get(key) if isinstance(found, dict) else None
+    return found if isinstance(found, dict) else None
+
+
+def _references(node: object) -> Iterator[str]:
+    if isinstance(node, dict):
+        yield from (node[key] for key in ("$ref", "$dynamicRef") if isinstance(node.get(key), str))
+        node = list(node.values())
+    if isinstance(node, list):
+        for item in node:
+            yield from _references(item)

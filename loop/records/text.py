@@ -1,0 +1,67 @@
+"""Small text functions shared by readers, checks and screens."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import Stemmer
+
+# Scripts written without spaces: Thai and Lao, Burmese, Khmer, kana and Han.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out the vowel signs of Indic scripts, which would split their words.
+_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_STEMMER = Stemmer.Stemmer("english", 0)
+
+
+def fold(name: str) -> str:
+    """The form in which keys and ids are compared: one case, one separator."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words. A script without spaces gives its overlapping pairs of characters."""
+    found: list[str] = []
+    for run, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+        found += [word] if word else [run[i : i + 2] for i in range(max(1, len(run) - 1))]
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A word without its English ending."""
+    return str(_STEMMER.stemWord(word))
+
+
+def well_formed(text: str) -> str:
+    """The text with any lone surrogate, which UTF-8 cannot encode, replaced."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """Outside text made fit for a message: one line, short, in quotes."""
+    line = " ".join(well_formed(str(text)).split())
+    return f"'{line}'" if len(line) <= limit else f"'{line[: limit - 1]}…'"
+
+
+def listed(items: Iterable[object], limit: int = 12) -> str:
+    """Items joined by commas, with a count in place of those past the limit."""
+    names = [str(item) for item in items]
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more if names else "none"
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 plan', '2 plans'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists them."""
+    by_form = {fold(option): option for option in known}
+    if nearest := difflib.get_close_matches(fold(name[:100]), by_form, n=1):
+        return f"Did you mean '{by_form[nearest[0]]}'?"
+    return f"Known: {listed(by_form.values(), 16)}."

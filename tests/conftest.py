@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from loop.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test sees a real key or endpoint, or writes into the checkout."""
+    for name in list(os.environ):
+        if name.startswith(("ANTHROPIC_", "OPENAI_", "PLANLOOP_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Run a command; the result has `exit_code`, `stdout` and `stderr`."""
+    return lambda *args: CliRunner().invoke(
+        main, [str(arg) for arg in args], catch_exceptions=False
+    )
