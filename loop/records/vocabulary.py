@@ -1,0 +1,155 @@
+"""A vocabulary: the closed lists of labels that plans are written in."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any, Literal, get_args
+
+from pydantic import Field
+
+from loop.errors import InputError
+from loop.records.base import Record, Several, Source, Text, parse
+from loop.records.builtin import DEFAULT_VOCABULARY, is_name, setting
+from loop.records.files import Document, Place
+from loop.records.forms import form
+from loop.records.text import quoted, suggestion
+
+Kind = Literal["operator", "role", "edge", "action"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Label(Record):
+    """What a label means, and other words for it."""
+
+    means: Text
+    synonyms: Several[Text] = []
+
+    @classmethod
+    def _expand(cls, data: Any) -> Any:
+        return {"means": data} if isinstance(data, str) else data
+
+
+class RoleLabel(Label):
+    needs_capability: bool = False
+
+
+class EdgeLabel(Label):
+    symmetric: bool = False
+
+
+class Part(Record):
+    """A place in an outline. `who` completes the question "Who ...?"."""
+
+    role: Text
+    who: Text
+    acts: bool = True
+
+
+class Tie(Record):
+    """An edge between two parts of an outline."""
+
+    from_: Text = Field(alias="from")
+    type: Text
+    to: Text
+
+
+class Move(Record):
+    """A stage of an outline. `does` says what the part does, in place of the action's meaning."""
+
+    action: Text
+    by: Text
+    does: str = ""
+
+
+class Outline(Record):
+    """The skeleton that defines an operator, which the `steps` strategy asks a model to fill."""
+
+    parts: dict[str, Part] = Field(min_length=1)
+    edges: list[Tie] = []
+    stages: list[Move] = []
+
+
+class OperatorLabel(Label):
+    outline: Outline | None = None
+
+
+class Vocabulary(Record):
+    """Labels by kind, and optional closed scales. `docs/vocabularies.md` describes the file."""
+
+    name: Text = "custom"
+    operators: dict[Text, OperatorLabel] = Field(min_length=1)
+    roles: dict[Text, RoleLabel] = Field(min_length=1)
+    edges: dict[Text, EdgeLabel] = Field(min_length=1)
+    actions: dict[Text, Label] = Field(min_length=1)
+    facets: dict[Text, list[Text]] = {}
+
+    def labels(self, kind: Kind) -> Mapping[str, Label]:
+        """The labels of one kind."""
+        found: Mapping[str, Label] = getattr(self, f"{kind}s")
+        return found
+
+    @cached_property
+    def symmetric(self) -> frozenset[str]:
+        """The edge types that have no direction."""
+        return frozenset(name for name, edge in self.edges.items() if edge.symmetric)
+
+    @cached_property
+    def forms(self) -> dict[Kind, dict[str, list[str]]]:
+        """By kind, the labels that each form of a name or synonym stands for."""
+        index: dict[Kind, dict[str, list[str]]] = {kind: {} for kind in KINDS}
+        for kind in KINDS:
+            for name, label in self.labels(kind).items():
+                for key in {form(word) for word in (name, *label.synonyms)}:
+                    index[kind].setdefault(key, []).append(name)
+        return index
+
+    def collisions(self) -> Iterator[tuple[Place, str]]:
+        """Names and synonyms that stand for two labels of one kind, and so map to neither."""
+        for kind in KINDS:
+            for name, label in self.labels(kind).items():
+                for word in (name, *label.synonyms):
+                    first = self.forms[kind][form(word)][0]
+                    if first != name:
+                        advice = f"{quoted(word)} also stands for '{first}'. Keep it under one."
+                        yield (f"{kind}s", name), advice
+
+    def broken_rules(self) -> Iterator[tuple[Place, str]]:
+        """Places where an outline names a label or a part that does not exist."""
+        for name, operator in self.operators.items():
+            for place, word, known in self._mentions(operator.outline):
+                if word not in known:
+                    advice = f"{quoted(word)} is not defined. {suggestion(word, known)}"
+                    yield ("operators", name, "outline", *place), advice
+
+    def _mentions(self, outline: Outline | None) -> Iterator[tuple[Place, str, Mapping[str, Any]]]:
+        if outline is None:
+            return
+        for name, part in outline.parts.items():
+            yield ("parts", name, "role"), part.role, self.roles
+        for i, tie in enumerate(outline.edges):
+            yield ("edges", i, "from"), tie.from_, outline.parts
+            yield ("edges", i, "type"), tie.type, self.edges
+            yield ("edges", i, "to"), tie.to, outline.parts
+        for i, move in enumerate(outline.stages):
+            yield ("stages", i, "action"), move.action, self.actions
+            yield ("stages", i, "by"), move.by, outline.parts
+
+
+def load_vocabulary(source: Vocabulary | Source | None) -> Vocabulary:
+    """A vocabulary from a built-in name, a file or a mapping; the default one for None."""
+    if isinstance(source, Vocabulary):
+        return source
+    if source is None or is_name(source):
+        return _builtin(str(source or DEFAULT_VOCABULARY))
+    return _sound(setting(source, "vocabulary"))
+
+
+@cache
+def _builtin(name: str) -> Vocabulary:
+    return _sound(setting(name, "vocabulary"))
+
+
+def _sound(source: Document) -> Vocabulary:
+    vocabulary = parse(Vocabulary, source)
+    if broken := [f"{source.where(place)}: {what}" for place, what in vocabulary.broken_rules()]:
+        raise InputError("\n".join(broken))
+    return vocabulary
