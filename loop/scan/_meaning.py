@@ -1,0 +1,38 @@
+"""Texts in embedding space."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from loop.embedding import embed
+from loop.scan._space import Floats, Ints, Space
+
+_LETTER = re.compile(r"[^\W\d_]")
+_LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")
+
+
+class Meaning(Space):
+    """Each capability's texts as embeddings.
+
+    To the model, texts in other scripts than Latin all look alike, so they are left out.
+    """
+
+    def __init__(self, groups: list[list[str]]) -> None:
+        groups = [group if _is_latin(" ".join(group)) else [] for group in groups]
+        super().__init__(embed([text for group in groups for text in group]), [*map(len, groups)])
+
+    def reads(self, pairs: Ints) -> NDArray[np.bool_]:
+        """Whether both sides were embedded."""
+        return np.asarray(self.sizes[pairs].all(axis=1))
+
+    def background(self, across: Floats) -> Floats:
+        """The mean `across` of all pairs but the given one: what a shared subject accounts for."""
+        means = self.sums[self.sizes > 0] / self.sizes[self.sizes > 0, None]
+        total = ((means.sum(axis=0) ** 2).sum() - (means**2).sum()) / 2
+        others: Floats = (total - across) / max(1, len(means) * (len(means) - 1) / 2 - 1)
+        return others
+
+
+def _is_latin(text: str) -> bool:
+    return len(_LATIN.findall(text)) > 0.8 * len(_LETTER.findall(text))
