@@ -275,11 +275,14 @@ actions:
       gather resources, gather materials, gather orders, pool resources, take orders, 收集, 汇集]
   teach:
     means: Show or explain how to do the work.
+    telling: true
     synonyms: [train, instruct, instruction, educate, education, coach, mentor, tutor, tutorial,
       demonstrate, demonstration, demo, explain, show, show how, lecture, lesson, class, upskill,
-      walk through, give lesson, run class, training session, deliver training, 教学, 培训, 讲解]
+      walk through, give lesson, run class, training session, deliver training, taught, guide,
+      教, 教学, 培训, 讲解, 示范, 指导]
   practise:
     means: Learners do the work under guidance.
+    telling: true
     synonyms: [practice, rehearse, rehearsal, drill, exercise, hands-on, hands-on practice,
       guided practice, supervised practice, practice session, practice run, practicum, role play,
       learn by doing, try it yourself, have a go, apply skills, 练习, 实操]

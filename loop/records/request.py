@@ -112,7 +112,7 @@ class Request(Record):
             str(info.context / item)
             if info.context
             and isinstance(item, str)
-            and os.path.exists(info.context / re.sub(r":\d+$", "", item))  # noqa: PTH110
+            and os.path.exists(info.context / re.sub(r":\d+$", "", item))
             else item
             for item in items
         ]

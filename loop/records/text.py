@@ -28,6 +28,11 @@ def words(text: str) -> list[str]:
     return found
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether the text starts in a script that is written without spaces."""
+    return bool((found := _WORD.match(text)) and found[1])
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A word without its English ending."""

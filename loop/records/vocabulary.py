@@ -36,6 +36,10 @@ class EdgeLabel(Label):
     symmetric: bool = False
 
 
+class ActionLabel(Label):
+    telling: bool = False
+
+
 class Part(Record):
     """A place in an outline. `who` completes the question "Who ...?"."""
 
@@ -79,7 +83,7 @@ class Vocabulary(Record):
     operators: dict[Text, OperatorLabel] = Field(min_length=1)
     roles: dict[Text, RoleLabel] = Field(min_length=1)
     edges: dict[Text, EdgeLabel] = Field(min_length=1)
-    actions: dict[Text, Label] = Field(min_length=1)
+    actions: dict[Text, ActionLabel] = Field(min_length=1)
     facets: dict[Text, list[Text]] = {}
 
     def labels(self, kind: Kind) -> Mapping[str, Label]:
@@ -91,6 +95,12 @@ class Vocabulary(Record):
     def symmetric(self) -> frozenset[str]:
         """The edge types that have no direction."""
         return frozenset(name for name, edge in self.edges.items() if edge.symmetric)
+
+    @cached_property
+    def telling(self) -> dict[str, list[str]]:
+        """The words for each action whose presence makes a plan another plan."""
+        actions = self.actions.items()
+        return {name: [name, *action.synonyms] for name, action in actions if action.telling}
 
     @cached_property
     def forms(self) -> dict[Kind, dict[str, list[str]]]:

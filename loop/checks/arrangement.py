@@ -1,0 +1,68 @@
+"""What is left of a plan without its labels: the parts that a generator cannot rename."""
+
+from dataclasses import dataclass
+
+from loop.records.plan import Plan, Stage
+from loop.records.text import is_unspaced, stem, words
+from loop.records.vocabulary import Vocabulary
+
+_FILLER = frozenset(
+    "a an and are as at be by each every for from has have in into is it its of on or out s so "
+    "that the their them then they this to up what which who with".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    """Who takes part with what, who is linked to whom, and who does what in which order."""
+
+    cast: frozenset[str]
+    uses: frozenset[tuple[str, str]]
+    links: frozenset[frozenset[str]]
+    actors: tuple[str, ...]
+    """Who acts at each stage. Empty unless every stage says."""
+    sentences: tuple[frozenset[str], ...]
+    """The content words of each stage. Empty unless every stage has some."""
+    wording: frozenset[str]
+    claims: frozenset[str]
+    """Telling actions that a stage has both as its label and in its words."""
+    hints: frozenset[str]
+    """Telling actions that a stage has as its label or in its words."""
+
+
+def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
+    """The arrangement of a plan whose labels are mapped."""
+    actors = tuple(_actor(plan, stage) for stage in plan.stages)
+    sentences = tuple(
+        frozenset(stem(word) for word in words(stage.description) if word not in _FILLER)
+        for stage in plan.stages
+    )
+    wording = frozenset[str]().union(*sentences)
+    text = " ".join(stage.description for stage in plan.stages)
+    labelled = {stage.action for stage in plan.stages} & vocabulary.telling.keys()
+    worded = {
+        action
+        for action, names in vocabulary.telling.items()
+        if any(name in text if is_unspaced(name) else stem(name) in wording for name in names)
+    }
+    return Arrangement(
+        cast=frozenset(role.participant for role in plan.roles),
+        uses=frozenset((r.participant, name) for r in plan.roles for name in r.capabilities),
+        links=frozenset(
+            frozenset((a, b))
+            for edge in plan.edges
+            for a in plan.holders(edge.from_)
+            for b in plan.holders(edge.to)
+            if a != b
+        ),
+        actors=actors if all(actors) else (),
+        sentences=sentences if all(sentences) else (),
+        wording=wording,
+        claims=frozenset(labelled & worded),
+        hints=frozenset(labelled | worded),
+    )
+
+
+def _actor(plan: Plan, stage: Stage) -> str:
+    holders = plan.holders(stage.by)
+    return holders[0] if len(holders) == 1 else ""

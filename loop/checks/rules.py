@@ -1,0 +1,63 @@
+"""Everything that a plan is judged against."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from loop.errors import InputError
+from loop.records.plan import Plan
+from loop.records.policy import Policy
+from loop.records.request import Capability, Request
+from loop.records.text import fold, quoted, suggestion
+from loop.records.vocabulary import Vocabulary
+
+RULES_VERSION = 1
+"""Raised with any change that can alter a verdict, a schema or the course of a logged run."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A frozen policy, a vocabulary and, where there is one, the request."""
+
+    policy: Policy
+    vocabulary: Vocabulary
+    request: Request | None = None
+
+    def __post_init__(self) -> None:
+        if not self.policy.frozen:
+            raise InputError(
+                "The policy is not frozen, so nothing is generated or judged. Settle its "
+                "thresholds before you look at any plan, then add `frozen: true` to it."
+            )
+        for name in self.policy.decisive_facets:
+            if name not in self.vocabulary.facets:
+                raise InputError(
+                    f"policy, decisive_facets: the vocabulary {quoted(self.vocabulary.name)} has "
+                    f"no facet {quoted(name)}. {suggestion(name, self.vocabulary.facets)}"
+                )
+        if self.needed < self.policy.min_candidates:
+            raise InputError(
+                f"request, plans: {self.needed} is under the policy's min_candidates of "
+                f"{self.policy.min_candidates}. Ask for more, or use a policy that needs fewer."
+            )
+
+    @property
+    def needed(self) -> int:
+        """How many plans a batch must have."""
+        return (self.request and self.request.plans) or self.policy.min_candidates
+
+    @property
+    def earlier(self) -> list[Plan]:
+        """The plans that new ones must differ from."""
+        plans = self.request.differ_from if self.request else []
+        return [plan for plan in plans if isinstance(plan, Plan)]
+
+    @cached_property
+    def record(self) -> dict[str, dict[str, Capability]]:
+        """Each participant's capabilities, by id."""
+        participants = self.request.participants if self.request else []
+        return {each.id: {c.id: c for c in each.capabilities} for each in participants}
+
+    @cached_property
+    def participant_ids(self) -> dict[str, str]:
+        """Each participant's id, by its folded form."""
+        return {fold(name): name for name in self.record}
