@@ -50,21 +50,21 @@ capabilities:
       - Charge my pending order to my gift card instead
 
   # These two are one as well, but share no words: only --embed finds them.
-  - id: talk_to_agent
+  - id: ask_weather
     utterances:
-      - Let me talk to a human
-      - I need a real person
-      - Connect me to an agent
-      - Is there a human I can talk to?
-      - Get me a live agent
-      - Put me through to a person
-      - Transfer me to an agent
-  - id: contact_support
+      - Will it rain tomorrow?
+      - Is it going to be sunny?
+      - How cold is it outside?
+      - Do I need an umbrella?
+      - Is it windy out there?
+      - Will it snow tonight?
+      - How hot will it get?
+  - id: get_forecast
     utterances:
-      - Speak with someone from support
-      - Customer service representative please
-      - Call your operator
-      - Could somebody on staff speak with us?
-      - Reach customer support
-      - Chat with one of your representatives
-      - Contact the help desk
+      - Weather forecast please
+      - Show today's temperature
+      - Any storms expected this week?
+      - Current weather conditions
+      - Chance of showers on Saturday
+      - Weekend outlook for sunshine
+      - Any frost warnings?

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from loop.records.request import Capability
-from loop.records.text import words
 from loop.scan._descriptions import by_descriptions
 from loop.scan._examples import by_examples
 from loop.scan._flags import Flag
-from loop.scan._lexical import Lexicon
+from loop.scan._lexical import Corpus
 from loop.scan._report import MERGE, SHARPEN, Pair
 
 
@@ -26,11 +25,12 @@ def findings(
         [] if few else each.utterances for each, few in zip(capabilities, lacking, strict=True)
     ]
     descriptions = [each.description for each in capabilities]
-    flags = list(by_examples(examples, embed=embed)) if any(examples) else []
+    corpus = Corpus(examples)
+    flags = list(by_examples(corpus, embed=embed)) if any(examples) else []
     if any(lacking) and any(descriptions):
-        flags += by_descriptions(descriptions, lacking, embed=embed)
+        flags += by_descriptions(capabilities, lacking, embed=embed)
     flagged = {(flag.a, flag.b): flag for flag in sorted(flags, key=_strength, reverse=True)}
-    evidence = dict(_evidence(examples, descriptions, [*flagged, *confusion]))
+    evidence = dict(_evidence(corpus, descriptions, [*flagged, *confusion]))
 
     def pair(a: int, b: int) -> Pair:
         flag = flagged.get((a, b)) or Flag(a, b, "overlapping", [], {})
@@ -57,22 +57,16 @@ def _strength(flag: Flag) -> tuple[bool, float]:
 
 
 def _evidence(
-    examples: list[list[str]], descriptions: list[str], pairs: list[tuple[int, int]]
+    corpus: Corpus, descriptions: list[str], pairs: list[tuple[int, int]]
 ) -> Iterator[tuple[tuple[int, int], dict[str, Any]]]:
-    """Each pair's separability and terms, from whole words, which people can look for."""
+    """Each pair's separability and terms, as the report shows them."""
+    examples = corpus.groups
     if measured := [(a, b) for a, b in pairs if examples[a] and examples[b]]:
-        lexicon = _whole_words(examples)
+        lexicon = corpus.whole_words()
         separability = lexicon.measure(np.array(measured)).separability.round(4).tolist()
         for pair, value in zip(measured, separability, strict=True):
             yield pair, {"separability": value, **lexicon.terms(*pair)}
     if described := [(a, b) for a, b in pairs if not (examples[a] and examples[b])]:
-        lexicon = _whole_words([[text] if text else [] for text in descriptions])
+        lexicon = Corpus([[text] if text else [] for text in descriptions]).whole_words()
         for pair in described:
             yield pair, {"separability": None, **lexicon.terms(*pair)}
-
-
-def _whole_words(groups: list[list[str]]) -> Lexicon:
-    def terms(text: str) -> list[str]:
-        return [word for word in words(text) if len(word) > 1 or not word.isascii()]
-
-    return Lexicon([[terms(text) for text in group] for group in groups])

@@ -114,7 +114,7 @@ def _pooled(capabilities: Iterable[Capability]) -> list[Capability]:
         Capability(
             id=name,
             description=max((each.description for each in group), key=len),
-            utterances=list({fold(u): u for each in group for u in each.utterances}.values()),
+            utterances=list({u.casefold(): u for each in group for u in each.utterances}.values()),
         )
         for name, group in groups.items()
     ]

@@ -26,12 +26,13 @@ class Meaning(Space):
         """Whether both sides were embedded."""
         return np.asarray(self.sizes[pairs].all(axis=1))
 
-    def background(self, across: Floats) -> Floats:
-        """The mean `across` of all pairs but the given one: what a shared subject accounts for."""
-        means = self.sums[self.sizes > 0] / self.sizes[self.sizes > 0, None]
-        total = ((means.sum(axis=0) ** 2).sum() - (means**2).sum()) / 2
-        others: Floats = (total - across) / max(1, len(means) * (len(means) - 1) / 2 - 1)
-        return others
+    def background(self, pairs: Ints, across: Floats) -> Floats:
+        """The mean `across` from a pair to all others: what a common subject accounts for."""
+        means = self.sums / np.maximum(self.sizes, 1)[:, None]
+        to_all = means @ means.sum(axis=0) - (means**2).sum(axis=1)
+        others = max(1, np.count_nonzero(self.sizes) - 2)
+        background: Floats = (to_all[pairs].mean(axis=1) - across) / others
+        return background
 
 
 def _is_latin(text: str) -> bool:

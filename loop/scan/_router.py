@@ -86,10 +86,10 @@ def _questions(
             "A router that was trained on them hides its confusion: give held-out ones."
         ]
     else:
-        seen = {fold(text) for each in capabilities for text in each.utterances}
+        seen = {text.casefold() for each in capabilities for text in each.utterances}
         given = {each.id: each.utterances for each in held_out}
         offered = [given.pop(each.id, []) for each in capabilities]
-        questions = [[text for text in texts if fold(text) not in seen] for texts in offered]
+        questions = [[text for text in texts if text.casefold() not in seen] for texts in offered]
         asked = sum(map(len, questions))
         remarks = [f"Asked about {counted(asked, 'held-out utterance')}."]
         if repeats := sum(map(len, offered)) - asked:
