@@ -15,13 +15,13 @@ operators:
       home visits, pro bono, provision, delivery, fulfilment, fulfillment, 直接服务, 代办, 外包]
     outline:
       parts:
-        client: {role: receiver, who: has this need, acts: false}
+        client: {role: receiver, who: has this need, cites: false}
         worker: {role: provider, who: has the skill to do the work for them}
       edges:
-        - {from: worker, type: delivers, to: client}
+        - {from: worker, type: delivers, to: client, what: the service that they get}
       stages:
         - {action: assess, by: worker, does: find out what is needed}
-        - {action: perform, by: worker, does: do the work}
+        - {action: perform, by: worker, does: do the work that meets the goal}
         - {action: hand_over, by: worker, does: give the result to those who need it}
   training:
     means: Those with the need learn to do the work themselves.
@@ -34,12 +34,12 @@ operators:
       learning by doing, guided learning, guided practice, enablement, 培训, 教学, 辅导]
     outline:
       parts:
-        learner: {role: receiver, who: has this need, acts: false}
+        learner: {role: receiver, who: has this need, cites: false}
         teacher: {role: provider, who: has the skill and could teach it to them}
       edges:
-        - {from: teacher, type: teaches, to: learner}
+        - {from: teacher, type: teaches, to: learner, what: the skill that is taught}
       stages:
-        - {action: teach, by: teacher, does: teach the skill}
+        - {action: teach, by: teacher, does: teach the skill that meets the goal}
         - {action: practise, by: learner, does: practise what they have learned}
         - {action: verify, by: teacher, does: check the learners' work}
   exchange:
@@ -55,12 +55,12 @@ operators:
         asker: {role: partner, who: has this need}
         helper: {role: partner, who: has the skill to do the work for them}
       edges:
-        - {from: helper, type: delivers, to: asker}
-        - {from: asker, type: delivers, to: helper}
+        - {from: helper, type: delivers, to: asker, what: the work that meets the goal}
+        - {from: asker, type: delivers, to: helper, what: the help that is given in return}
       stages:
         - {action: agree, by: asker, does: agree a fair swap}
-        - {action: perform, by: helper, does: do their side of the swap}
-        - {action: perform, by: asker, does: help in return}
+        - {action: perform, by: helper, does: do the work that meets the goal}
+        - {action: perform, by: asker, does: pay them back in kind}
   pooling:
     means: Parties put resources or demand together and share the use of them.
     synonyms: [sharing, resource pooling, resource sharing, shared resources, pooled resources,
@@ -76,8 +76,7 @@ operators:
         member: {role: partner, who: has this need}
         keeper: {role: partner, who: has space or equipment that could be shared}
       edges:
-        - {from: keeper, type: supplies, to: member}
-        - {from: member, type: works_with, to: keeper}
+        - {from: keeper, type: supplies, to: member, what: the thing that is shared}
       stages:
         - {action: collect, by: member, does: put their resources into a shared pool}
         - {action: prepare, by: keeper, does: set up the shared resources}
@@ -90,12 +89,12 @@ operators:
       volunteer matching, placement, liaison, third-party matching, 中介, 撮合, 转介]
     outline:
       parts:
-        client: {role: receiver, who: has this need, acts: false}
+        client: {role: receiver, who: has this need, cites: false}
         worker: {role: provider, who: has the skill to do the work for them}
         agent: {role: broker, who: knows many people and could put the two in touch}
       edges:
-        - {from: agent, type: refers, to: worker}
-        - {from: worker, type: delivers, to: client}
+        - {from: agent, type: refers, to: worker, what: the people or jobs that are referred}
+        - {from: worker, type: delivers, to: client, what: the service that they get}
       stages:
         - {action: recruit, by: agent, does: find and sign up those who need help}
         - {action: match, by: agent, does: match each of them with a helper}
@@ -113,9 +112,9 @@ operators:
         owner: {role: partner, who: has this need}
         maker: {role: partner, who: has the skill to build something new with them}
       edges:
-        - {from: owner, type: works_with, to: maker}
+        - {from: owner, type: works_with, to: maker, what: the thing that they build}
       stages:
-        - {action: agree, by: owner, does: decide what new thing to build together}
+        - {action: agree, by: owner, does: decide what to build together to meet the goal}
         - {action: perform, by: maker, does: build the new thing with them}
         - {action: review, by: owner, does: try it and say what to improve}
 

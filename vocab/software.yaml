@@ -8,7 +8,7 @@ operators:
       response caching, query caching, result caching, edge caching, CDN, 缓存]
     outline:
       parts: &parts
-        subject: {role: target, who: is the component that has the problem, acts: false}
+        subject: {role: target, who: is the component that has the problem, cites: false}
         means: {role: enabler, who: is the component that could keep results for reuse}
         team: {role: implementer, who: is the team that could make the change}
       edges:
@@ -69,7 +69,7 @@ operators:
       read replica, sharding, load balancing, add capacity, add hardware, 扩容]
     outline:
       parts:
-        subject: {role: target, who: is the component that has the problem, acts: false}
+        subject: {role: target, who: is the component that has the problem, cites: false}
         team: {role: maintainer, who: is the team that runs the machines}
       edges:
         - {from: team, type: operates, to: subject}
@@ -84,7 +84,7 @@ operators:
     outline:
       parts:
         <<: *parts
-        means: {role: consumer, who: sends it the most requests, acts: false}
+        means: {role: consumer, who: sends it the most requests, cites: false}
       edges:
         - {from: means, type: calls, to: subject}
         - {from: team, type: changes, to: subject}
@@ -98,7 +98,7 @@ operators:
       code change, code fix, bug fix, algorithm change, query rewrite, 重构, 重写]
     outline:
       parts:
-        subject: {role: target, who: is the component that has the problem, acts: false}
+        subject: {role: target, who: is the component that has the problem, cites: false}
         team: {role: implementer, who: is the team that could make the change}
       edges:
         - {from: team, type: changes, to: subject}

@@ -7,8 +7,10 @@ from loop.records.text import is_unspaced, stem, words
 from loop.records.vocabulary import Vocabulary
 
 _FILLER = frozenset(
-    "a an and are as at be by each every for from has have in into is it its of on or out s so "
-    "that the their them then they this to up what which who with".split()
+    words(
+        "a an and are as at be by each every for from has have in into is it its of on or out s so "
+        "that the their them then they this to up what which who with"
+    )
 )
 
 

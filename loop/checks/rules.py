@@ -16,18 +16,13 @@ RULES_VERSION = 1
 
 @dataclass(frozen=True)
 class Rules:
-    """A frozen policy, a vocabulary and, where there is one, the request."""
+    """A policy, a vocabulary and, where there is one, the request."""
 
     policy: Policy
     vocabulary: Vocabulary
     request: Request | None = None
 
     def __post_init__(self) -> None:
-        if not self.policy.frozen:
-            raise InputError(
-                "The policy is not frozen, so nothing is generated or judged. Settle its "
-                "thresholds before you look at any plan, then add `frozen: true` to it."
-            )
         for name in self.policy.decisive_facets:
             if name not in self.vocabulary.facets:
                 raise InputError(

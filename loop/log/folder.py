@@ -15,6 +15,7 @@ from loop.records.plan import Plan, read_plans
 from loop.records.result import Result
 from loop.records.text import counted, listed, quoted
 
+RUNS = Path("runs")
 EVENTS = "events.jsonl"
 RESULT = "result.json"
 

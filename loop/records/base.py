@@ -99,7 +99,7 @@ def _unknown(key: str, value: object, known: Mapping[str, str]) -> str:
     return f"{quoted(key)} is not a known key. {advice}"
 
 
-def document(source: Source, name: str) -> Document:
+def document(source: object, name: str) -> Document:
     """The content of a file, or data passed from Python, which messages call `name`."""
     if isinstance(source, str | os.PathLike):
         return read_document(Path(source))

@@ -1,10 +1,14 @@
 """What passes between the loop and a model."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol
+
+from typing_extensions import TypedDict
 
 from loop.records.base import Frozen
+from loop.records.budget import Budget
 
+Strategy = Literal["batch", "steps"]
 Stop = Literal["complete", "cut_off", "refused"]
 
 
@@ -70,6 +74,16 @@ class Reply:
     model: str | None = None
     """The model that was really served."""
     request_id: str | None = None
+
+
+class Setup(Frozen):
+    """How the model was reached. Addresses, keys and option values are left out."""
+
+    model: str
+    own_address: bool
+    max_tokens: int | None
+    options: list[str]
+    budget: Budget
 
 
 class Model(Protocol):

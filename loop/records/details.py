@@ -9,6 +9,8 @@ from typing import Any
 from loop.records.files import dotted
 from loop.records.text import quoted
 
+_OWN = ("$ref", "$defs", "definitions", "$id", "$schema")
+
 
 def schema_problem(schema: dict[str, Any]) -> str | None:
     """Why the schema cannot be used, if it cannot."""
@@ -21,7 +23,7 @@ def schema_problem(schema: dict[str, Any]) -> str | None:
     if schema.get("type", "object") != "object":
         return "should describe an object. Put the value under `properties`."
     for reference in _references(schema):
-        if referent(schema, reference) is None:
+        if _referent(schema, reference) is None:
             return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
     return None
 
@@ -40,7 +42,28 @@ def violations(schema: dict[str, Any], details: object) -> list[str]:
         return ["details: the request's schema has a reference that leads nowhere"]
 
 
-def referent(schema: dict[str, Any], reference: str) -> dict[str, Any] | None:
+def inlined(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema with references written out, so that it can stand inside another.
+
+    What is recursive, or past a limit on size, is left open; `violations` still checks it.
+    """
+    allowance = iter(range(200))
+
+    def expand(node: Any, within: tuple[str, ...]) -> Any:
+        if isinstance(node, list):
+            return [expand(item, within) for item in node]
+        if not isinstance(node, dict):
+            return node
+        found = {key: expand(value, within) for key, value in node.items() if key not in _OWN}
+        reference = node.get("$ref")
+        if not isinstance(reference, str) or reference in within or next(allowance, None) is None:
+            return found
+        return expand(_referent(schema, reference) or {}, (*within, reference)) | found
+
+    return dict(expand(schema, ("#",)))
+
+
+def _referent(schema: dict[str, Any], reference: str) -> dict[str, Any] | None:
     """The part of the schema that a local reference points to."""
     first, *steps = reference.split("/")
     found: Any = schema if first == "#" else None

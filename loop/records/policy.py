@@ -1,10 +1,12 @@
 """A policy: the thresholds by which a batch is judged, fixed before any plan is seen."""
 
+import os
 from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from loop.errors import InputError
 from loop.records.base import Record, Several, Source, Text, parse
 from loop.records.builtin import DEFAULT_POLICY, is_name, setting
 
@@ -39,6 +41,17 @@ def load_policy(source: Policy | Source | None) -> Policy:
     if source is None or is_name(source):
         return _builtin(str(source or DEFAULT_POLICY))
     return parse(Policy, setting(source, "policy"))
+
+
+def frozen_policy(source: Policy | Source | None) -> Policy:
+    """As `load_policy`, for a policy that plans will be made or judged by."""
+    if not (policy := load_policy(source)).frozen:
+        name = source if isinstance(source, str | os.PathLike) else "policy"
+        raise InputError(
+            f"{name}: is not frozen, so nothing is generated or judged. Settle its thresholds "
+            "before you look at any plan, then add `frozen: true` to it."
+        )
+    return policy
 
 
 @cache

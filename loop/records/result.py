@@ -33,8 +33,8 @@ class AttemptSummary(Frozen):
     """Labels that were mapped or rejected, as `kind:label`."""
 
 
-class Result(Frozen):
-    """The plans of a run, or its best batch if it failed, and the way to its log."""
+class Ending(Frozen):
+    """A result as the log's last line holds it, which is without the hash of that line."""
 
     run_id: str
     path: Path
@@ -57,5 +57,10 @@ class Result(Frozen):
     history: list[AttemptSummary]
     overlaps: list[list[dict[str, JsonValue]]] | None = None
     """With a database: for each plan, the tasks on the board that resemble it."""
+
+
+class Result(Ending):
+    """The plans of a run, or its best batch if it failed, and the way to its log."""
+
     digest: str
     """The SHA-256 of the log's last line, which depends on every line before it."""

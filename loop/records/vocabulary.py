@@ -45,15 +45,16 @@ class Part(Record):
 
     role: Text
     who: Text
-    acts: bool = True
+    cites: bool = True
 
 
 class Tie(Record):
-    """An edge between two parts of an outline."""
+    """An edge between two parts of an outline. `what` is the kind of thing that passes."""
 
     from_: Text = Field(alias="from")
     type: Text
     to: Text
+    what: str = ""
 
 
 class Move(Record):

@@ -1,7 +1,7 @@
 """Turn a SmolLM2-family safetensors checkpoint into the GGUF file that llama.cpp loads."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -26,20 +26,19 @@ def is_convertible(folder: Path) -> bool:
     )
 
 
-def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) -> None:
-    """Write the checkpoint in `folder` to `target`, reporting tensors done and in all."""
+def convert(folder: Path, target: Path, progress: Callable[[Any], Iterable[Any]]) -> None:
+    """Write the checkpoint in `folder` to `target`. `progress` wraps the loop over tensors."""
     config, tokenizer, chat = _settings(folder)
     writer = gguf.GGUFWriter(target, "llama")
     _add_shape(writer, config)
     _add_tokenizer(writer, config, tokenizer, chat)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     tensors = SafetensorsLocal(folder / WEIGHTS).tensors
-    for done, (source, tensor) in enumerate(tensors.items(), 1):
+    for source, tensor in progress(tensors.items()):
         name = names.get_name(source, try_suffixes=(".weight",)) or source
         values = _values(name, tensor, config)
         kind = _precision(name, values)
         writer.add_tensor(name, gguf.quantize(values, kind), raw_dtype=kind)
-        progress(done, len(tensors))
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()

@@ -1,0 +1,1 @@
+"""Reading runs after the fact: replay, summaries and the HTML report."""

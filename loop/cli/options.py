@@ -1,0 +1,84 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+
+runs_option = click.option(
+    "--runs", type=Path, default="runs", metavar="DIR", show_default=True, help="The runs folder."
+)
+policy_option = click.option("--policy", metavar="NAME|FILE", help="A built-in policy, or a file.")
+vocab_option = click.option(
+    "--vocab", "vocabulary", metavar="NAME|FILE", help="A built-in vocabulary, or a file."
+)
+differ_option = click.option(
+    "--differ-from", multiple=True, metavar="RUN:N|FILE", help="Plans to differ from. Repeatable."
+)
+
+
+def key_values(_ctx: object, _param: object, items: tuple[str, ...]) -> dict[str, str] | None:
+    """Read repeated KEY=VALUE options."""
+    if not all("=" in item for item in items):
+        raise click.BadParameter("write it as KEY=VALUE.")
+    return dict(item.split("=", 1) for item in items) or None
+
+
+def _budget(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, str] | None:
+    return key_values(ctx, param, tuple(part for item in items for part in item.split(",")))
+
+
+def _options(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, Any]:
+    def value(text: str) -> Any:
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
+
+    return {key: value(text) for key, text in (key_values(ctx, param, items) or {}).items()}
+
+
+def planner_options(command: Command) -> Command:
+    """The flags for reaching a model and keeping runs, named as `PlanLoop`'s keywords."""
+    options = [
+        click.option("--model", help="local (the default), anthropic:NAME or openai:NAME."),
+        click.option("--base-url", metavar="URL", help="A compatible server, such as Ollama."),
+        click.option("--api-key", help="Safer in the vendor's variable, or PLANLOOP_API_KEY."),
+        click.option("--max-tokens", type=int, help="The output limit of one call."),
+        click.option("--timeout", type=float, help="Seconds for one request.  [default: 300]"),
+        click.option(
+            "--option",
+            "options",
+            multiple=True,
+            callback=_options,
+            metavar="KEY=JSON",
+            help="Passed to the provider. Repeatable.",
+        ),
+        click.option(
+            "--budget",
+            multiple=True,
+            callback=_budget,
+            metavar="KEY=N",
+            help="tokens, usd, seconds, input_price or output_price. Repeatable.",
+        ),
+        runs_option,
+        click.option("--db", metavar="PATH|URL", help="Use this database's lessons and board."),
+        click.option("--learn", is_flag=True, help="Record what fixed a failed attempt."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def rule_options(command: Command) -> Command:
+    """The flags that a new run takes and a resumed one cannot change."""
+    strategy = click.option(
+        "--strategy",
+        type=click.Choice(["batch", "steps"]),
+        help="One reply for all plans, or small questions (the default for local).",
+    )
+    return policy_option(vocab_option(strategy(command)))

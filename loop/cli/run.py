@@ -1,0 +1,89 @@
+"""`run` and `resume`."""
+
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from loop.cli.options import differ_option, planner_options, rule_options
+from loop.cli.output import json_option, note, say, say_json
+from loop.cli.progress import Progress
+from loop.cli.show import show_run
+from loop.engine.planner import PlanLoop
+from loop.errors import AttemptsExhausted, InputError, RunError
+from loop.log.folder import find_run
+from loop.records.request import MAX_PLANS_PER_RUN, load_request
+from loop.records.result import Result
+
+
+@click.command()
+@click.argument("path", metavar="REQUEST", type=Path)
+@click.option("--plans", type=click.IntRange(1, MAX_PLANS_PER_RUN), help="How many to return.")
+@differ_option
+@rule_options
+@planner_options
+@click.option("--dry-run", is_flag=True, help="Print the first prompt and its schema, and stop.")
+@json_option
+def run(
+    path: Path,
+    plans: int | None,
+    differ_from: tuple[str, ...],
+    dry_run: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Ask a model for different, grounded plans, and log the run."""
+    request = load_request(path)
+    request = request.model_copy(
+        update={
+            "plans": plans or request.plans,
+            "differ_from": [*request.differ_from, *differ_from],
+        }
+    )
+    progress = Progress()
+    with PlanLoop(**settings, on_event=progress) as planner:
+        if not dry_run:
+            runs: Path = settings["runs"]
+            _carry_out(lambda: planner.run(request), lambda: runs / str(progress.run_id), as_json)
+            return
+        call = planner.first_call(request)
+    if as_json:
+        say_json({"messages": call.messages, "schema": call.schema})
+        return
+    for message in call.messages:
+        say(f"--- {message['role']}", bold=True)
+        say(message["content"])
+    say("--- schema", bold=True)
+    say_json(call.schema)
+
+
+@click.command()
+@click.argument("reference", metavar="RUN")
+@planner_options
+@json_option
+def resume(reference: str, as_json: bool, **settings: Any) -> None:
+    """Go on with a stopped run, without paying again for any logged reply.
+
+    RUN is a folder, the start of an id, or `last`.
+    """
+    folder = find_run(reference, settings["runs"])
+    with PlanLoop(**settings, on_event=Progress()) as planner:
+        _carry_out(lambda: planner.resume(folder), lambda: folder, as_json)
+
+
+def _carry_out(work: Callable[[], Result], folder: Callable[[], Path], as_json: bool) -> None:
+    """Show the result however the run ends; the exception then sets the exit code."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        show_run(work().path, as_json)
+    except (RunError, KeyboardInterrupt) as error:
+        with suppress(InputError):  # Stopped before there was a result to show.
+            show_run(folder(), as_json)
+            if not isinstance(error, AttemptsExhausted):
+                note(f"To go on: planloop resume {folder()}")
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,78 @@
+"""`runs`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from loop.audit.summaries import Row, Summary, rows, summarise
+from loop.cli.options import key_values, runs_option
+from loop.cli.output import json_option, say, say_json, say_table
+from loop.cli.screens import dollars
+from loop.records.result import Outcome
+from loop.records.text import counted, listed, quoted
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@click.option("--outcome", type=click.Choice([*get_args(Outcome), "incomplete", "unreadable"]))
+@click.option("--model", help="Part of the model's name.")
+@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="From this day, in UTC.")
+@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="Up to and with this day.")
+@click.option(
+    "--metadata", multiple=True, callback=key_values, metavar="KEY=VALUE", help="Repeatable."
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    help="List only the newest N; the sums cover all.  [default: 20; with --json, all]",
+)
+@runs_option
+@json_option
+def runs(
+    outcome: str | None,
+    model: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    metadata: dict[str, str] | None,
+    limit: int | None,
+    runs: Path,
+    as_json: bool,
+) -> None:
+    """List runs, and sum them up."""
+    wanted = outcome, model, since and since.date(), until and until.date(), metadata or {}
+    found = [row for row in rows(runs) if row.matches(*wanted)]
+    limit = (len(found) if as_json else 20) if limit is None else limit
+    newest = found[max(0, len(found) - limit) :]
+    if as_json:
+        say_json({"runs": newest, "summary": summarise(found)})
+    elif found:
+        say_table(["run", "outcome", "tries", "closest", "model", "goal"], map(_cells, newest))
+        _show(summarise(found), len(newest))
+    else:
+        say(f"No runs{' match' if any(wanted) else ''} in {runs}.")
+
+
+def _cells(row: Row) -> list[object]:
+    closest = "-" if row.closest is None else f"{row.closest:.2f}"
+    return [row.run_id, row.outcome, row.attempts, closest, row.model[-40:], row.goal[:120]]
+
+
+def _show(summary: Summary, shown: int) -> None:
+    outcomes = listed(f"{count:,} {outcome}" for outcome, count in summary.outcomes.items())
+    newest = f" The newest {shown} are listed." if shown < summary.runs else ""
+    say(f"\n{counted(summary.runs, 'run')}: {outcomes}.{newest}", bold=True)
+    if summary.first_try_pass_rate is not None:
+        rate, mean = summary.first_try_pass_rate, summary.mean_attempts
+        say(f"Passed at the first try: {rate:.0%}. Attempts on average: {mean:.2f}.")
+    cost = dollars(summary.usage.cost)
+    if summary.known_cost and (unknown := summary.runs_of_unknown_cost):
+        cost = f"{dollars(summary.known_cost)} and {counted(unknown, 'run')} of unknown cost"
+    say(f"Spent: {summary.usage.tokens:,} tokens, {cost}.")
+    for heading, counts in (("findings", summary.findings), ("stray labels", summary.strays)):
+        if counts:
+            say(f"Commonest {heading}: {listed(f'{quoted(k)} {n:,}' for k, n in counts.items())}.")
+    if summary.warning:
+        say(f"Warning: {summary.warning}", fg="yellow")

@@ -1,0 +1,79 @@
+"""`vocab list`, `show`, `check` and `map`."""
+
+import click
+
+from loop.checks.labels import map_label, rejection
+from loop.cli.options import vocab_option
+from loop.cli.output import json_option, say, say_json, say_table
+from loop.records.base import parse
+from loop.records.builtin import builtins, setting
+from loop.records.text import counted, listed
+from loop.records.vocabulary import KINDS, Kind, Vocabulary, load_vocabulary
+
+
+@click.group()
+def vocab() -> None:
+    """Look at vocabularies, check one, or try labels against one."""
+
+
+@vocab.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the built-in vocabularies."""
+    operators = {name: list(load_vocabulary(name).operators) for name in builtins("vocabulary")}
+    if as_json:
+        say_json([{"name": name, "operators": labels} for name, labels in operators.items()])
+    else:
+        say_table(["name", "operators"], ([n, listed(labels)] for n, labels in operators.items()))
+
+
+@vocab.command()
+@click.argument("source", metavar="NAME|FILE")
+@json_option
+def show(source: str, as_json: bool) -> None:
+    """Print a vocabulary's labels. With --json, all of it, to start one of your own from."""
+    vocabulary = load_vocabulary(source)
+    if as_json:
+        say_json(vocabulary.model_dump(exclude_defaults=True))
+        return
+    for kind in KINDS:
+        rows = []
+        for name, label in vocabulary.labels(kind).items():
+            flags = [f" [{key}]" for key, value in label if value is True]
+            rows.append([name, len(label.synonyms), label.means + "".join(flags)])
+        say_table([kind, "synonyms", "means"], rows)
+        say()
+    if vocabulary.facets:
+        say_table(["facet", "values"], ([n, listed(v)] for n, v in vocabulary.facets.items()))
+
+
+@vocab.command()
+@click.argument("source", metavar="NAME|FILE")
+@json_option
+def check(source: str, as_json: bool) -> None:
+    """Find colliding synonyms, and outlines that name missing labels."""
+    document = setting(source, "vocabulary")
+    vocabulary = parse(Vocabulary, document)
+    found = [*vocabulary.collisions(), *vocabulary.broken_rules()]
+    problems = [f"{document.where(place)}: {what}" for place, what in found]
+    if as_json:
+        say_json({"passed": not problems, "problems": problems})
+    else:
+        say("\n".join([*problems, f"{vocabulary.name}: {counted(len(problems), 'problem')}."]))
+    click.get_current_context().exit(1 if problems else 0)
+
+
+@vocab.command("map")
+@click.argument("kind", type=click.Choice(KINDS, case_sensitive=False))
+@click.argument("labels", metavar="LABEL...", nargs=-1, required=True)
+@vocab_option
+@json_option
+def map_(kind: Kind, labels: tuple[str, ...], vocabulary: str | None, as_json: bool) -> None:
+    """Show what stray labels would be mapped to."""
+    known = load_vocabulary(vocabulary)
+    targets = [(label, map_label(known, kind, label)) for label in labels]
+    if as_json:
+        say_json([{"label": label, "to": target} for label, target in targets])
+        return
+    for label, target in targets:
+        say(f"{label} -> {target}" if target else f"Rejected. {rejection(known, kind, label)}")

@@ -1,0 +1,1 @@
+"""The attempt loop, and the drivers that connect it to a model and a log."""

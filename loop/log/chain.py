@@ -1,0 +1,90 @@
+"""Read a log, verifying that each line holds the hash of the one before."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from loop.errors import InputError
+from loop.log.events import EVENT, FORMAT, AnyEvent, Started
+from loop.log.folder import EVENTS
+from loop.records.base import mistakes
+from loop.records.files import dotted
+
+GENESIS = "0" * 64
+
+
+class Mismatch(Exception):
+    """A log is not what its run would have written. `line` counts from 1."""
+
+    def __init__(self, line: int, what: str) -> None:
+        super().__init__(what)
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The whole lines of a log, and the length of a half-written one after them."""
+
+    events: list[AnyEvent]
+    digest: str
+    torn: int
+
+
+def sha256(line: bytes) -> str:
+    """The hash of a line, without its line feed."""
+    return hashlib.sha256(line).hexdigest()
+
+
+def read_chain(run: Path) -> Chain:
+    """Raises Mismatch at the first line that was edited, dropped, added or moved."""
+    path = run / EVENTS
+    try:
+        *lines, torn = path.read_bytes().split(b"\n")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    events, digest = [], GENESIS
+    for seq, line in enumerate(lines):
+        events.append(_event(path, line, seq, digest))
+        digest = sha256(line)
+    return Chain(events, digest, len(torn))
+
+
+def read_start(run: Path) -> Started:
+    """A run's first event, without verifying the rest."""
+    path = run / EVENTS
+    try:
+        with path.open("rb") as file:
+            start = _event(path, file.readline().rstrip(b"\r\n"), 0, GENESIS)
+        if isinstance(start, Started):
+            return start
+    except (OSError, Mismatch):
+        pass
+    raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
+
+
+def _event(path: Path, line: bytes, seq: int, prev: str) -> AnyEvent:
+    try:
+        data = json.loads(line)
+        version, number, link = data["v"], data["seq"], data["prev"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise Mismatch(seq + 1, "is not an event") from None
+    if seq == 0 and isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{path}: has log format {version}, and this release reads up to {FORMAT}. "
+            "Upgrade PlanLoop to open it."
+        )
+    if number != seq:
+        raise Mismatch(seq + 1, f"should be event {seq}: an event was dropped, added or moved")
+    if link != prev:
+        hint = f" (or line {seq + 1} has a changed `prev`)" if seq else ""
+        raise Mismatch(max(seq, 1), f"was changed: its hash is not the one recorded{hint}")
+    if line.endswith(b"\r"):
+        raise Mismatch(seq + 1, "ends in CRLF, so a tool rewrote it. Restore its LF line ends")
+    try:
+        return EVENT.validate_python(data)
+    except ValidationError as error:
+        place, what = mistakes(error)[0]
+        raise Mismatch(seq + 1, f"is malformed: {dotted(place)} {what.rstrip('.')}") from None

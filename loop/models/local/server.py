@@ -1,0 +1,87 @@
+"""Run llama.cpp's server in this process, and talk to it as to any compatible server."""
+
+import logging
+import os
+import secrets
+from dataclasses import replace
+from typing import Any
+
+import xllamacpp
+
+from loop.errors import ModelError
+from loop.models.local.weights import DEFAULT, check_name, fetch
+from loop.models.openai import OpenAI
+from loop.models.portable import Schema
+from loop.models.settings import Settings
+from loop.records.calls import Call, Message, Reply
+
+CONTEXT = 8192
+MAX_TOKENS = 3000
+SAMPLING = {"temperature": 0.3}
+
+
+class Local(OpenAI):
+    """Downloads and loads its weights at the first call."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        check_name(name or DEFAULT)
+        own = {
+            "api_key": secrets.token_hex(16),  # Other users of this machine can reach the port.
+            "base_url": "http://127.0.0.1",
+            "max_tokens": settings.max_tokens or MAX_TOKENS,
+            "options": SAMPLING | settings.options,
+        }
+        super().__init__(name or DEFAULT, settings.model_copy(update=own))
+        self._server: Any = None
+
+    def connect(self) -> Any:
+        self._server = self._server or self._load()
+        return self.sdk.AsyncOpenAI(
+            api_key=self.key,
+            base_url=f"{self._server.listening_address}/v1",
+            default_headers=self.headers(),
+            max_retries=0,
+            timeout=self.settings.timeout,
+            http_client=self.sdk.DefaultAsyncHttpxClient(trust_env=False),  # No proxy.
+        )
+
+    def schema_for(self, call: Call) -> Schema:
+        """llama.cpp enforces patterns and bounds too, and a small model needs them."""
+        return call.schema
+
+    async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
+        # The tokenizer would take `<|im_end|>` in a user's text for the end of the message.
+        messages = [
+            Message(role=m["role"], content=m["content"].replace("<|", "< |"))
+            for m in call.messages
+        ]
+        reply = await super().send(client, replace(call, messages=messages), schema)
+        free = reply.usage.model_copy(update={"cost": 0.0})
+        return replace(reply, usage=free, model=os.path.basename(self.name))
+
+    def close(self) -> None:
+        super().close()
+        self._server = None
+
+    def _load(self) -> Any:
+        path = fetch(self.name)
+        logging.getLogger("loop").info("Loading %s.", os.path.basename(self.name))
+        params = xllamacpp.CommonParams()
+        params.model.path = str(path)
+        params.n_ctx = CONTEXT
+        # One slot, so that each small question reuses the cached prompt of the one before.
+        params.n_parallel = 1
+        params.cache_ram_mib = 0
+        params.api_keys = [self.key]
+        params.verbosity = -1
+        params.warmup = params.ui = False
+        cores = os.cpu_count() or 1
+        if cores <= 4:  # llama.cpp counts physical cores, which leaves half of a small VM idle.
+            params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
+        try:
+            return xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise ModelError(
+                f"{path}: llama.cpp cannot load it ({error}). Check that memory is free, or "
+                "delete the file and fetch it again."
+            ) from error

@@ -1,0 +1,30 @@
+"""How to reach a model."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+
+from loop.records.base import Record, Text
+
+
+class Settings(Record):
+    """The keywords of `PlanLoop` that only an adapter reads."""
+
+    base_url: Text | None = Field(default=None, repr=False)
+    api_key: Text | None = Field(default=None, repr=False)
+    max_tokens: int | None = Field(default=None, ge=1)
+    timeout: float = Field(default=300, gt=0)
+    options: dict[str, Any] = Field(default={}, repr=False)
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_address(cls, url: str) -> str:
+        try:
+            parts = urlsplit(url)
+            sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            sound = False
+        if not sound:
+            raise ValueError("should be an address such as http://localhost:11434/v1.")
+        return url
