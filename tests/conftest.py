@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from loop.cli import main
+from tests.loopback import Loopback
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -25,3 +26,10 @@ def cli():
     return lambda *args: CliRunner().invoke(
         main, [str(arg) for arg in args], catch_exceptions=False
     )
+
+
+@pytest.fixture
+def server():
+    """A loopback API server. Set its `script`, and read its `requests`."""
+    with Loopback() as running:
+        yield running

@@ -14,6 +14,7 @@ _MODULES = {
     "init": "init",
     "run": "run",
     "resume": "run",
+    "batch": "batch",
     "check": "check",
     "replay": "replay",
     "runs": "runs",
@@ -23,6 +24,7 @@ _MODULES = {
     "scan": "scan",
     "tasks": "tasks",
     "lessons": "lessons",
+    "mcp": "mcp",
 }
 
 
