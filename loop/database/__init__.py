@@ -1,0 +1,1 @@
+"""What the board and the lessons share: one database, its tables and its migrations. Private."""
