@@ -1,0 +1,290 @@
+"""`tasks`: the board, for people and for agents that have a shell."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from loop.cli.output import json_option, note, say, say_json, say_table
+from loop.errors import InputError
+
+if TYPE_CHECKING:
+    from loop.board import Board, Suggestion, Task
+    from loop.records.plan import Plan
+
+Command = Callable[..., None]
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+db_option = click.option(
+    "--db",
+    default="planloop.db",
+    envvar="PLANLOOP_DB",
+    show_default=True,
+    show_envvar=True,
+    metavar="PATH|URL",
+    help="A SQLite file or a PostgreSQL URL.",
+)
+page_options = _options(
+    click.option("--after", default=0, metavar="ID", help="Only those with a higher id."),
+    click.option("--limit", type=int, help="At most this many."),
+)
+_common = _options(db_option, json_option)
+_task_id = click.argument("task_id", type=int)
+_agent = click.option("--agent", "agent_id", required=True, metavar="ID", help="Who you are.")
+_held = _options(_task_id, _agent)
+_scope = _options(
+    click.option("--mission", "mission_id", metavar="ID", help="The task's mission."),
+    click.option("--domain", "domain_id", metavar="ID", help="The task's domain."),
+)
+_comparing = _options(
+    click.option("--limit", default=10, show_default=True, help="How many overlaps, up to 50."),
+    click.option("--embed", is_flag=True, help="Also compare by meaning (the [embed] extra)."),
+    click.option("--vocab", "vocabulary", help="The plans' vocabulary: a name or a path."),
+)
+_work = _options(
+    click.argument("title", required=False),
+    click.argument("description", required=False),
+    click.option("--plan", metavar="RUN:N", help="A run's plan, counted from 1, or FILE[:N]."),
+    click.option("--runs", type=Path, default="runs", metavar="DIR", help="The runs folder."),
+)
+
+
+@click.group()
+def tasks() -> None:
+    """Share tasks between agents, and see which overlap."""
+
+
+@tasks.command()
+@_options(_work, _scope, _comparing, _common)
+def submit(
+    db: str,
+    mission_id: str | None,
+    domain_id: str | None,
+    limit: int,
+    embed: bool,
+    vocabulary: str | None,
+    as_json: bool,
+    **work: Any,
+) -> None:
+    """Put a task on the board, and show what it overlaps.
+
+    With --plan, TITLE and DESCRIPTION default to the plan's title and summary.
+    """
+    title, description, plan = _describe(**work)
+    board = _board(db, embed=embed, vocabulary=vocabulary)
+    board.check(title, description, plan=plan, limit=limit)  # Fail before anything is added.
+    task = board.submit(title, description, mission_id=mission_id, domain_id=domain_id, plan=plan)
+    found = board.suggestions(task.id, limit)
+    if as_json:
+        say_json({**task.model_dump(), "suggestions": found})
+        return
+    _say_task(task, as_json=False)
+    if close := [each for each in found if each.suggested_action != "proceed"]:
+        say("\nIt may repeat other work:")
+        _say_suggestions(close, as_json=False)
+
+
+@tasks.command()
+@_options(_work, _comparing, _common)
+def check(
+    db: str, limit: int, embed: bool, vocabulary: str | None, as_json: bool, **work: Any
+) -> None:
+    """Show what some work would overlap, without submitting it."""
+    title, description, plan = _describe(**work)
+    board = _board(db, embed=embed, vocabulary=vocabulary)
+    _say_suggestions(board.check(title, description, plan=plan, limit=limit), as_json)
+
+
+@tasks.command()
+@_options(_task_id, _comparing, _common)
+def overlaps(db: str, task_id: int, limit: int, as_json: bool, **settings: Any) -> None:
+    """Show the tasks that are most like one on the board."""
+    _say_suggestions(_board(db, **settings).suggestions(task_id, limit), as_json)
+
+
+@tasks.command("list")
+@click.option("--status", help="ready, claimed, in_progress, finished, failed or cancelled.")
+@click.option("--agent", "agent_id", metavar="ID", help="The agent that holds or ended it.")
+@_options(_scope, page_options, _common)
+def list_tasks(db: str, as_json: bool, **filters: Any) -> None:
+    """List tasks, oldest first."""
+    found = _board(db).tasks(**filters)
+    if as_json:
+        say_json(found)
+    elif found:
+        rows = ((t.id, t.status, t.claimed_by_agent_id or "-", t.title) for t in found)
+        say_table(("id", "status", "agent", "title"), rows)
+    else:
+        note("No tasks.")
+
+
+@tasks.command()
+@_options(_task_id, _common)
+def show(db: str, task_id: int, as_json: bool) -> None:
+    """Print one task."""
+    task = _board(db).get(task_id)
+    _say_task(task, as_json)
+    if as_json:
+        return
+    details = {
+        "Mission": task.mission_id,
+        "Domain": task.domain_id,
+        "Submitted": f"{task.created_at:%Y-%m-%d %H:%M:%S} UTC",
+        "Plan": task.plan and f"{task.plan.title} ({task.plan.operator}); --json prints it whole",
+        "Output": task.output
+        if isinstance(task.output, str | None)
+        else json.dumps(task.output, ensure_ascii=False),
+    }
+    for name, value in details.items():
+        if value:
+            say(f"{name}: {value}")
+    if task.description:
+        say(f"\n{task.description}")
+
+
+@tasks.command()
+@click.argument("task_id", type=int, required=False)
+@click.option("--lease", default=300.0, metavar="SECONDS", show_default=True, help="How long for.")
+@_options(_agent, _scope, _common)
+def claim(
+    db: str, task_id: int | None, agent_id: str, lease: float, as_json: bool, **scope: Any
+) -> None:
+    """Take a task, by default the oldest ready one. Exits 1 if none is ready."""
+    if task_id is not None and any(scope.values()):
+        raise InputError("--mission and --domain choose a task. Give them or TASK_ID, not both.")
+    board = _board(db)
+    if task_id is not None:
+        _say_task(board.claim(task_id, agent_id, lease_seconds=lease), as_json)
+    elif task := board.claim_next(agent_id, lease_seconds=lease, **scope):
+        _say_task(task, as_json)
+    else:
+        note("No task is ready.")
+        raise SystemExit(1)
+
+
+@tasks.command()
+@click.option("--lease", "lease_seconds", type=float, metavar="SECONDS", help="A new length.")
+@_options(_held, _common)
+def heartbeat(db: str, as_json: bool, **arguments: Any) -> None:
+    """Renew your lease, and mark the task in progress."""
+    _say_task(_board(db).heartbeat(**arguments), as_json)
+
+
+@tasks.command()
+@click.option("--output", metavar="TEXT", help="The result, or where to find it.")
+@_options(_held, _common)
+def complete(db: str, as_json: bool, **arguments: Any) -> None:
+    """Finish a task that you hold."""
+    _say_task(_board(db).complete(**arguments), as_json)
+
+
+@tasks.command()
+@click.option("--output", metavar="TEXT", help="What went wrong.")
+@_options(_held, _common)
+def fail(db: str, as_json: bool, **arguments: Any) -> None:
+    """End a task that you hold as failed."""
+    _say_task(_board(db).fail(**arguments), as_json)
+
+
+@tasks.command()
+@_options(_held, _common)
+def release(db: str, as_json: bool, **arguments: Any) -> None:
+    """Give back a task that you hold."""
+    _say_task(_board(db).release(**arguments), as_json)
+
+
+@tasks.command()
+@click.option("--in-favour-of", type=int, metavar="ID", help="The task that covers this one.")
+@_options(_task_id, _common)
+def cancel(db: str, as_json: bool, **arguments: Any) -> None:
+    """Cancel a task that has not ended."""
+    _say_task(_board(db).cancel(**arguments), as_json)
+
+
+@tasks.command()
+@click.argument("text")
+@click.option("--to", "recipient_agent_id", required=True, metavar="ID", help="The other agent.")
+@click.option("--task", "task_id", type=int, metavar="ID", help="The task that it is about.")
+@_options(_agent, _common)
+def send(db: str, as_json: bool, **arguments: Any) -> None:
+    """Leave a message for another agent."""
+    message = _board(db).send(**arguments)
+    if as_json:
+        say_json(message)
+    else:
+        say(f"Message {message.id} sent to {message.recipient_agent_id}.")
+
+
+@tasks.command()
+@_options(_agent, page_options, _common)
+def messages(db: str, agent_id: str, as_json: bool, **page: Any) -> None:
+    """Print the messages sent to you, oldest first."""
+    found = _board(db).messages(agent_id, **page)
+    if as_json:
+        say_json(found)
+        return
+    for each in found:
+        about = f", about task {each.task_id}" if each.task_id else ""
+        say(f"Message {each.id} from {each.agent_id}{about}: {each.text}")
+    if not found:
+        note("No messages.")
+
+
+def _board(db: str, **settings: Any) -> "Board":
+    from loop.board import Board
+
+    return click.get_current_context().with_resource(Board(db, **settings))
+
+
+def _describe(
+    title: str | None, description: str | None, plan: str | None, runs: Path
+) -> tuple[str, str, "Plan | None"]:
+    if plan is None:
+        if title is None:
+            raise InputError("Say what the work is: give a TITLE, or --plan RUN:N.")
+        return title, description or "", None
+    from loop.log.folder import earlier_plans
+
+    found = earlier_plans(plan, runs)
+    if len(found) != 1:
+        raise InputError(f"--plan {plan}: names {len(found)} plans. Choose one, as in {plan}:1.")
+    return title or found[0].title, description or found[0].summary, found[0]
+
+
+def _say_task(task: "Task", as_json: bool) -> None:
+    if as_json:
+        say_json(task)
+        return
+    state = task.status.replace("_", " ")
+    if task.replaced_by_task_id:
+        state += f" in favour of task {task.replaced_by_task_id}"
+    elif task.claimed_by_agent_id and task.status != "cancelled":
+        state += f" by {task.claimed_by_agent_id}"
+    if task.lease_expires_at:
+        state += f" until {task.lease_expires_at:%Y-%m-%d %H:%M:%S} UTC"
+    say(f"Task {task.id} ({state}): {task.title}")
+
+
+def _say_suggestions(found: list["Suggestion"], as_json: bool) -> None:
+    if as_json:
+        say_json(found)
+        return
+    for each in found:
+        holder = each.candidate_claimed_by_agent_id
+        state = each.candidate_status.replace("_", " ") + (f", {holder}" if holder else "")
+        verdict = f"{each.similarity_score:.2f} {each.suggested_action:9}"
+        say(f"{verdict}  task {each.candidate_task_id} ({state}): {each.candidate_title}")
+        say(f"{'':16}{each.evidence}", dim=True)
+    if not found:
+        note("No overlap found. That does not prove the work is unique.")

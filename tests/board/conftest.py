@@ -1,0 +1,1 @@
+from tests.databases import board, db  # noqa: F401
