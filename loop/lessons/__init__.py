@@ -1,0 +1,9 @@
+"""A store of lessons, found by the concepts that they share with the work at hand."""
+
+from loop.errors import needs_extra
+
+with needs_extra("db"):
+    from loop.lessons.lessons import Lessons
+    from loop.lessons.records import Hit, Lesson
+
+__all__ = ["Hit", "Lesson", "Lessons"]

@@ -1,0 +1,111 @@
+"""The methods of the lessons store."""
+
+from collections.abc import Collection
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from loop.database.arguments import Count, Id, checked
+from loop.database.connection import Store
+from loop.database.sql import among
+from loop.database.tables import lessons
+from loop.embedding import embed
+from loop.errors import InputError
+from loop.lessons import index
+from loop.lessons.concepts import key, phrases
+from loop.lessons.records import Draft, Hit, Lesson, Query, read_drafts
+from loop.lessons.saving import keys, save
+from loop.records.base import Source, document, parse
+
+_RERANKED = 30
+_PART = 2000
+_MAX_TEXT = 50_000
+_BY_IDS = lessons.select().where(among(lessons.c.id, "ids"))
+
+
+class Lessons(Store):
+    """Lessons in a SQLite file or a PostgreSQL database."""
+
+    def add(
+        self, title: str, text: str, concepts: Collection[str] = (), *, run_id: str | None = None
+    ) -> Lesson:
+        """Store a lesson. If its title and text are known, its concepts and run id are added."""
+        given = {"title": title, "text": text, "concepts": concepts, "run_ids": run_id}
+        draft = parse(Draft, document(given, "lesson"))
+        with self._db.write() as connection:
+            return save(connection, [draft])[0]
+
+    def load(self, source: Source) -> list[Lesson]:
+        """Add the lessons of a YAML or JSON file, or of `export`'s data. One mistake adds none."""
+        drafts = read_drafts(source)
+        saved = []
+        # In parts, so that a large file does not keep the board's agents from renewing leases.
+        for start in range(0, len(drafts), _PART):
+            with self._db.write() as connection:
+                saved += save(connection, drafts[start : start + _PART])
+        return saved
+
+    def export(self, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
+        """The lessons as JSON data for `load`."""
+        found = self.lessons(after=after, limit=limit)
+        return {"lessons": [each.model_dump(include=set(Draft.model_fields)) for each in found]}
+
+    @checked
+    def lessons(self, *, after: Id = 0, limit: Count | None = None) -> list[Lesson]:
+        """The lessons, oldest first, from the id past `after`."""
+        query = lessons.select().where(lessons.c.id > after).order_by(lessons.c.id).limit(limit)
+        with self._db.read() as connection:
+            return [Lesson(**row) for row in connection.execute(query).mappings()]
+
+    @checked
+    def remove(self, lesson_id: Id) -> Lesson:
+        """Delete a lesson, and return it."""
+        deletion = lessons.delete().where(lessons.c.id == lesson_id).returning(lessons)
+        with self._db.write() as connection:
+            row = connection.execute(deletion).mappings().first()
+            if row is None:
+                raise InputError(f"There is no lesson {lesson_id}. List the lessons for their ids.")
+            lesson = Lesson(**row)
+            index.remove(connection, lesson.id, keys(lesson))
+        return lesson
+
+    @checked
+    def search(
+        self,
+        concepts: Query,
+        limit: Count = 5,
+        threshold: Annotated[float, Field(ge=0, le=1)] = 0.3,
+        *,
+        rerank: bool = False,
+    ) -> list[Hit]:
+        """The lessons whose concepts are most like these, by Jaccard similarity, best first.
+
+        A string is free text, and stands for the stored concepts that it mentions. `rerank`
+        orders the best hits by closeness in meaning, and needs the [embed] extra.
+        """
+        text = concepts if isinstance(concepts, str) else None
+        with self._db.read() as connection:
+            if text is None:
+                wanted = {key(concept) for concept in concepts}
+            else:
+                wanted = index.mentioned(connection, phrases(text[:_MAX_TEXT]))
+            count = max(limit, _RERANKED) if rerank else limit
+            ranks = index.search(connection, wanted, count, threshold, text=text is not None)
+            found = connection.execute(_BY_IDS, {"ids": [rank.lesson_id for rank in ranks]})
+            rows = {row["id"]: row for row in found.mappings()}
+        hits = [
+            Hit(
+                **rows[lesson_id],
+                score=score,
+                matching=[each for each in rows[lesson_id]["concepts"] if key(each) in wanted],
+            )
+            for score, _, lesson_id in ranks
+        ]
+        return _by_meaning(hits, text or ", ".join(concepts))[:limit] if rerank and hits else hits
+
+
+def _by_meaning(hits: list[Hit], query: str) -> list[Hit]:
+    vectors = embed([query, *(f"{hit.title}\n{hit.text}" for hit in hits)])
+    cosines = (vectors[1:] @ vectors[0]).tolist()
+    ranked = sorted(zip(cosines, hits, strict=True), key=lambda pair: -pair[0])
+    return [hit.model_copy(update={"similarity": round(cosine, 4)}) for cosine, hit in ranked]
