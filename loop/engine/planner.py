@@ -27,7 +27,7 @@ from loop.models.settings import Settings
 from loop.records.base import Source, document, parse
 from loop.records.budget import Budget
 from loop.records.builtin import DEFAULT_POLICY, DEFAULT_VOCABULARY, Setting
-from loop.records.calls import Call, Model, Strategy
+from loop.records.calls import Call, Model, Setup, Strategy
 from loop.records.policy import Policy, frozen_policy
 from loop.records.request import MAX_PLANS_PER_RUN, Request, load_request
 from loop.records.result import Result
@@ -73,7 +73,8 @@ class PlanLoop:
             "timeout": timeout,
             "options": options,
         }
-        self._roster = Roster(model, parse(Settings, document(given, "settings")))
+        self._settings = parse(Settings, document(given, "settings"))
+        self._roster = Roster(model, self._settings)
         self._budget = None if budget is None else parse(Budget, document(budget, "budget"))
         # Read now, so that a wrong file fails early and a later edit cannot reach a run.
         self._policy = None if policy is None else frozen_policy(policy)
@@ -138,13 +139,17 @@ class PlanLoop:
             checks=[check_name(check) for check in self._checks],
         )
 
-    def _begin(self, source: Request | Source, listener: Listener | None) -> Run:
+    def _open(self, setup: Setup) -> Model:
+        """A batch overrides this, to keep its total budget and to reach other machines."""
+        return self._roster.open(setup)
+
+    def _begin(self, source: Request | Source, listener: Listener | None, run_id: str = "") -> Run:
         request = load_request(source)
         inputs = self._inputs(request)
         setup = self._roster.setup(self._roster.name(request.model), self._budget or Budget())
-        model, course = self._roster.open(setup), Course(inputs)
+        model, course = self._open(setup), Course(inputs)
         start = Started(
-            run_id=new_run_id(),
+            run_id=run_id or new_run_id(),
             release=release(),
             rules=RULES_VERSION,
             setup=setup,
@@ -174,7 +179,7 @@ class PlanLoop:
             model = None
             if course.step:
                 setup = self._roster.setup_to_resume(setup, self._budget)
-                model = self._roster.open(setup)
+                model = self._open(setup)
             ended = (
                 last.result if isinstance(last, Ended) and not (course.step or chain.torn) else None
             )
