@@ -1,0 +1,1 @@
+"""Many requests at once, behind `planloop batch`. Nothing here is public."""

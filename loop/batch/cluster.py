@@ -1,0 +1,163 @@
+"""Model calls on a Ray cluster, with one worker on each machine.
+
+Only calls and replies travel. The loop and its log stay with the caller, so no disk is shared, and
+a worker that dies takes with it nothing but the calls that it had not yet answered.
+"""
+
+import logging
+import os
+import socket
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import ray
+from ray.exceptions import RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from loop.errors import InputError, ModelError, PlanLoopError
+from loop.models.roster import Roster
+from loop.models.service import Service
+from loop.models.settings import Settings
+from loop.records.calls import Call, Reply, Setup
+from loop.records.text import quoted
+
+TRIES = 3
+"""Workers that one call may lose before its run stops."""
+
+_log = logging.getLogger("loop")
+
+
+class Worker:
+    """Opens each model once. Errors are returned, as Ray would add a traceback to their text."""
+
+    def __init__(self) -> None:
+        self._rosters: dict[str, Roster] = {}
+
+    async def ask(
+        self, setup: Setup, settings: Settings, call: Call | None
+    ) -> Reply | PlanLoopError | None:
+        """The reply to a call. With no call, only whether the model can be opened."""
+        try:
+            model = self._rosters.setdefault(setup.model, Roster(None, settings)).open(setup)
+            assert isinstance(model, Service)
+            return call and await model.acomplete(call)
+        except PlanLoopError as error:
+            return error
+        except Exception as error:  # Only the type: its text may hold a key.
+            return ModelError(f"The model raised {type(error).__name__} on a Ray worker.")
+
+
+class Cluster:
+    """The workers of one batch. They end with it, also if it is killed."""
+
+    def __init__(self, address: str, settings: Settings) -> None:
+        self._settings = settings
+        self._workers: dict[str, Any] = {}
+        self._busy: Counter[str] = Counter()
+        self._opened: set[str] = set()
+        _connect(address)
+        self._hire()
+        if not self._workers:
+            self.close()
+            raise InputError(f"--ray {address}: no machine of this cluster has CPUs. Add one.")
+
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
+    def open(self, setup: Setup) -> "Remote":
+        """A model for one run. Raises InputError if a machine lacks its key, file or extra."""
+        settings = _with_key(self._settings, setup.model)
+        if setup.model not in self._opened:
+            try:
+                workers = list(self._workers.values())
+                asked = [worker.ask.remote(setup, settings, None) for worker in workers]
+                problem = next(filter(None, ray.get(asked)), None)
+            except RayError as error:
+                raise InputError(
+                    f"A Ray worker did not start ({type(error).__name__}). Install this release "
+                    "of PlanLoop, with its [ray] extra, on every machine of the cluster."
+                ) from error
+            if problem:
+                raise InputError(f"On a Ray worker: {problem}")
+            self._opened.add(setup.model)
+        return Remote(self, setup, settings)
+
+    async def ask(self, model: "Remote", call: Call) -> Reply:
+        """Ask the least busy worker, and another if that one dies."""
+        lost: list[str] = []
+        while self._workers and len(lost) < TRIES:
+            # A tie goes to the run's last worker, whose embedded model has its prompt cached.
+            node = min(self._workers, key=lambda n: (n in lost, self._busy[n], n != model.node))
+            model.node, worker = node, self._workers[node]
+            self._busy[node] += 1
+            try:
+                answer: Reply | PlanLoopError = await worker.ask.remote(
+                    model.setup, model.settings, call
+                )
+            except RayError:
+                lost.append(node)
+                self._replace(node, worker)
+                continue
+            finally:
+                self._busy[node] -= 1
+            if isinstance(answer, PlanLoopError):
+                raise answer
+            return answer
+        raise ModelError("Ray's workers died during this call. Check the cluster and its memory.")
+
+    def close(self) -> None:
+        ray.shutdown()
+
+    def _replace(self, node: str, worker: Any) -> None:
+        if self._workers.get(node) is worker:
+            _log.warning("A Ray worker was lost. Its open calls are asked again.")
+            del self._workers[node]
+            self._hire()
+
+    def _hire(self) -> None:
+        """Start a worker on each live machine that offers CPUs and has none."""
+        for node in ray.nodes():
+            name = node["NodeID"]
+            if node["Alive"] and node["Resources"].get("CPU") and name not in self._workers:
+                there = NodeAffinitySchedulingStrategy(name, soft=False)
+                actor: Any = ray.remote(Worker)
+                self._workers[name] = actor.options(num_cpus=0, scheduling_strategy=there).remote()
+
+
+@dataclass
+class Remote:
+    """One run's way to a model on the cluster."""
+
+    cluster: Cluster
+    setup: Setup
+    settings: Settings
+    node: str | None = None
+
+    async def acomplete(self, call: Call) -> Reply:
+        return await self.cluster.ask(self, call)
+
+
+def _connect(address: str) -> None:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        if address != "auto":  # Ray itself would knock at a wrong address for minutes.
+            where = urlsplit(f"//{address.removeprefix('ray://')}")
+            if not (where.hostname and where.port):
+                raise ValueError("it should be HOST:PORT")
+            socket.create_connection((where.hostname, where.port), timeout=10).close()
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except (OSError, ValueError, RuntimeError, RayError) as error:
+        raise InputError(
+            f"--ray: cannot join {quoted(address)} ({quoted(error, 200)[1:-1]}). Give the address "
+            "that `ray start --head` printed, on a machine of that cluster."
+        ) from error
+
+
+def _with_key(settings: Settings, model: str) -> Settings:
+    """The caller's key for this model alone. If it has none, a worker looks for its own."""
+    owner = "planloop" if settings.base_url else model.partition(":")[0]
+    key = settings.api_key or os.environ.get(f"{owner.upper()}_API_KEY", "").strip()
+    return settings.model_copy(update={"api_key": key or None})

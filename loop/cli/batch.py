@@ -1,0 +1,167 @@
+"""`batch`."""
+
+import asyncio
+import json
+import signal
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from loop.batch.listing import Listed, requests_in
+from loop.batch.runner import JOBS, Batch
+from loop.batch.sheet import Row, State
+from loop.batch.spending import TotalBudget
+from loop.cli.options import differ_option, key_values, planner_options, rule_options
+from loop.cli.output import json_option, note, say
+from loop.records.base import document, parse
+from loop.records.request import MAX_PLANS_PER_RUN, Request
+from loop.records.text import counted
+
+_EXIT_CODES: dict[State, int] = {
+    "passed": 0,
+    "exhausted": 1,
+    "bad_input": 2,
+    "model_error": 3,
+    "budget": 3,
+    "interrupted": 3,
+    "pending": 3,
+}
+
+
+def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> TotalBudget:
+    limits = key_values(ctx, param, tuple(part for item in items for part in item.split(",")))
+    return parse(TotalBudget, document(limits or {}, "--total-budget"))
+
+
+@click.command()
+@click.argument("paths", metavar="REQUEST...", type=Path, nargs=-1, required=True)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"Runs at once.  [default: {JOBS} a machine; 1 for the local model]",
+)
+@click.option("--ray", "address", metavar="ADDRESS", help="Call the model from this Ray cluster.")
+@click.option(
+    "--total-budget",
+    multiple=True,
+    callback=_total_budget,
+    metavar="KEY=N",
+    help="tokens, usd or seconds, for all runs together. Repeatable.",
+)
+@click.option("--plans", type=click.IntRange(1, MAX_PLANS_PER_RUN), help="How many to return.")
+@differ_option
+@rule_options
+@planner_options
+@click.option("--dry-run", is_flag=True, help="List what is done, bad and left to do, and stop.")
+@json_option
+def batch(
+    paths: tuple[Path, ...],
+    jobs: int | None,
+    address: str | None,
+    plans: int | None,
+    differ_from: tuple[str, ...],
+    dry_run: bool,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Run many requests. Given again, it skips what is done and resumes the rest.
+
+    REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them.
+    """
+    listed = (_amended(each, plans, differ_from) for each in requests_in(paths))
+    with Batch(**settings) as work:
+        if address is not None and not dry_run:
+            work.join(address)
+        if settings["model"] and not dry_run:
+            work.try_model(settings["model"])
+        with _progress("Reading", None) as advance:
+            work.survey(listed, advance)
+        try:
+            if not dry_run:
+                with _progress("Running", work.sheet.counts["pending"]) as advance:
+                    asyncio.run(_until_terminated(work.carry_out(jobs, advance)))
+        except asyncio.CancelledError:
+            raise KeyboardInterrupt from None
+        finally:
+            (_say_json if as_json else _say_rows)(work)
+            if not dry_run:
+                _advise(work)
+        found = (state for state in +work.sheet.counts if not (dry_run and state == "pending"))
+        code = max((_EXIT_CODES[state] for state in found), default=0)
+    click.get_current_context().exit(code)
+
+
+def _amended(listed: Listed, plans: int | None, differ_from: tuple[str, ...]) -> Listed:
+    place, request = listed
+    if not isinstance(request, Request):
+        return listed
+    changes = {"plans": plans or request.plans, "differ_from": [*request.differ_from, *differ_from]}
+    return place, request.model_copy(update=changes)
+
+
+async def _until_terminated(work: Coroutine[Any, Any, None]) -> None:
+    """SIGTERM cancels the work, as asyncio has Ctrl-C do."""
+    task, loop = asyncio.create_task(work), asyncio.get_running_loop()
+    before = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    try:
+        await task
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
+    """A bar on a terminal, and elsewhere a line for each run that ends. Bad input shows at once."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task, done = bar.add_task(doing, total=total), 0
+
+    def advance(row: Row) -> None:
+        nonlocal done
+        done += 1
+        bar.advance(task)
+        if row.outcome == "bad_input":
+            note(f"Error: {row.error}")
+        elif total and (row.outcome != "passed" or not console.is_terminal):
+            note(f"[{done}/{total}] {row.request}: {row.outcome}. {row.error or ''}".strip())
+
+    with bar:
+        yield advance
+
+
+def _say_rows(work: Batch) -> None:
+    for row in work.sheet.rows():
+        say(f"{row.outcome:<11}  {row.run_id or '-':<29}  {row.request}")
+    counts, usage = work.sheet.counts, work.spending.usage
+    states = ", ".join(f"{counts[state]:,} {state}" for state in _EXIT_CODES if counts[state])
+    skipped = f" ({work.sheet.skipped:,} done before)" if work.sheet.skipped else ""
+    cost = "cost unknown" if usage.cost is None else f"${usage.cost:,.4f}"
+    say(f"\n{counted(counts.total(), 'request')}: {states}{skipped}.", bold=True)
+    say(f"{counted(usage.tokens, 'token')}, {cost}, {work.spending.seconds:,.1f} s.")
+
+
+def _say_json(work: Batch) -> None:
+    """One JSON object, written a request at a time."""
+    summary = {
+        "counts": {state: work.sheet.counts[state] for state in _EXIT_CODES},
+        "skipped": work.sheet.skipped,
+        "usage": work.spending.usage.model_dump(),
+        "seconds": work.spending.seconds,
+    }
+    click.echo(f'{{"summary": {json.dumps(summary)},\n "requests": [', nl=False)
+    for i, row in enumerate(work.sheet.rows()):
+        click.echo(f"{',' if i else ''}\n  {json.dumps(row.model_dump(mode='json'))}", nl=False)
+    click.echo("\n]}")
+
+
+def _advise(work: Batch) -> None:
+    if any(_EXIT_CODES[state] == 3 for state in +work.sheet.counts):
+        note(work.spending.refusal() or "To go on, give the same command again.")
