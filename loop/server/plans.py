@@ -1,0 +1,93 @@
+"""Tools for plans. A docstring here is what the calling model reads."""
+
+import asyncio
+from typing import Any
+
+from mcp.server.mcpserver import Context
+
+from loop.audit.replay import Replay, replay
+from loop.engine.judging import evaluate_batch
+from loop.errors import InputError, RunError
+from loop.records.result import Result
+from loop.records.verdict import Verdict
+from loop.scan import ScanReport, scan
+from loop.server.confine import (
+    PlanData,
+    PolicyName,
+    RequestData,
+    VocabularyName,
+    request_from,
+    run_folder,
+)
+from loop.server.progress import with_progress
+from loop.server.tools import Tools
+from loop.server.workspace import Workspace
+
+
+def add_plan_tools(tools: Tools, space: Workspace) -> None:
+    @tools.spends
+    async def generate_plans(request: RequestData, ctx: Context) -> Result:
+        """Get plans for a goal that really differ, and use only the capabilities given.
+
+        This calls the server's model, can take minutes, and is logged under `run_id`. Read `passed`
+        first: if it is false, `error` says why and `plans` holds only the best set found. If the
+        server was started with a policy or vocabulary, that is used in place of the request's.
+        """
+        confined = await asyncio.to_thread(request_from, request, space.runs)
+        try:
+            return await with_progress(space.planner.arun(confined), ctx)
+        except RunError as error:
+            if not hasattr(error, "result"):  # Its log could not be ended.
+                raise
+            return error.result
+
+    @tools.reads
+    def check_plans(
+        plans: list[PlanData],
+        request: RequestData | None = None,
+        policy: PolicyName | None = None,
+        vocabulary: VocabularyName | None = None,
+    ) -> Verdict:
+        """Judge plans that you already have, without a model: are they valid and really different?
+
+        Grounding is checked only with a `request`. Findings count plans from 0; one about a label
+        names the nearest known ones. If the server was started with a policy or vocabulary, that
+        is used in place of yours.
+        """
+        return evaluate_batch(
+            plans,
+            space.policy or policy,
+            request=None if request is None else request_from(request, space.runs),
+            vocabulary=space.vocabulary or vocabulary,
+        )
+
+    @tools.reads
+    def replay_run(
+        run_id: str, expect: str | None = None, policy: PolicyName | None = None
+    ) -> Replay:
+        """Verify a run's log, and recompute its verdicts without a model.
+
+        `run_id` is an id, its start, or "last". `expect` is the `digest` that generate_plans gave.
+        With `policy`, `what_if` says what that policy would have made of the same replies.
+        """
+        return replay(run_folder(run_id, space.runs), expect=expect, policy=policy)
+
+    @tools.reads
+    def scan_capabilities(
+        capabilities: list[dict[str, Any]] | None = None,
+        tools: list[dict[str, Any]] | None = None,
+        request: RequestData | None = None,
+        accepted: list[dict[str, Any]] | None = None,
+    ) -> ScanReport:
+        """Find capabilities that are really one, or too alike to tell apart.
+
+        Give one of: `capabilities`, each {id, description, utterances}, best with ten example
+        utterances; `tools`, as in an MCP tools/list reply; or a `request`. `accepted` lists pairs
+        to keep, each {a, b, reason}. A skipped pair is not known to be clean: see `counts`.
+        """
+        if [capabilities, tools, request].count(None) != 2:
+            raise InputError("Give exactly one of capabilities, tools and request.")
+        # Under a key of ours, a list cannot be taken for a request that names files.
+        listing = {"capabilities": capabilities} if tools is None else {"tools": tools}
+        source = listing if request is None else request_from(request, space.runs)
+        return scan(source, embed=space.embed, accepted=accepted)
