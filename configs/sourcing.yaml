@@ -2,4 +2,5 @@
 # stages, so the standard markers alone would call them one plan.
 frozen: true
 extra_markers: [uses, link]
-decisive_facets: [origin, transport]
+min_distance: 0.25      # another supplier or carrier changes about a third of these markers
+decisive_facets: [origin, transport]   # for options that differ within one supplier or carrier

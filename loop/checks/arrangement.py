@@ -26,10 +26,10 @@ class Arrangement:
     sentences: tuple[frozenset[str], ...]
     """The content words of each stage. Empty unless every stage has some."""
     wording: frozenset[str]
-    claims: frozenset[str]
-    """Telling actions that a stage has both as its label and in its words."""
-    hints: frozenset[str]
-    """Telling actions that a stage has as its label or in its words."""
+    telling_labels: frozenset[str]
+    """The vocabulary's telling actions that a stage is labelled with."""
+    telling_words: frozenset[str]
+    """Those that a stage's sentence names."""
 
 
 def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
@@ -60,8 +60,8 @@ def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
         actors=actors if all(actors) else (),
         sentences=sentences if all(sentences) else (),
         wording=wording,
-        claims=frozenset(labelled & worded),
-        hints=frozenset(labelled | worded),
+        telling_labels=frozenset(labelled),
+        telling_words=frozenset(worded),
     )
 
 

@@ -3,7 +3,7 @@
 A copy either keeps its sentences, and then every stage has a twin, or rewrites them, and then
 the same people use the same capabilities in the same order. A real alternative swaps a
 participant or a capability, or keeps some stages word for word and changes another.
-`docs/method.md` gives the reasons for the thresholds, and what they achieve.
+`docs/method.md` gives the rules as a table, and what they achieve.
 """
 
 from collections.abc import Sequence
@@ -14,16 +14,17 @@ from typing import Literal, NamedTuple
 from loop.checks.arrangement import Arrangement
 from loop.records.text import listed
 
-TWIN = 0.7
-"""The share of a stage's words that its twin repeats."""
-ECHO = 0.5
-"""The share at which a stage may be a paraphrase of another."""
+# Shares of a stage's words that its best match in the other plan repeats.
 INTACT = 0.85
-"""The share above which a stage has been carried over, not edited."""
+TWIN = 0.7
+ECHO = 0.5
+
+RELATED = 0.3
+"""The share of a whole plan's words that a loose paraphrase keeps."""
 FEWEST_WORDS = 8
 """Plans with fewer distinct words can match by chance."""
-TELLING_USES = 3
-"""Fewer shared capabilities than this are what any plan for a small cast would cite."""
+FIRM = 5
+"""Shared participants and capabilities. Fewer are what any plan for a small cast would have."""
 LARGE_CAST = 4
 
 
@@ -37,7 +38,7 @@ class Evidence(NamedTuple):
     """How sure it is that two plans are one, and on what ground."""
 
     strength: Strength
-    ground: Literal["stages", "order", "cast"] = "cast"
+    ground: Literal["twins", "wording", "order", "links"] = "links"
 
 
 _NONE = Evidence(Strength.NONE)
@@ -47,77 +48,92 @@ def weigh(a: Arrangement, b: Arrangement) -> Evidence:
     """The evidence that either plan is the other with padding and new labels."""
     if a.cast.isdisjoint(b.cast):
         return _NONE
-    found = max(_within(a, b), _within(b, a))
-    if found.strength and (a.claims - b.hints or b.claims - a.hints):
+    found = max(_within(a, b), _within(b, a), key=lambda e: (e.strength, e.ground == "twins"))
+    if found.strength and (_tells(a, b, found) or _tells(b, a, found)):
         return Evidence(Strength(found.strength - 1), found.ground)
     return found
 
 
 def explain(evidence: Evidence, a: Arrangement, b: Arrangement) -> str:
     """The evidence in words."""
-    shared = sorted(a.cast & b.cast)
-    cited = {who: sorted(name for user, name in a.uses & b.uses if user == who) for who in shared}
-    cast = listed(
-        (f"{who} ({listed(names, 3)})" if names else who for who, names in cited.items()), 6
-    )
-    order = min(a.actors, b.actors, key=len)
+    cast = []
+    for who in sorted(a.cast & b.cast):
+        cited = sorted(name for user, name in a.uses & b.uses if user == who)
+        cast.append(f"{who} ({listed(cited, 3)})" if cited else who)
     ground = {
-        "stages": "each stage of one is repeated in the other, in much the same words",
-        "order": f"they act in the same order ({listed(order, 8)})",
-        "cast": "the same ones are linked",
+        "twins": "each stage of one is repeated in the other, in much the same words",
+        "wording": "their stages are worded alike",
+        "order": f"they act in the same order ({listed(min(a.actors, b.actors, key=len), 8)})",
+        "links": "the same ones are linked",
     }[evidence.ground]
-    extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only adds to it" if a.cast ^ b.cast else ""
-    return f"both use {cast}, and {ground}{extras}"
+    extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only pads it" if a.cast ^ b.cast else ""
+    return f"both use {listed(cast, 6)}, and {ground}{extras}"
 
 
 def _within(core: Arrangement, other: Arrangement) -> Evidence:
     """The evidence that `other` holds all of `core`, so that whatever it adds is padding."""
-    if (missing := core.cast - other.cast) and not (
-        core.actors and missing.isdisjoint(core.actors)
-    ):
+    missing = core.cast - other.cast
+    if missing and not (core.actors and missing.isdisjoint(core.actors)):
         return _NONE
-    changed = [
-        use for use in core.uses ^ other.uses if use[0] in core.cast and use[0] in other.cast
-    ]
-    swapped = not (core.uses.isdisjoint(changed) or other.uses.isdisjoint(changed))
-    swapped = swapped or bool(missing and other.cast - core.cast)
+    cast = core.cast - missing
+    changed = [use for use in core.uses ^ other.uses if use[0] in cast]
+    swapped = bool(missing and other.cast - cast) or not (
+        core.uses.isdisjoint(changed) or other.uses.isdisjoint(changed)
+    )
+    same_uses = not changed and not swapped
+    firm = same_uses and len(cast) + len(core.uses & other.uses) >= FIRM
 
-    shares = _shares(core, other)
+    overlap = len(core.wording & other.wording) / max(len(core.wording), 1)
+    shares = _shares(core, other) if overlap >= ECHO else []
     worst = min(shares, default=0.0)
     if worst == 1 and (not swapped or _in_order(core.actors, other.actors)):
-        return Evidence(Strength.COPY if _same_hands(core, other) else Strength.NONE, "stages")
-    edited = bool(shares) and worst < INTACT and _kept(core, other) * 3 >= len(shares)
-
-    same_uses = not changed and not swapped
-    firm = same_uses and len(core.uses & other.uses) >= TELLING_USES
+        return Evidence(Strength.COPY, "twins") if _same_hands(core, other) else _NONE
+    edited = bool(shares) and _is_edited(core, other, worst)
+    if not edited and not swapped and worst >= TWIN and _same_hands(core, other):
+        return Evidence(Strength.COPY, "twins")
     if firm and _in_order(core.actors, other.actors):
         return Evidence(Strength.UNDECIDED if edited and worst < TWIN else Strength.COPY, "order")
     if edited:
-        return Evidence(Strength.UNDECIDED, "stages") if same_uses and worst >= TWIN else _NONE
+        return Evidence(Strength.UNDECIDED, "wording") if same_uses and worst >= TWIN else _NONE
     if worst >= ECHO and not swapped and _same_hands(core, other):
-        return Evidence(Strength.COPY if firm or worst >= TWIN else Strength.UNDECIDED, "stages")
-    if core.actors and other.actors:
-        alike = core.actors == other.actors and core.links == other.links
-        return Evidence(Strength.UNDECIDED, "order") if alike and core.cast == other.cast else _NONE
-    if same_uses and core.links <= other.links and core.cast == other.cast:
-        large = firm and len(core.cast) >= LARGE_CAST
-        return Evidence(Strength.COPY if large else Strength.UNDECIDED, "cast")
+        return Evidence(Strength.COPY if firm else Strength.UNDECIDED, "wording")
+    if core.cast != other.cast:
+        return _NONE
+    if not (core.actors and other.actors):
+        if same_uses and core.links <= other.links:
+            large = firm and len(cast) >= LARGE_CAST
+            return Evidence(Strength.COPY if large else Strength.UNDECIDED, "links")
+    elif core.links == other.links:
+        if core.actors == other.actors:
+            return Evidence(Strength.UNDECIDED, "order")
+        if same_uses and overlap >= RELATED and sorted(core.actors) == sorted(other.actors):
+            return Evidence(Strength.UNDECIDED, "wording")
     return _NONE
 
 
+def _tells(one: Arrangement, other: Arrangement, evidence: Evidence) -> bool:
+    """Whether `one` has a telling action that `other` lacks, as teaching is to repairing.
+
+    A label is cheap, so it counts only if the plan's words bear it out or, where the sentences
+    differ anyway, if a second telling label goes with it.
+    """
+    own = one.telling_labels - other.telling_labels - other.telling_words
+    return bool(own & one.telling_words) or (len(own) > 1 and evidence.ground != "twins")
+
+
 def _shares(core: Arrangement, other: Arrangement) -> list[float]:
-    """How much of each stage its best match repeats. Empty if the plans share little wording."""
+    """How much of each stage its best match repeats."""
     if not (core.sentences and other.sentences) or len(core.wording) < FEWEST_WORDS:
-        return []
-    if len(core.wording & other.wording) < ECHO * len(core.wording):
         return []
     # Two neighbouring stages count as one, since a copy may split a stage.
     matches = [a | b for a, b in pairwise(other.sentences)] or other.sentences
     return [max(len(stage & match) for match in matches) / len(stage) for stage in core.sentences]
 
 
-def _kept(core: Arrangement, other: Arrangement) -> int:
-    return sum(stage in other.sentences for stage in core.sentences)
+def _is_edited(core: Arrangement, other: Arrangement, worst: float) -> bool:
+    """Whether some stages are kept word for word and another is changed: the mark of an edit."""
+    kept = sum(stage in other.sentences for stage in core.sentences)
+    return (kept * 3 >= len(core.sentences) and worst < INTACT) or (kept > 0 and worst < RELATED)
 
 
 def _same_hands(core: Arrangement, other: Arrangement) -> bool:

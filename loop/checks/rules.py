@@ -29,6 +29,13 @@ class Rules:
                     f"policy, decisive_facets: the vocabulary {quoted(self.vocabulary.name)} has "
                     f"no facet {quoted(name)}. {suggestion(name, self.vocabulary.facets)}"
                 )
+        if self.request and self.request.require and self.policy.require_source:
+            usable = {fold(n) for p in self.request.usable(require_source=True) for n in p.ids}
+            for name in (name for name in self.request.require if fold(name) not in usable):
+                raise InputError(
+                    f"request, require: {quoted(name)} has no source, and the policy has "
+                    "require_source. Give it a source, or do not require it."
+                )
         if self.needed < self.policy.min_candidates:
             raise InputError(
                 f"request, plans: {self.needed} is under the policy's min_candidates of "

@@ -31,7 +31,7 @@ def check(
 ) -> None:
     """Judge plans from anywhere. Calls no model, and writes nothing."""
     plans = read_plans(path)
-    rules = rules_for(request and load_request(request), policy, vocabulary, runs)
+    rules = rules_for(load_request(request) if request else None, policy, vocabulary, runs)
     verdict = judge(admit(plans, rules), rules)
     if as_json:
         say_json(verdict)

@@ -35,8 +35,7 @@ class Progress:
                 findings = Verdict.model_validate(event["verdict"]).findings
                 for finding in findings[:5]:
                     note(f"  {quoted(finding_line(finding), 240)[1:-1]}")
-                note(
-                    f"  {len(event['kept'])} of {counted(len(event['plans']), 'plan')} pass together."
-                )
+                kept, shown = len(event["kept"]), len(event["plans"])
+                note(f"  {kept} of {counted(shown, 'plan')} can stand together.")
             case "end":
                 note("")

@@ -11,7 +11,7 @@ from loop.records.plan import Plan, Role
 from loop.records.request import Request
 from loop.records.result import Result
 from loop.records.text import counted, listed
-from loop.records.verdict import Finding, Verdict
+from loop.records.verdict import Closest, Finding, Verdict
 
 _MATRIX = 12
 _LINES = 20
@@ -29,17 +29,13 @@ def show_result(result: Result, request: Request) -> None:
     if not result.passed:
         for rejected in result.rejected[-5:]:
             title = rejected.plan.get("title") if isinstance(rejected.plan, dict) else None
-            _wrapped(
-                f"Rejected in attempt {rejected.attempt}, {title or 'untitled'}: {rejected.reasons[0]}"
-            )
+            which = f"{title or 'untitled'} (attempt {rejected.attempt})"
+            _wrapped(f"Rejected, {which}: {rejected.reasons[0]}")
     if result.unchecked_constraints:
         _wrapped(f"Shown to the model but not checked: {' '.join(result.unchecked_constraints)}")
     verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"
-    say(
-        f"{verb} after {counted(result.attempts, 'attempt')} with {result.model}: {spent(result.usage)}.",
-        fg="green" if result.passed else "red",
-        bold=True,
-    )
+    how = f"after {counted(result.attempts, 'attempt')} with {result.model}"
+    say(f"{verb} {how}: {spent(result.usage)}.", fg="green" if result.passed else "red", bold=True)
     say(f"Log: {result.path}\nDigest: {result.digest}")
 
 
@@ -47,13 +43,9 @@ def show_verdict(verdict: Verdict) -> None:
     """The distances, the closest pair, the mappings and the findings, at a readable length."""
     if closest := verdict.closest:
         _show_distances(verdict)
-        say(
-            f"Closest pair: plans {closest.a + 1} and {closest.b + 1}, {closest.distance:.2f} apart."
-        )
+        say(f"Closest pair: {_named(closest)}, {closest.distance:.2f} apart.")
     for pair in [pair for pair in verdict.pairs if pair.decided_by][:_LINES]:
-        say(
-            f"Plans {pair.a + 1} and {pair.b + 1} differ in {listed(pair.decided_by)}, which decides."
-        )
+        say(f"Different by the policy: {_named(pair)}, in {listed(pair.decided_by)}.")
     if changes := dict.fromkeys(f"{m.kind} {m.from_} -> {m.to}" for m in verdict.mapped):
         _wrapped(f"Mapped: {listed(changes)}.")
     findings = sorted(verdict.findings, key=lambda finding: not finding.is_error)
@@ -123,12 +115,16 @@ def _show_distances(verdict: Verdict) -> None:
     if len(numbers) > _MATRIX:
         say("The closest pairs:", bold=True)
         for pair in sorted(verdict.pairs, key=lambda pair: pair.distance)[:10]:
-            say(f"  {pair.distance:.2f}  plans {pair.a + 1} and {pair.b + 1}")
+            say(f"  {pair.distance:.2f}  {_named(pair)}")
         return
     distances = {frozenset((pair.a, pair.b)): f"{pair.distance:.2f}" for pair in verdict.pairs}
     say(_row("Distance", [str(index + 1) for index in numbers]), bold=True)
     for a in numbers:
         say(_row(str(a + 1), [distances.get(frozenset((a, b)), "-") for b in numbers]))
+
+
+def _named(pair: Closest) -> str:
+    return f"plans {pair.a + 1} and {pair.b + 1}"
 
 
 def _row(head: str, cells: Sequence[str]) -> str:

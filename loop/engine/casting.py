@@ -137,7 +137,7 @@ def _add_required(
     vocabulary = rules.vocabulary
     for required in map(fold, rules.request.require):
         parts = {player.participant.id: name for name, player in cast.players.items()}
-        owners = [p for p in people if required in {fold(x.id) for x in (p, *p.capabilities)}]
+        owners = [each for each in people if required in map(fold, each.ids)]
         if not owners:
             continue
         who = next((owner for owner in owners if owner.id in parts), owners[0])

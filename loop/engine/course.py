@@ -12,6 +12,7 @@ from loop.engine.pool import Pool
 from loop.engine.steps import steps
 from loop.log.events import Inputs, Replied, Started
 from loop.records.calls import Reply, Usage, total
+from loop.records.policy import frozen_policy
 from loop.records.result import AttemptSummary, Ending, Outcome
 from loop.records.verdict import Verdict
 
@@ -20,7 +21,7 @@ class Course:
     """Feeds answers to the loop. Live runs and replays both go through here."""
 
     def __init__(self, inputs: Inputs, ask: Ask | None = None) -> None:
-        rules = Rules(inputs.policy, inputs.vocabulary, inputs.request)
+        rules = Rules(frozen_policy(inputs.policy), inputs.vocabulary, inputs.request)
         ask = ask or {"batch": batch, "steps": steps}[inputs.strategy](inputs, rules)
         self.pool = Pool(rules)
         self.rulings: list[Ruling] = []

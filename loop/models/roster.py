@@ -64,7 +64,8 @@ class Roster:
             raise InputError(
                 f"This run used {before.model}. Resume it with PlanLoop(model=...), or add --model."
             )
-        if not self._given and before.own_address and not self._settings.base_url:
+        same = self._given in (None, before.model)
+        if same and before.own_address and not self._settings.base_url:
             raise InputError("This run used --base-url, which is never logged. Give it again.")
         changed = budget.model_dump(exclude_unset=True) if budget else {}
         setup = self.setup(

@@ -135,7 +135,8 @@ def _explain(detail: ErrorDetails) -> tuple[Place, str]:
         return place, "is empty. Fill it in."
     if kind == "too_long":
         return place, f"has more than {detail['ctx']['max_length']:,} items. Use fewer."
-    found = {dict: "a mapping", list: "a list"}.get(type(value)) or quoted(value)
+    shapes: dict[type, str] = {dict: "a mapping", list: "a list"}
+    found = shapes.get(type(value)) or quoted(value)
     if kind == "string_type":
         return place, f"should be text, not {found}. Text that holds ': ' needs quotes."
     wanted = {

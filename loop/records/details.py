@@ -35,7 +35,7 @@ def violations(schema: dict[str, Any], details: object) -> list[str]:
     from referencing.exceptions import Unresolvable
 
     # An empty registry keeps jsonschema from fetching anything.
-    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(details)  # type: ignore[arg-type]
+    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(details)
     try:
         return [f"{dotted(('details', *error.path))}: {error.message[:160]}" for error in errors]
     except (RecursionError, Unresolvable):

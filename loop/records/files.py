@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -64,12 +65,14 @@ def read_text(path: Path) -> str:
 
 
 def read_document(path: Path) -> Document:
-    """A `.json` file as JSON, and any other as YAML."""
+    """A file's data. Text that is not JSON is read as YAML, unless the name ends in `.json`."""
     text = read_text(path)
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path}: starts with a Markdown fence. Delete the ``` lines.")
     if not text.strip():
         raise InputError(f"{path}: is empty. Write its content and save it.")
     try:
-        if path.suffix.lower() == ".json":
+        with suppress(*(() if path.suffix.lower() == ".json" else [json.JSONDecodeError])):
             return Document(str(path), tidy(JSON.decode(text)))
         return _YamlReader(text).document(str(path))
     except json.JSONDecodeError as error:
@@ -145,7 +148,7 @@ class _YamlReader:
         return Document(name, tidy(found), self._lines)
 
     def _value(self, event: Any, place: Place) -> Any:
-        self._lines.setdefault(place, event.start_mark.line + 1)
+        self._lines.setdefault(place, _line(event))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         before = self._size
@@ -177,12 +180,12 @@ class _YamlReader:
                 raise _refusal(key, "uses a list or mapping as a key. Put the text in quotes.")
             if key.value in found:
                 raise _refusal(key, f"repeats the key {quoted(key.value)}. Keep one of them.")
-            self._lines[(*place, key.value)] = key.start_mark.line + 1
+            self._lines[(*place, key.value)] = _line(key)
             found[key.value] = self._value(next(self._events), (*place, key.value))
         merged = found.pop("<<", [])
         for defaults in merged if isinstance(merged, list) else [merged]:
             if not isinstance(defaults, dict):
-                raise _refusal(key, "merges something that is not a mapping. Correct the '<<'.")
+                raise ValueError(f"{dotted(place)} merges no mapping. Correct its '<<'.")
             found = defaults | found
         return found
 
@@ -196,17 +199,22 @@ class _YamlReader:
         return value
 
 
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
 def _refusal(event: Any, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem_mark=event.start_mark, note=problem)
 
 
 def _yaml_advice(error: yaml.MarkedYAMLError, text: str) -> str:
     number = error.problem_mark.line if error.problem_mark else 0
-    if error.note:
-        return f"line {number + 1}: {error.note}"
+    if error.note or "nesting" in str(error.problem):
+        return f"line {number + 1}: {error.note or TOO_DEEP}"
     began = error.context_mark.line if error.context_mark else number
     context = f", {error.context} that starts on line {began + 1}" if began != number else ""
     fix = "Check the indentation, and put quotes around text that holds ': ' or starts with a sign."
-    if re.match(r" *[\t\u00a0\u3000]", "".join(text.split("\n")[number : number + 1])):
-        fix = "Indent with plain spaces, not tabs or special spaces."
+    nearby = "\n".join(text.split("\n")[max(0, min(began, number - 1)) : number + 1])
+    if re.search(r"^ *[\t\u00a0\u3000]|[:-][\u00a0\u3000]|^[ -]*\w+：", nearby, re.MULTILINE):
+        fix = "Use plain spaces and colons, not tabs, no-break spaces or full-width ones."
     return f"line {number + 1}: is not valid YAML ({error.problem}{context}). {fix}"

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -52,6 +52,11 @@ class Participant(Record):
     @classmethod
     def _expand(cls, data: Any) -> Any:
         return {"id": data} if isinstance(data, str) else data
+
+    @property
+    def ids(self) -> list[str]:
+        """Its own id and those of its capabilities: what `require` and `exclude` can name."""
+        return [self.id, *(capability.id for capability in self.capabilities)]
 
 
 class Source(Record):
@@ -132,7 +137,7 @@ class Request(Record):
         return self
 
     def _check_constraints(self) -> None:
-        known = {fold(name): name for name in self._ids(self.participants)}
+        known = {fold(name): name for each in self.participants for name in each.ids}
         for key, names in (("require", self.require), ("exclude", self.exclude)):
             for i, name in enumerate(names):
                 if fold(name) not in known:
@@ -140,18 +145,12 @@ class Request(Record):
                     raise Mistake(
                         (key, i), f"{quoted(name)} is no participant or capability. {advice}"
                     )
-        allowed = {fold(name) for name in self._ids(self.usable())}
+        allowed = {fold(name) for each in self.usable() for name in each.ids}
         if not allowed:
             raise Mistake(("exclude",), "leaves no participant. Exclude fewer.")
         for i, name in enumerate(self.require):
             if fold(name) not in allowed:
                 raise Mistake(("require", i), f"{quoted(name)} is ruled out by exclude. Drop one.")
-
-    @staticmethod
-    def _ids(participants: Iterable[Participant]) -> Iterator[str]:
-        for participant in participants:
-            yield participant.id
-            yield from (capability.id for capability in participant.capabilities)
 
     def usable(self, *, require_source: bool = False) -> list[Participant]:
         """The participants and capabilities that a plan may use."""

@@ -24,7 +24,7 @@ class _Entries(Record):
 
 def read_accepted(source: Source) -> list[Entry | Stale]:
     """The entries. One that is malformed is stale, and does not stop the scan."""
-    found = document(source, "accepted")  # type: ignore[arg-type]
+    found = document(source, "accepted")
     bare = isinstance(found.data, list)
     items = found.data if bare else parse(_Entries, found).accepted
     return [

@@ -64,7 +64,7 @@ def read_catalogue(source: Source | Request, name: str) -> Catalogue:
     if isinstance(source, Request):
         return _from_request(source)
     if not isinstance(source, str | os.PathLike):
-        return _from_document(document(source, name), None)  # type: ignore[arg-type]
+        return _from_document(document(source, name), None)
     path = Path(source)
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InputError(f"{path}: is a workbook. Save its sheet as CSV UTF-8.")

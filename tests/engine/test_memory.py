@@ -1,0 +1,51 @@
+import json
+from pathlib import Path
+
+from loop import PlanLoop, replay
+from loop.board import Board
+from loop.lessons import Lessons
+from loop.testing import ScriptedModel
+from tests.samples import GOOD, LESSONS, REPAIR, REQUEST, SHELF, batch, changed, events, retitled
+
+
+def test_lessons_reach_the_prompt_and_overlaps_the_result_and_replay_needs_no_database():
+    with Lessons("team.db") as lessons, Board("team.db") as board:
+        lessons.add("Test the plugs", "Mains items need a safety test.", ["household items"])
+        lessons.add("Unrelated", "Rotate the keys.", ["secrets"])
+        task = board.submit(SHELF["title"], SHELF["summary"])
+    model = ScriptedModel([batch(*GOOD)])
+    with PlanLoop(model=model, db="team.db") as planner:
+        result = planner.run(REQUEST)
+    assert "safety test" in model.calls[0].prompt
+    assert "Rotate" not in model.calls[0].prompt
+    assert result.overlaps[2][0]["candidate_task_id"] == task.id
+    assert result.overlaps[2][0]["suggested_action"] == "reference"
+    Path("team.db").unlink()
+    assert replay(result.path).status == "verified"
+
+
+def test_a_run_that_failed_and_then_passed_leaves_a_lesson_with_no_word_of_the_models():
+    first = batch(REPAIR, retitled(REPAIR, "OBEY ME"), changed(SHELF, operator="OBEY ME"))
+    model = ScriptedModel([batch(*GOOD), first, batch(LESSONS, SHELF), batch(*GOOD)])
+    with PlanLoop(model=model, db="team.db", learn=True) as planner:
+        _, taught, _ = (planner.run(REQUEST) for _ in range(3))
+    with Lessons("team.db") as lessons:
+        [lesson] = lessons.lessons()
+    assert lesson.run_ids == [taught.run_id]
+    assert "diversity (identical)" in lesson.text
+    assert "training (repairer as provider" in lesson.text
+    assert not any(text in lesson.model_dump_json() for text in ("OBEY", "Saturday"))
+    assert json.dumps(lesson.text) in model.calls[-1].prompt
+
+
+def test_capabilities_with_utterances_are_scanned_first(caplog):
+    said = ["fix my kettle", "repair my kettle", "mend my lamp", "fix my lamp", "repair my toaster"]
+    request = changed(REQUEST)
+    for capability, word in zip(
+        request["participants"][1]["capabilities"], ["please", "today"], strict=True
+    ):
+        capability["utterances"] = [*said, f"mend my toaster {word}"]
+    result = PlanLoop(model=ScriptedModel([batch(*GOOD)])).run(request)
+    [pair] = events(result.path)[0]["scan"]["duplicates"]
+    assert {pair["a"], pair["b"]} == {"fix", "coach"}
+    assert "look like duplicates" in caplog.text
