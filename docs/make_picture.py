@@ -1,0 +1,34 @@
+"""Draw the top of a run's report as docs/report.png: python docs/make_picture.py RUN
+
+Needs Playwright for Python, and `chromium` on PATH.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from loop.audit.report.page import page
+from loop.audit.report.reading import read_run
+from loop.log.folder import RUNS, find_run
+
+WIDTH, MARGIN = 1280, 32
+
+
+def main(run: str) -> None:
+    html = page(read_run(find_run(run, RUNS)), plans_only=False)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5)
+        tab.set_content(html)
+        last = tab.locator("#plans, #distances").last.bounding_box()
+        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] + MARGIN}
+        tab.screenshot(path=Path(__file__).with_name("report.png"), full_page=True, clip=top)
+        browser.close()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(sys.argv[1])
