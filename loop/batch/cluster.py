@@ -7,7 +7,10 @@ a worker that dies takes with it nothing but the calls that it had not yet answe
 import logging
 import os
 import socket
+import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -42,7 +45,7 @@ class Worker:
         try:
             model = self._rosters.setdefault(setup.model, Roster(None, settings)).open(setup)
             assert isinstance(model, Service)
-            return call and await model.acomplete(call)
+            return await model.acomplete(call) if call else None
         except PlanLoopError as error:
             return error
         except Exception as error:  # Only the type: its text may hold a key.
@@ -52,16 +55,14 @@ class Worker:
 class Cluster:
     """The workers of one batch. They end with it, also if it is killed."""
 
-    def __init__(self, address: str, settings: Settings) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._workers: dict[str, Any] = {}
         self._busy: Counter[str] = Counter()
         self._opened: set[str] = set()
-        _connect(address)
         self._hire()
         if not self._workers:
-            self.close()
-            raise InputError(f"--ray {address}: no machine of this cluster has CPUs. Add one.")
+            raise InputError("--ray: no machine of this cluster has CPUs. Add one.")
 
     @property
     def size(self) -> int:
@@ -108,9 +109,6 @@ class Cluster:
             return answer
         raise ModelError("Ray's workers died during this call. Check the cluster and its memory.")
 
-    def close(self) -> None:
-        ray.shutdown()
-
     def _replace(self, node: str, worker: Any) -> None:
         if self._workers.get(node) is worker:
             _log.warning("A Ray worker was lost. Its open calls are asked again.")
@@ -119,7 +117,7 @@ class Cluster:
 
     def _hire(self) -> None:
         """Start a worker on each live machine that offers CPUs and has none."""
-        for node in ray.nodes():
+        for node in ray.nodes():  # type: ignore[no-untyped-call]
             name = node["NodeID"]
             if node["Alive"] and node["Resources"].get("CPU") and name not in self._workers:
                 there = NodeAffinitySchedulingStrategy(name, soft=False)
@@ -138,6 +136,17 @@ class Remote:
 
     async def acomplete(self, call: Call) -> Reply:
         return await self.cluster.ask(self, call)
+
+
+@contextmanager
+def joined(address: str) -> Iterator[None]:
+    """Be connected to a cluster. Ray prints its warnings to stdout, which is kept for results."""
+    with redirect_stdout(sys.stderr):
+        try:
+            _connect(address)
+            yield
+        finally:
+            ray.shutdown()
 
 
 def _connect(address: str) -> None:
@@ -159,5 +168,7 @@ def _connect(address: str) -> None:
 def _with_key(settings: Settings, model: str) -> Settings:
     """The caller's key for this model alone. If it has none, a worker looks for its own."""
     owner = "planloop" if settings.base_url else model.partition(":")[0]
+    if owner == "local":
+        return settings
     key = settings.api_key or os.environ.get(f"{owner.upper()}_API_KEY", "").strip()
     return settings.model_copy(update={"api_key": key or None})

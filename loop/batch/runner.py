@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -45,11 +45,14 @@ class Batch(PlanLoop):
         self.sheet = Sheet()
         self._cluster: Cluster | None = None
 
-    def join(self, address: str) -> None:
-        """Have the machines of a Ray cluster make the model calls."""
+    @contextmanager
+    def on_ray(self, address: str) -> Iterator[None]:
+        """Meanwhile, the machines of a Ray cluster make the model calls."""
         with needs_extra("ray"):
-            from loop.batch.cluster import Cluster
-        self._cluster = Cluster(address, self._settings)
+            from loop.batch.cluster import Cluster, joined
+        with joined(address):
+            self._cluster = Cluster(self._settings)
+            yield
 
     def try_model(self, name: str) -> None:
         """Raise now, and once, what would stop every request: a missing key, extra or price."""
@@ -85,8 +88,6 @@ class Batch(PlanLoop):
     def close(self) -> None:
         super().close()
         self.sheet.close()
-        if self._cluster:
-            self._cluster.close()
 
     def _usual_jobs(self) -> int:
         embedded = self._roster.strategy(self._roster.name(None)) == "steps"

@@ -4,7 +4,7 @@ import asyncio
 import json
 import signal
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -73,9 +73,9 @@ def batch(
     REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them.
     """
     listed = (_amended(each, plans, differ_from) for each in requests_in(paths))
-    with Batch(**settings) as work:
+    with Batch(**settings) as work, ExitStack() as cluster:
         if address is not None and not dry_run:
-            work.join(address)
+            cluster.enter_context(work.on_ray(address))
         if settings["model"] and not dry_run:
             work.try_model(settings["model"])
         with _progress("Reading", None) as advance:
@@ -87,6 +87,7 @@ def batch(
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
         finally:
+            cluster.close()
             (_say_json if as_json else _say_rows)(work)
             if not dry_run:
                 _advise(work)
