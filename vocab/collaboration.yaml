@@ -37,7 +37,7 @@ operators:
         learner: {role: receiver, who: has this need, cites: false}
         teacher: {role: provider, who: has the skill and could teach it to them}
       edges:
-        - {from: teacher, type: teaches, to: learner, what: the skill that is taught}
+        - {from: teacher, type: teaches, to: learner, what: the topic of the lessons}
       stages:
         - {action: teach, by: teacher, does: teach the skill that meets the goal}
         - {action: practise, by: learner, does: practise what they have learned}

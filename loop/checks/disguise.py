@@ -8,6 +8,7 @@ participant or a capability, or keeps some stages word for word and changes anot
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -63,7 +64,7 @@ def explain(evidence: Evidence, a: Arrangement, b: Arrangement) -> str:
     ground = {
         "twins": "each stage of one is repeated in the other, in much the same words",
         "wording": "their stages are worded alike",
-        "order": f"they act in the same order ({listed(min(a.actors, b.actors, key=len), 8)})",
+        "order": f"they act in much the same order ({listed(min(a.actors, b.actors, key=len), 8)})",
         "links": "the same ones are linked",
     }[evidence.ground]
     extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only pads it" if a.cast ^ b.cast else ""
@@ -97,6 +98,10 @@ def _within(core: Arrangement, other: Arrangement) -> Evidence:
         return Evidence(Strength.UNDECIDED, "wording") if same_uses and worst >= TWIN else _NONE
     if worst >= ECHO and not swapped and _same_hands(core, other):
         return Evidence(Strength.COPY if firm else Strength.UNDECIDED, "wording")
+    if firm and core.links <= other.links and _nearly_in_order(core.actors, other.actors):
+        # Even paraphrase leaves some words in every stage; a new mechanism has a stage with none.
+        paraphrased = overlap >= RELATED and not (shares and worst < RELATED)
+        return Evidence(Strength.COPY if paraphrased else Strength.UNDECIDED, "order")
     if core.cast != other.cast:
         return _NONE
     if not (core.actors and other.actors):
@@ -144,6 +149,14 @@ def _same_hands(core: Arrangement, other: Arrangement) -> bool:
     return any(
         actor == max(theirs, key=lambda match: len(stage & match[0]))[1]
         for stage, actor in zip(core.sentences, core.actors, strict=True)
+    )
+
+
+@lru_cache(maxsize=10_000)
+def _nearly_in_order(core: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether the order holds but for one stage, which a copy may move or give to another."""
+    return len(core) > 4 and any(
+        _in_order(core[:i] + core[i + 1 :], other) for i in range(len(core))
     )
 
 

@@ -12,6 +12,7 @@ from loop.records.calls import Message, Setup, Stop, Strategy, Usage
 from loop.records.policy import Policy
 from loop.records.request import Request
 from loop.records.result import Ending
+from loop.records.text import fold
 from loop.records.verdict import Finding, Verdict
 from loop.records.vocabulary import Vocabulary
 
@@ -31,6 +32,21 @@ def _shared(vocabulary: Any) -> Any:
     return _parsed(to_json(vocabulary)) if isinstance(vocabulary, dict) else vocabulary
 
 
+def _whole(request: Any) -> Any:
+    """A log holds its sources' text. Reading one must not open a file that it names."""
+    if isinstance(request, dict):
+        listed = [sources for key, sources in request.items() if fold(key) == "sources"]
+        sources = [each for sources in listed if isinstance(sources, list) for each in sources]
+        if any(
+            fold(key) == "path" and each[key]
+            for each in sources
+            if isinstance(each, dict)
+            for key in each
+        ):
+            raise ValueError("names a source by its path.")
+    return request
+
+
 class Advice(Frozen):
     """A lesson, as the prompt showed it."""
 
@@ -41,7 +57,7 @@ class Advice(Frozen):
 class Inputs(Frozen):
     """All that the course of a run depends on, apart from the answers it gets."""
 
-    request: Request
+    request: Annotated[Request, BeforeValidator(_whole)]
     policy: Policy
     vocabulary: Annotated[Vocabulary, BeforeValidator(_shared)]
     strategy: Strategy

@@ -88,6 +88,11 @@ def test_a_changed_result_is_caught(run):
         ),
         (lambda e: e[-1]["result"]["usage"].update(output_tokens=1), 11, "usage.output_tokens"),
         (lambda e: e.__delitem__(slice(4, 10)), 5, "more to ask"),
+        (
+            lambda e: e[0]["inputs"]["request"].update(sources=[{"id": "s", "path": "x"}]),
+            1,
+            "its path",
+        ),
         (lambda e: e.pop(1), 2, "no call"),
     ],
 )

@@ -66,6 +66,15 @@ def test_a_rewritten_copy_fails_on_its_structure_and_the_finding_names_it():
     assert "same order (library, library, repairer)" in finding.message
 
 
+def test_a_rewritten_copy_that_moves_one_stage_warns():
+    def rewritten(actors, word):
+        return staged(REFERRALS, [stage(by, f"{word}{n}") for n, by in enumerate(actors)])
+
+    one = rewritten(["library", "residents", "library", "repairer", "residents"], "this")
+    other = rewritten(["residents", "library", "library", "repairer", "residents"], "that")
+    assert between(one, relabelled(other)) == [("disguise", "warning")]
+
+
 def test_a_rewritten_copy_with_a_small_cast_warns_and_passes():
     texts = ["People drop things off.", "Faults get sorted.", "All goes back."]
     copy = staged(

@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -75,7 +76,7 @@ class Local(OpenAI):
         params.api_keys = [self.key]
         params.verbosity = -1
         params.warmup = params.ui = False
-        cores = os.cpu_count() or 1
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         if cores <= 4:  # llama.cpp counts physical cores, which leaves half of a small VM idle.
             params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
         try:
