@@ -1,5 +1,6 @@
 """What is left of a plan without its labels: the parts that a generator cannot rename."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from loop.records.plan import Plan, Stage
@@ -30,6 +31,12 @@ class Arrangement:
     """The vocabulary's telling actions that a stage is labelled with."""
     telling_words: frozenset[str]
     """Those that a stage's sentence names."""
+
+    @property
+    def outline(self) -> frozenset[Hashable]:
+        """All but the wording, as one set."""
+        turns = zip(self.actors, self.actors[1:], self.actors[2:], strict=False)
+        return frozenset([*self.cast, *self.uses, *self.links, *turns, self.actors])
 
 
 def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:

@@ -1,11 +1,10 @@
 """The verdict on a list of plans."""
 
-import heapq
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, combinations, takewhile
 from typing import Any
 
-from loop.checks import disguise, pairs
+from loop.checks import pairs
 from loop.checks.candidate import Candidate, Valid, as_valid, inspect
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
@@ -16,6 +15,11 @@ from loop.records.verdict import Closest, Finding, Pair, Verdict
 FULL_REPORT = 50
 """Up to this many plans, every pair is listed with every finding."""
 CLOSEST_PAIRS = 1000
+SUSPECTS = 25
+"""In a larger batch, a plan is tried for disguise against this many of the nearest in wording,
+and as many in outline. Trying all half a million pairs of 1,000 plans can take 20 seconds."""
+
+_Row = tuple[float, int, int]
 
 
 def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
@@ -76,41 +80,31 @@ def _every_pair(valid: dict[int, Valid], policy: Policy) -> tuple[list[Pair], li
 
 def _closest_pairs(valid: dict[int, Valid], policy: Policy) -> tuple[list[Pair], list[Finding]]:
     """For a large batch: the closest pairs, and each plan's worst clash with one before it."""
-    closest: list[tuple[float, int, int]] = []
-    findings = []
-    for j, row in _distances(valid):
-        row.sort()
-        closest = heapq.nsmallest(CLOSEST_PAIRS, closest + row[:CLOSEST_PAIRS])
-        if (i := _worst_clash(row, valid, policy)) is not None:
-            findings += [at(found, i, j) for found in pairs.compare(valid[i], valid[j], policy)]
+    closest: list[_Row] = []
+    findings: list[Finding] = []
+    rankings = zip(
+        _nearest({i: each.markers for i, each in valid.items()}),
+        _nearest({i: each.arrangement.wording for i, each in valid.items()}),
+        _nearest({i: each.arrangement.outline for i, each in valid.items()}),
+        strict=True,
+    )
+    for by_markers, by_wording, by_outline in rankings:
+        closest = sorted(closest + by_markers)[:CLOSEST_PAIRS]
+        close = takewhile(lambda row: pairs.is_close(row[0], policy), by_markers)
+        clashes = []
+        for _, i, j in chain(close, by_wording[:SUSPECTS], by_outline[:SUSPECTS]):
+            clashes += [at(found, i, j) for found in pairs.compare(valid[i], valid[j], policy)]
+            if clashes and clashes[-1].is_error:
+                break
+        findings += sorted(clashes, key=lambda finding: not finding.is_error)[:1]
     return [pairs.pair(i, j, valid[i], valid[j], policy) for _, i, j in closest], findings
 
 
-def _distances(valid: dict[int, Valid]) -> Iterator[tuple[int, list[tuple[float, int, int]]]]:
-    """Each plan's distances to those before it. A marker is a bit, which is ten times quicker."""
-    bits: dict[str, int] = {}
+def _nearest(sets: dict[int, frozenset[Hashable]]) -> Iterator[list[_Row]]:
+    """For each set, its distances to those before it, nearest first. Bits make this quick."""
+    bits: dict[Hashable, int] = {}
     masks: list[tuple[int, int]] = []
-    for j, each in valid.items():
-        b = sum(1 << bits.setdefault(marker, len(bits)) for marker in each.markers)
-        yield j, [((a ^ b).bit_count() / (a | b).bit_count(), i, j) for i, a in masks]
+    for j, members in sets.items():
+        b = sum(1 << bits.setdefault(member, len(bits)) for member in members)
+        yield sorted([((a ^ b).bit_count() / ((a | b).bit_count() or 1), i, j) for i, a in masks])
         masks.append((j, b))
-
-
-def _worst_clash(
-    row: list[tuple[float, int, int]], valid: dict[int, Valid], policy: Policy
-) -> int | None:
-    doubtful = None
-    for distance, i, j in row:
-        a, b = valid[i], valid[j]
-        if policy.decisive_facets and pairs.decided_by(a, b, policy):
-            continue
-        if pairs.is_close(distance, policy):
-            return i
-        if not policy.disguise_check:
-            break
-        strength = disguise.weigh(a.arrangement, b.arrangement).strength
-        if strength is disguise.Strength.COPY:
-            return i
-        if strength and doubtful is None:
-            doubtful = i
-    return doubtful

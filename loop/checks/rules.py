@@ -11,7 +11,10 @@ from loop.records.text import fold, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
 
 RULES_VERSION = 1
-"""Raised with any change that can alter a verdict, a schema or the course of a logged run."""
+"""Raised with any change that can alter a verdict, a schema or the course of a logged run.
+
+Replay calls the macros of a run's logged templates, so renaming one or its facts counts too.
+"""
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ import click
 from loop.audit.summaries import Row, Summary, rows, summarise
 from loop.cli.options import key_values, runs_option
 from loop.cli.output import json_option, say, say_json, say_table
-from loop.cli.screens import dollars
 from loop.records.result import Outcome
-from loop.records.text import counted, listed, quoted
+from loop.records.text import counted, dollars, listed, quoted
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

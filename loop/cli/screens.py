@@ -10,7 +10,7 @@ from loop.records.calls import Usage
 from loop.records.plan import Plan, Role
 from loop.records.request import Request
 from loop.records.result import Result
-from loop.records.text import counted, listed
+from loop.records.text import counted, dollars, listed
 from loop.records.verdict import Closest, Finding, Verdict
 
 _MATRIX = 12
@@ -68,13 +68,6 @@ def finding_line(finding: Finding) -> str:
 def spent(usage: Usage) -> str:
     """'900 tokens in, 300 out, $0.0123'."""
     return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost)}"
-
-
-def dollars(cost: float | None) -> str:
-    """A cost, which is never shown as 0 when it is unknown."""
-    if cost is None:
-        return "cost unknown"
-    return f"${cost:,.4f}" if cost >= 0.0001 else f"${cost:.2g}"
 
 
 def _show_plan(number: int, plan: Plan, request: Request) -> None:

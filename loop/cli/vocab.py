@@ -76,4 +76,8 @@ def map_(kind: Kind, labels: tuple[str, ...], vocabulary: str | None, as_json: b
         say_json([{"label": label, "to": target} for label, target in targets])
         return
     for label, target in targets:
-        say(f"{label} -> {target}" if target else f"Rejected. {rejection(known, kind, label)}")
+        say(
+            f"{label} -> {target}"
+            if target
+            else f"{label}: rejected. {rejection(known, kind, label)}"
+        )

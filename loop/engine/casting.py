@@ -116,7 +116,7 @@ def _improvise(talk: Interview, rules: Rules, operator: str, people: int) -> Ask
         parts[role] = Part(role=role, who=talk.render("holds", role=vocabulary.roles[role]))
     first, last = next(iter(parts)), list(parts)[-1]
     kind = yield from talk.choose(
-        "edge", vocabulary.edges, labels=vocabulary.edges, source=first, target=last, **facts
+        "edge", vocabulary.edges, labels=vocabulary.edges, giver=first, taker=last, **facts
     )
     moves: list[Move] = []
     for by in (first, last, first)[: len(vocabulary.actions)]:
@@ -153,8 +153,8 @@ def _add_required(
                 "edge",
                 vocabulary.edges,
                 labels=vocabulary.edges,
-                source=who.id,
-                target=cast.players[lead].participant.id,
+                giver=who.id,
+                taker=cast.players[lead].participant.id,
                 operator=vocabulary.operators[cast.operator],
             )
             part = Part(role=role, who=talk.render("holds", role=vocabulary.roles[role]))

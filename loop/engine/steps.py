@@ -70,9 +70,9 @@ def _write_up(talk: Interview, rules: Rules, cast: Cast) -> Asking[dict[str, Any
         text = yield from talk.sentence("stage", opening, number=number, who=who, does=does)
         stages.append({"number": number, "action": move.action, "by": who, "description": text})
     for tie in cast.ties:
-        source, target = ids[tie.from_], ids[tie.to]
-        what = yield from talk.phrase("what", source=source, target=target, tie=tie)
-        edges.append({"from": source, "type": tie.type, "to": target, "what": what})
+        giver, taker = ids[tie.from_], ids[tie.to]
+        what = yield from talk.phrase("what", giver=giver, taker=taker, tie=tie)
+        edges.append({"from": giver, "type": tie.type, "to": taker, "what": what})
     summary = yield from talk.sentence("summary")
     title = yield from talk.phrase("title")
     draft: dict[str, Any] = {

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, JsonValue, TypeAdapter
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, TypeAdapter
 from pydantic_core import to_json
 
 from loop.records.base import Frozen
@@ -77,6 +77,8 @@ class Provenance(Frozen):
 
 class Event(Frozen):
     """What every line has. The writer fills these in."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     v: int = FORMAT
     seq: int = 0

@@ -64,6 +64,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def dollars(cost: float | None) -> str:
+    """A cost, which is never shown as 0 when it is unknown or merely small."""
+    if cost is None:
+        return "cost unknown"
+    if cost < 0.0001:
+        return "under $0.0001" if cost else "$0"
+    return f"${cost:,.4f}"
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     by_form = {fold(option): option for option in known}

@@ -63,7 +63,7 @@ def test_a_rewritten_copy_fails_on_its_structure_and_the_finding_names_it():
         [REFERRALS, relabelled(copy)], {"frozen": True, "min_candidates": 2}
     ).findings
     assert "library (newsletter), repairer (fix), residents" in finding.message
-    assert "same order (library, library, repairer)" in finding.message
+    assert "the same order (library, library, repairer)" in finding.message
 
 
 def test_a_rewritten_copy_that_moves_one_stage_warns():

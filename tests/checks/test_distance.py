@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import jaccard
 
 from loop import InputError, Plan, evaluate_batch, jaccard_distance, structural_tokens
-from tests.samples import GOOD, LESSONS, REPAIR, SHELF, changed, plan, retitled
+from tests.samples import GOOD, LESSONS, REPAIR, SHELF, changed, plan, relabelled, retitled
 
 sets = st.frozensets(st.integers(0, 15))
 
@@ -77,11 +77,11 @@ def test_past_fifty_plans_the_closest_pairs_and_each_clash_are_reported():
         plan("t", "pooling", [f"p{n} partner", f"q{n % 7} supplier", f"r{n} funder"], [], [])
         for n in range(60)
     ]
-    plans.append(retitled(plans[17]))
+    plans += [retitled(plans[17]), REPAIR, relabelled(REPAIR)]
     verdict = evaluate_batch(plans)
     tokens = [structural_tokens(each) for each in plans]
     every = sorted(jaccard_distance(a, b) for i, a in enumerate(tokens) for b in tokens[:i])
     assert [pair.distance for pair in verdict.pairs] == every[:1000]
-    assert [f.plans for f in verdict.findings] == [[17, 60]]
+    assert [f.plans for f in verdict.findings] == [[17, 60], [61, 62]]
     with pytest.raises(InputError, match="1,000"):
         evaluate_batch([REPAIR] * 1001)

@@ -13,7 +13,7 @@ from loop.audit.report.choice import choice
 from loop.audit.report.history import attempts
 from loop.audit.report.reading import Reading
 from loop.records.calls import Usage
-from loop.records.text import counted, listed
+from loop.records.text import counted, dollars, listed
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
 _ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -54,7 +54,7 @@ def _environment() -> Environment:
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
         "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
         "when": _when,
-        "cost": _cost,
+        "cost": lambda usage: dollars(usage.cost),
         "tokens": _tokens,
     }
     return environment
@@ -62,14 +62,6 @@ def _environment() -> Environment:
 
 def _when(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
-
-
-def _cost(usage: Usage) -> str:
-    if usage.cost is None:
-        return "cost unknown"
-    if usage.cost < 0.0001:
-        return "under $0.0001" if usage.cost else "$0"
-    return f"${usage.cost:,.4f}"
 
 
 def _tokens(usage: Usage) -> str:
