@@ -3,7 +3,7 @@
 from loop.errors import needs_extra
 
 with needs_extra("db"):
-    from loop.board.board import Board
-    from loop.board.records import Conflict, Message, Status, Suggestion, Task
+    from loop.board._board import Board
+    from loop.board._records import Conflict, Message, Status, Suggestion, Task
 
 __all__ = ["Board", "Conflict", "Message", "Status", "Suggestion", "Task"]

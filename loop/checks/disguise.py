@@ -61,10 +61,11 @@ def explain(evidence: Evidence, a: Arrangement, b: Arrangement) -> str:
     for who in sorted(a.cast & b.cast):
         cited = sorted(name for user, name in a.uses & b.uses if user == who)
         cast.append(f"{who} ({listed(cited, 3)})" if cited else who)
+    order = min(a.actors, b.actors, key=len)
     ground = {
         "twins": "each stage of one is repeated in the other, in much the same words",
         "wording": "their stages are worded alike",
-        "order": f"they act in much the same order ({listed(min(a.actors, b.actors, key=len), 8)})",
+        "order": f"they act in much the same order ({listed(order, 8)})",
         "links": "the same ones are linked",
     }[evidence.ground]
     extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only pads it" if a.cast ^ b.cast else ""

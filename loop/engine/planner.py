@@ -208,4 +208,5 @@ class PlanLoop:
     def _relay(self) -> Listener | None:
         if not (listener := self._on_event):
             return None
-        return partial(asyncio.get_running_loop().call_soon_threadsafe, notify, listener)
+        running = asyncio.get_running_loop()
+        return lambda event: running.call_soon_threadsafe(notify, listener, event)

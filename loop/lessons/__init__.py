@@ -3,7 +3,7 @@
 from loop.errors import needs_extra
 
 with needs_extra("db"):
-    from loop.lessons.lessons import Lessons
-    from loop.lessons.records import Hit, Lesson
+    from loop.lessons._lessons import Lessons
+    from loop.lessons._records import Hit, Lesson
 
 __all__ = ["Hit", "Lesson", "Lessons"]

@@ -1,7 +1,5 @@
 """Anthropic's Messages API."""
 
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from loop.models.failures import Failure
@@ -20,20 +18,7 @@ _STOPS: dict[str, Stop] = {
 
 
 class Anthropic(Service):
-    vendor = "ANTHROPIC"
-
-    @property
-    def sdk(self) -> ModuleType:
-        return import_module("anthropic")
-
-    def connect(self) -> Any:
-        return self.sdk.AsyncAnthropic(
-            api_key=self.key,
-            base_url=self.settings.base_url,
-            default_headers=self.headers(),
-            max_retries=0,
-            timeout=self.settings.timeout,
-        )
+    vendor = "Anthropic"
 
     async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
         body = dict(self.settings.options)

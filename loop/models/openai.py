@@ -1,7 +1,6 @@
 """OpenAI's Chat Completions API, and the servers that speak it."""
 
-from importlib import import_module
-from types import ModuleType
+import re
 from typing import Any
 
 from loop.models.failures import from_status
@@ -13,20 +12,13 @@ _STOPS: dict[str, Stop] = {"length": "cut_off", "content_filter": "refused"}
 
 
 class OpenAI(Service):
-    vendor = "OPENAI"
+    vendor = "OpenAI"
 
     @property
-    def sdk(self) -> ModuleType:
-        return import_module("openai")
-
-    def connect(self) -> Any:
-        return self.sdk.AsyncOpenAI(
-            api_key=self.key,
-            base_url=self.settings.base_url,
-            default_headers=self.headers(),
-            max_retries=0,
-            timeout=self.settings.timeout,
-        )
+    def _limit_name(self) -> str:
+        """OpenAI's own models refuse the old name, even through a proxy; Ollama ignores the new."""
+        theirs = not self.settings.base_url or re.match(r"gpt-\d|o\d", self.name)
+        return "max_completion_tokens" if theirs else "max_tokens"
 
     async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
         body: dict[str, Any] = {}
@@ -34,11 +26,7 @@ class OpenAI(Service):
             strict = {"name": "answer", "strict": True, "schema": schema}
             body["response_format"] = {"type": "json_schema", "json_schema": strict}
         if self.settings.max_tokens:
-            # OpenAI's own models refuse the old name, and Ollama ignores the new one.
-            theirs = not self.settings.base_url or (
-                self.name.startswith("gpt-") and "oss" not in self.name
-            )
-            body["max_completion_tokens" if theirs else "max_tokens"] = self.settings.max_tokens
+            body[self._limit_name] = self.settings.max_tokens
         completion = await client.chat.completions.create(
             model=self.name, messages=call.messages, extra_body=body | self.settings.options
         )

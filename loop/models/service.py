@@ -10,6 +10,7 @@ import weakref
 from abc import ABC, abstractmethod
 from concurrent.futures import Future
 from dataclasses import replace
+from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -38,7 +39,7 @@ class Service(ABC):
     """
 
     vendor: ClassVar[str]
-    """The prefix of the SDK's environment variables."""
+    """As in the SDK's class and, in capitals, its environment variables."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name, self.settings = name, settings
@@ -49,13 +50,20 @@ class Service(ABC):
         self._takes_schemas = True
 
     @property
-    @abstractmethod
     def sdk(self) -> ModuleType:
         """The vendor's package, imported on first use."""
+        return import_module(self.vendor.lower())
 
-    @abstractmethod
-    def connect(self) -> Any:
+    def connect(self, **own: Any) -> Any:
         """A new async client that does not retry by itself."""
+        arguments = {
+            "api_key": self.key,
+            "base_url": self.settings.base_url,
+            "default_headers": self._headers(),
+            "max_retries": 0,
+            "timeout": self.settings.timeout,
+        }
+        return getattr(self.sdk, f"Async{self.vendor}")(**arguments | own)
 
     @abstractmethod
     async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
@@ -64,17 +72,6 @@ class Service(ABC):
     def schema_for(self, call: Call) -> Schema | None:
         """The schema as this service takes it."""
         return portable(call.schema) if self._takes_schemas else None
-
-    def headers(self) -> dict[str, Any]:
-        """Keeps what the environment holds for the vendor away from any other address."""
-        if not self.settings.base_url:
-            return {}
-        lines = os.environ.get(f"{self.vendor}_CUSTOM_HEADERS", "").splitlines()
-        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-        omitted = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], self.sdk.Omit())
-        return {n: v for n, v in omitted.items() if n.lower() != "authorization"} | {
-            "Authorization": f"Bearer {self.key}"
-        }
 
     def complete(self, call: Call) -> Reply:
         future = self._submit(call)
@@ -96,7 +93,9 @@ class Service(ABC):
             opened[2]()
 
     def _key(self) -> str:
-        variable = "PLANLOOP_API_KEY" if self.settings.base_url else f"{self.vendor}_API_KEY"
+        variable = (
+            "PLANLOOP_API_KEY" if self.settings.base_url else f"{self.vendor.upper()}_API_KEY"
+        )
         key = self.settings.api_key or os.environ.get(variable, "").strip()
         if not key and not self.settings.base_url:
             raise InputError(f"{self.name} needs a key. Set {variable}, or use --model local.")
@@ -105,6 +104,17 @@ class Service(ABC):
                 f"The key in {variable} or api_key has stray characters. Copy it anew."
             )
         return key or "no-key"
+
+    def _headers(self) -> dict[str, Any]:
+        """Keeps what the environment holds for the vendor away from any other address."""
+        if not self.settings.base_url:
+            return {}
+        lines = os.environ.get(f"{self.vendor.upper()}_CUSTOM_HEADERS", "").splitlines()
+        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+        omitted = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], self.sdk.Omit())
+        return {n: v for n, v in omitted.items() if n.lower() != "authorization"} | {
+            "Authorization": f"Bearer {self.key}"
+        }
 
     def _start(self) -> tuple[asyncio.AbstractEventLoop, Any]:
         with self._lock:

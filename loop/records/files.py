@@ -214,7 +214,7 @@ def _yaml_advice(error: yaml.MarkedYAMLError, text: str) -> str:
     began = error.context_mark.line if error.context_mark else number
     context = f", {error.context} that starts on line {began + 1}" if began != number else ""
     fix = "Check the indentation, and put quotes around text that holds ': ' or starts with a sign."
-    nearby = "\n".join(text.split("\n")[max(0, min(began, number - 1)) : number + 1])
+    nearby = "\n".join(text.split("\n")[max(0, min(began, number - 5)) : number + 1])
     if re.search(r"^ *[\t\u00a0\u3000]|[:-][\u00a0\u3000]|^[ -]*\w+：", nearby, re.MULTILINE):
         fix = "Use plain spaces and colons, not tabs, no-break spaces or full-width ones."
     return f"line {number + 1}: is not valid YAML ({error.problem}{context}). {fix}"

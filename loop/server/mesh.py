@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from loop.board import Conflict, Message, Status, Suggestion, Task
-from loop.board.board import Limit
+from loop.board._board import Limit
 from loop.database.arguments import Name
 from loop.errors import InputError
 from loop.lessons import Hit, Lesson

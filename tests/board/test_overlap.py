@@ -3,7 +3,7 @@ import random
 import pytest
 
 from loop.board import Board
-from loop.board.scores import action
+from loop.board._scores import action
 from loop.records.text import words
 from loop.records.vocabulary import load_vocabulary
 from tests.board.samples import TASKS, plan

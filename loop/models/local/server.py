@@ -35,16 +35,10 @@ class Local(OpenAI):
         super().__init__(name or DEFAULT, settings.model_copy(update=own))
         self._server: Any = None
 
-    def connect(self) -> Any:
+    def connect(self, **own: Any) -> Any:
         self._server = self._server or self._load()
-        return self.sdk.AsyncOpenAI(
-            api_key=self.key,
-            base_url=f"{self._server.listening_address}/v1",
-            default_headers=self.headers(),
-            max_retries=0,
-            timeout=self.settings.timeout,
-            http_client=self.sdk.DefaultAsyncHttpxClient(trust_env=False),  # No proxy.
-        )
+        direct = self.sdk.DefaultAsyncHttpxClient(trust_env=False)  # Never through a proxy.
+        return super().connect(base_url=f"{self._server.listening_address}/v1", http_client=direct)
 
     def schema_for(self, call: Call) -> Schema:
         """llama.cpp enforces patterns and bounds too, and a small model needs them."""

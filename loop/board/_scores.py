@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
-from loop.board.records import Action
-from loop.board.work import Weights
+from loop.board._records import Action
+from loop.board._work import Weights
 from loop.records.text import stem, words
 
 REVIEW, REFERENCE = 0.5, 0.8

@@ -11,10 +11,10 @@ from loop.database.sql import among
 from loop.database.tables import lessons
 from loop.embedding import embed
 from loop.errors import InputError
-from loop.lessons import index
-from loop.lessons.concepts import key, phrases
-from loop.lessons.records import Draft, Hit, Lesson, Query, read_drafts
-from loop.lessons.saving import keys, save
+from loop.lessons import _index as index
+from loop.lessons._concepts import key, phrases
+from loop.lessons._records import Draft, Hit, Lesson, Query, read_drafts
+from loop.lessons._saving import keys, save
 from loop.records.base import Source, document, parse
 
 _RERANKED = 30

@@ -17,7 +17,7 @@ import sqlalchemy as sa
 
 from loop.database.sql import among
 from loop.database.tables import concepts, lesson_concepts
-from loop.lessons.concepts import stems
+from loop.lessons._concepts import stems
 
 _LARGEST = 2**31 - 1
 _MARGIN = 1e-6  # Keeps exact ties in the running, despite rounding.

@@ -6,10 +6,11 @@ from typing import Annotated
 import sqlalchemy as sa
 from pydantic import Field
 
-from loop.board import index, state
-from loop.board.overlap import overlaps
-from loop.board.records import Conflict, Message, Status, Suggestion, Task
-from loop.board.work import analyse
+from loop.board import _index as index
+from loop.board import _state as state
+from loop.board._overlap import overlaps
+from loop.board._records import Conflict, Message, Status, Suggestion, Task
+from loop.board._work import analyse
 from loop.database.arguments import Body, Count, Id, Json, Name, Title, checked
 from loop.database.connection import Store
 from loop.database.sql import NOW

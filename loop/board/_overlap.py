@@ -6,11 +6,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from loop.board import index, scores
-from loop.board.meaning import cosines
-from loop.board.records import Suggestion
-from loop.board.state import COLUMNS
-from loop.board.work import Work
+from loop.board import _index as index
+from loop.board import _scores as scores
+from loop.board._meaning import cosines
+from loop.board._records import Suggestion
+from loop.board._state import COLUMNS
+from loop.board._work import Work
 from loop.database.connection import Database
 from loop.database.sql import among
 from loop.database.tables import tasks

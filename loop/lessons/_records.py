@@ -16,7 +16,7 @@ from pydantic import (
 
 from loop.database.arguments import Body, Name, Title
 from loop.database.keywords import keywords
-from loop.lessons.concepts import distinct, split
+from loop.lessons._concepts import distinct, split
 from loop.records.base import Frozen, Mistake, Record, Several, Source, document, parse
 from loop.records.text import fold
 

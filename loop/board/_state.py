@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from loop.board.records import Conflict, Task
+from loop.board._records import Conflict, Task
 from loop.database.sql import NOW
 from loop.database.tables import tasks
 from loop.errors import InputError

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 
 from loop.database.sql import NOW, among
 from loop.database.tables import lessons
-from loop.lessons import index
-from loop.lessons.concepts import distinct, key
-from loop.lessons.records import Draft, Lesson
+from loop.lessons import _index as index
+from loop.lessons._concepts import distinct, key
+from loop.lessons._records import Draft, Lesson
 
 _ADD = lessons.insert().values(created_at=NOW)
 _MERGE = lessons.update().where(lessons.c.id == sa.bindparam("lesson_id"))

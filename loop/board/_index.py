@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import sqlalchemy as sa
 
-from loop.board.work import Weights
+from loop.board._work import Weights
 from loop.database.sql import among, entries
 from loop.database.tables import task_terms, terms
 
