@@ -1,4 +1,4 @@
-"""Peak memory of `planloop batch` at several list sizes, on a first start and on a second.
+"""Peak memory of `planloop batch` at several list sizes.
 
     python benchmarks/batch_memory.py [SIZE...]
 
@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import deque
 from pathlib import Path
 
@@ -20,22 +19,20 @@ from tests.samples import GOOD, REQUEST
 
 
 def measure(folder, server):
-    """Peak megabytes and seconds of one batch."""
+    """Peak megabytes and CPU seconds of one batch."""
     command = [sys.executable, "-m", "loop", "batch", "list.jsonl", "--json", "--model", "openai:m"]
     command += ["--base-url", server.base_url("openai"), "--api-key", KEY]
-    began = time.monotonic()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=folder, env={"PATH": os.environ["PATH"]}, **quiet) as batch:
         _, status, usage = os.wait4(batch.pid, 0)
     if status:
         sys.exit("Not every request passed.")
-    return usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    ), time.monotonic() - began
+    megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    return usage.ru_maxrss / megabyte, usage.ru_utime + usage.ru_stime
 
 
 def main(sizes):
-    print("requests  start   peak MB  seconds")
+    print("requests  peak MB    CPU s")
     with Loopback(lambda _body: {"plans": GOOD}) as server:
         server.requests = deque(maxlen=0)
         for size in sizes:
@@ -43,9 +40,8 @@ def main(sizes):
                 with Path(folder, "list.jsonl").open("w") as file:
                     for number in range(size):
                         print(json.dumps(REQUEST | {"context": f"Street {number}."}), file=file)
-                for start in ("first", "second"):
-                    peak, seconds = measure(folder, server)
-                    print(f"{size:8,}  {start:6}  {peak:7.1f}  {seconds:7.1f}", flush=True)
+                peak, seconds = measure(folder, server)
+                print(f"{size:8,}  {peak:7.1f}  {seconds:7.1f}", flush=True)
 
 
 if __name__ == "__main__":

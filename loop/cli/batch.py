@@ -3,8 +3,9 @@
 import asyncio
 import json
 import signal
+import sys
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +119,11 @@ async def _until_terminated(work: Coroutine[Any, Any, None]) -> None:
 def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
     """A bar on a terminal, and elsewhere a line for each run that ends. Bad input shows at once."""
     from rich.console import Console
+    from rich.file_proxy import FileProxy
     from rich.progress import MofNCompleteColumn, Progress
+
+    class AboveBar(FileProxy):
+        encoding, errors = "utf-8", "replace"  # Without these, click writes past it, into the bar.
 
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -134,7 +139,7 @@ def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
         elif total and (row.outcome != "passed" or not console.is_terminal):
             note(f"[{done}/{total}] {row.request}: {row.outcome}. {row.error or ''}".strip())
 
-    with bar:
+    with redirect_stderr(AboveBar(console, sys.stderr) if console.is_terminal else sys.stderr), bar:
         yield advance
 
 
