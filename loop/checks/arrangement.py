@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from loop.records.plan import Plan, Stage
-from loop.records.text import is_unspaced, stem, words
+from loop.records.text import stem, words
 from loop.records.vocabulary import Vocabulary
 
 _FILLER = frozenset(
@@ -51,8 +51,8 @@ def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
     labelled = {stage.action for stage in plan.stages} & vocabulary.telling.keys()
     worded = {
         action
-        for action, names in vocabulary.telling.items()
-        if any(name in text if is_unspaced(name) else stem(name) in wording for name in names)
+        for action, (stems, unspaced) in vocabulary.telling.items()
+        if stems & wording or any(word in text for word in unspaced)
     }
     return Arrangement(
         cast=frozenset(role.participant for role in plan.roles),

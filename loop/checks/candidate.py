@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from loop.checks.arrangement import Arrangement, arrangement
 from loop.checks.coherence import coherence
+from loop.checks.disguise import Evidence
 from loop.checks.grounding import constraints, grounding
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
@@ -42,6 +43,7 @@ class Valid(Candidate):
     plan: Plan
     markers: frozenset[str]
     arrangement: Arrangement
+    weighed: "dict[Valid, Evidence]" = field(default_factory=dict)
 
 
 def inspect(raw: Any, rules: Rules) -> Candidate:

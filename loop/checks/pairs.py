@@ -19,9 +19,16 @@ def compare(a: Valid, b: Valid, policy: Policy) -> list[Finding]:
         # Both findings would ask for the same change, so the second would only be noise.
         return [too_close(distance, policy)]
     if policy.disguise_check:
-        evidence = disguise.weigh(a.arrangement, b.arrangement)
+        evidence = weighed(a, b)
         return [disguised(evidence, a, b)] if evidence.strength else []
     return []
+
+
+def weighed(a: Valid, b: Valid) -> Evidence:
+    """The evidence of disguise, worked out once for a pair that a run looks at many times."""
+    if a not in b.weighed:
+        b.weighed[a] = disguise.weigh(a.arrangement, b.arrangement)
+    return b.weighed[a]
 
 
 def decided_by(a: Valid, b: Valid, policy: Policy) -> list[str]:

@@ -129,7 +129,8 @@ class PlanLoop:
         assert rules.request
         strategy = self._strategy or self._roster.strategy(self._roster.name(request.model))
         memory = self._remember()
-        return Inputs(
+        # Every part is validated already, and `Inputs(...)` would check the request's quotes again.
+        return Inputs.model_construct(
             request=rules.request.model_copy(update={"plans": rules.needed}),
             policy=rules.policy,
             vocabulary=rules.vocabulary,

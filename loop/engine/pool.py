@@ -149,5 +149,5 @@ class Pool:
         return bool(pairs.decided_by(self.valid[a], self.valid[b], self.rules.policy))
 
     def _is_copy(self, a: int, b: int) -> bool:
-        evidence = disguise.weigh(self.valid[a].arrangement, self.valid[b].arrangement)
+        evidence = pairs.weighed(self.valid[a], self.valid[b])
         return evidence.strength is disguise.Strength.COPY and not self._decided(a, b)

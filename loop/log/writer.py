@@ -10,7 +10,7 @@ from typing import Any
 
 import structlog
 from filelock import FileLock, Timeout
-from pydantic_core import to_jsonable_python
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 from structlog.typing import EventDict
 
 from loop.errors import InputError
@@ -20,8 +20,6 @@ from loop.log.folder import EVENTS, RESULT, write_result
 from loop.records.result import Result
 
 Listener = Callable[[dict[str, Any]], object]
-
-_RENDER = structlog.processors.JSONRenderer(default=to_jsonable_python, separators=(",", ":"))
 
 
 class Writer:
@@ -55,7 +53,7 @@ class Writer:
     def write(self, event: AnyEvent) -> None:
         """Log an event. A call or an end is on disk, with all before it, when this returns."""
         # Built by hand, the logger takes nothing from a host program's `structlog.configure`.
-        logger = structlog.BoundLogger(self, processors=[self._link, _RENDER], context={})
+        logger = structlog.BoundLogger(self, processors=[self._link, _render], context={})
         with self._writing():
             logger.append(**event.model_dump())
             if isinstance(event, Called | Ended):
@@ -92,6 +90,13 @@ class Writer:
                 f"{self.run}: the log cannot be written ({error.strerror}). Free some space and "
                 "resume the run, or name another folder with --runs."
             ) from error
+
+
+def _render(_logger: object, _method: str, event: EventDict) -> str:
+    try:
+        return to_json(event, ensure_ascii=True).decode()
+    except PydanticSerializationError:  # A raw reply may hold half a surrogate pair.
+        return json.dumps(event, default=to_jsonable_python, separators=(",", ":"))
 
 
 def notify(listener: Listener, event: dict[str, Any]) -> None:

@@ -40,6 +40,8 @@ def violations(schema: dict[str, Any], details: object) -> list[str]:
         return [f"{dotted(('details', *error.path))}: {error.message[:160]}" for error in errors]
     except (RecursionError, Unresolvable):
         return ["details: the request's schema has a reference that leads nowhere"]
+    except OverflowError:
+        return ["details: a number is too large to be held to the request's schema"]
 
 
 def inlined(schema: dict[str, Any]) -> dict[str, Any]:

@@ -44,7 +44,7 @@ class Document:
 def dotted(place: Place) -> str:
     """A place as people write it."""
     parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:40]}" for part in place)
-    return "".join(parts).removeprefix(".")
+    return well_formed("".join(parts).removeprefix("."))
 
 
 def read_text(path: Path) -> str:

@@ -15,6 +15,7 @@ _WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u096
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which keys and ids are compared: one case, one separator."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())

@@ -11,7 +11,7 @@ from loop.records.base import Record, Several, Source, Text, parse
 from loop.records.builtin import DEFAULT_VOCABULARY, is_name, setting
 from loop.records.files import Document, Place
 from loop.records.forms import form
-from loop.records.text import quoted, suggestion
+from loop.records.text import is_unspaced, quoted, stem, suggestion
 
 Kind = Literal["operator", "role", "edge", "action"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -98,10 +98,15 @@ class Vocabulary(Record):
         return frozenset(name for name, edge in self.edges.items() if edge.symmetric)
 
     @cached_property
-    def telling(self) -> dict[str, list[str]]:
-        """The words for each action whose presence makes a plan another plan."""
-        actions = self.actions.items()
-        return {name: [name, *action.synonyms] for name, action in actions if action.telling}
+    def telling(self) -> dict[str, tuple[set[str], set[str]]]:
+        """For each action that makes a plan another plan: its stems, and its unspaced words."""
+        found = {}
+        for name, action in self.actions.items():
+            if action.telling:
+                names = {name, *action.synonyms}
+                unspaced = set(filter(is_unspaced, names))
+                found[name] = set(map(stem, names - unspaced)), unspaced
+        return found
 
     @cached_property
     def forms(self) -> dict[Kind, dict[str, list[str]]]:
