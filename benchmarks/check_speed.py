@@ -58,9 +58,7 @@ if __name__ == "__main__":
             (measure(*check)[0], measure("-c", "import instructor, openai")[0]) for _ in range(11)
         ]
         ours, peer = map(median, zip(*rounds, strict=True))
-        print(
-            f"3 plans: {ours:.2f} s; import instructor, openai: {peer:.2f} s; ratio {ours / peer:.2f}"
-        )
+        print(f"3 plans: {ours:.2f} s; the peer's import: {peer:.2f} s; ratio {ours / peer:.2f}")
         for name, many in {
             "copies": dice.choices(plans, k=1000),
             "unlike": [unlike(plans[0], plans, dice) for _ in range(1000)],

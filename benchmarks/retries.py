@@ -56,7 +56,8 @@ if __name__ == "__main__":
     for (name, retry), found in results.items():
         retries = [each.usage.output_tokens for result in found for each in result.history[1:]]
         print(
-            f"{name:17} {retry:11} passed {sum(result.passed for result in found)} of {len(found)}, "
+            f"{name:17} {retry:11} passed "
+            f"{sum(result.passed for result in found)} of {len(found)}, "
             f"{mean(result.attempts for result in found):.2f} attempts, "
             f"{mean(result.usage.output_tokens for result in found):.0f} output tokens a run, "
             f"{f'{mean(retries):.0f} a retry' if retries else 'no retry'}"

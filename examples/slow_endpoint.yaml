@@ -2,6 +2,7 @@
 goal: Bring the orders endpoint from 2 seconds to under 300 ms.
 context: Each request runs one query for each line item, and the data changes a few times an hour.
 vocabulary: software
+policy: software
 participants:
   - id: orders_api
     about: The service with the slow endpoint.

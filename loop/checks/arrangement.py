@@ -25,7 +25,7 @@ class Arrangement:
     actors: tuple[str, ...]
     """Who acts at each stage. Empty unless every stage says."""
     sentences: tuple[frozenset[str], ...]
-    """The content words of each stage. Empty unless every stage has some."""
+    """The content words of each stage."""
     wording: frozenset[str]
     telling_labels: frozenset[str]
     """The vocabulary's telling actions that a stage is labelled with."""
@@ -65,7 +65,7 @@ def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
             if a != b
         ),
         actors=actors if all(actors) else (),
-        sentences=sentences if all(sentences) else (),
+        sentences=sentences,
         wording=wording,
         telling_labels=frozenset(labelled),
         telling_words=frozenset(worded),

@@ -25,7 +25,8 @@ _Row = tuple[float, int, int]
 def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
     """Check each plan alone, and against those that the request says to differ from."""
     earlier = [as_valid(plan, Mapper(rules).apply(plan), [], rules) for plan in rules.earlier]
-    return [_against(earlier, inspect(raw, rules), rules.policy) for raw in raws]
+    spellings: dict[str, str] = {}
+    return [_against(earlier, inspect(raw, rules, spellings), rules.policy) for raw in raws]
 
 
 def judge(candidates: Sequence[Candidate], rules: Rules, extra: Iterable[Finding] = ()) -> Verdict:

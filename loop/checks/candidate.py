@@ -46,7 +46,7 @@ class Valid(Candidate):
     weighed: "dict[Valid, Evidence]" = field(default_factory=dict)
 
 
-def inspect(raw: Any, rules: Rules) -> Candidate:
+def inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
     """Check the shape, labels, coherence, grounding and constraints of one plan."""
     try:
         given = Plan.model_validate(raw)
@@ -56,7 +56,7 @@ def inspect(raw: Any, rules: Rules) -> Candidate:
     if len(given.roles) + len(given.edges) + len(given.stages) > MAX_PARTS:
         message = f"The plan has over {MAX_PARTS:,} roles, edges and stages. Use far fewer."
         return Candidate(raw, None, [_schema("too_large", message)])
-    mapper = Mapper(rules)
+    mapper = Mapper(rules, spellings)
     plan = mapper.apply(given)
     mapped = list(mapper.mapped.values())
     if findings := [*mapper.rejected.values(), *_faults(plan, rules)]:

@@ -7,6 +7,7 @@ participant or a capability, or keeps some stages word for word and changes anot
 """
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -90,31 +91,48 @@ def _within(core: Arrangement, other: Arrangement) -> Evidence:
     worst = min(shares, default=0.0)
     if worst == 1 and (not swapped or _in_order(core.actors, other.actors)):
         return Evidence(Strength.COPY, "twins") if _same_hands(core, other) else _NONE
+    if shares and not swapped and _both_padded(core, other):
+        return Evidence(Strength.COPY, "twins")
     edited = bool(shares) and _is_edited(core, other, worst)
     if not edited and not swapped and worst >= TWIN and _same_hands(core, other):
         return Evidence(Strength.COPY, "twins")
     if firm and _in_order(core.actors, other.actors):
-        return Evidence(Strength.UNDECIDED if edited and worst < TWIN else Strength.COPY, "order")
+        doubt = (edited and worst < TWIN) or not _order_tells(core, other)
+        return Evidence(Strength.UNDECIDED if doubt else Strength.COPY, "order")
+    alike = core.cast == other.cast and core.links == other.links
     if edited:
-        return Evidence(Strength.UNDECIDED, "wording") if same_uses and worst >= TWIN else _NONE
+        slight = worst >= TWIN or (alike and core.actors == other.actors)
+        return Evidence(Strength.UNDECIDED, "wording") if same_uses and slight else _NONE
     if worst >= ECHO and not swapped and _same_hands(core, other):
         return Evidence(Strength.COPY if firm else Strength.UNDECIDED, "wording")
     if firm and core.links <= other.links and _nearly_in_order(core.actors, other.actors):
         # Even paraphrase leaves some words in every stage; a new mechanism has a stage with none.
         paraphrased = overlap >= RELATED and not (shares and worst < RELATED)
         return Evidence(Strength.COPY if paraphrased else Strength.UNDECIDED, "order")
-    if core.cast != other.cast:
-        return _NONE
     if not (core.actors and other.actors):
-        if same_uses and core.links <= other.links:
+        if same_uses and core.cast == other.cast and core.links <= other.links:
             large = firm and len(cast) >= LARGE_CAST
             return Evidence(Strength.COPY if large else Strength.UNDECIDED, "links")
-    elif core.links == other.links:
-        if core.actors == other.actors:
-            return Evidence(Strength.UNDECIDED, "order")
-        if same_uses and overlap >= RELATED and sorted(core.actors) == sorted(other.actors):
-            return Evidence(Strength.UNDECIDED, "wording")
+    elif alike and core.actors == other.actors:
+        return Evidence(Strength.UNDECIDED, "order")
+    elif alike and same_uses and overlap >= RELATED and sorted(core.actors) == sorted(other.actors):
+        return Evidence(Strength.UNDECIDED, "wording")
     return _NONE
+
+
+def _order_tells(core: Arrangement, other: Arrangement) -> bool:
+    """One actor alone has no order, and a newcomer who acts twice is no bystander."""
+    newcomers = other.cast - core.cast
+    return len(set(core.actors)) > 1 and all(other.actors.count(who) < 2 for who in newcomers)
+
+
+def _both_padded(core: Arrangement, other: Arrangement) -> bool:
+    """Whether most stages are kept word for word, and each plan's others are in other places."""
+    blocks = SequenceMatcher(None, core.sentences, other.sentences, autojunk=False).get_opcodes()
+    kept = sum(end - start for tag, start, end, _, _ in blocks if tag == "equal")
+    return kept >= max(3, len(core.sentences) / 2) and all(
+        block[0] != "replace" for block in blocks
+    )
 
 
 def _tells(one: Arrangement, other: Arrangement, evidence: Evidence) -> bool:
@@ -129,16 +147,20 @@ def _tells(one: Arrangement, other: Arrangement, evidence: Evidence) -> bool:
 
 def _shares(core: Arrangement, other: Arrangement) -> list[float]:
     """How much of each stage its best match repeats."""
-    if not (core.sentences and other.sentences) or len(core.wording) < FEWEST_WORDS:
+    if len(core.wording) < FEWEST_WORDS:
         return []
     # Two neighbouring stages count as one, since a copy may split a stage.
     matches = [a | b for a, b in pairwise(other.sentences)] or other.sentences
-    return [max(len(stage & match) for match in matches) / len(stage) for stage in core.sentences]
+    return [
+        max(len(stage & match) for match in matches) / len(stage)
+        for stage in core.sentences
+        if stage
+    ]
 
 
 def _is_edited(core: Arrangement, other: Arrangement, worst: float) -> bool:
     """Whether some stages are kept word for word and another is changed: the mark of an edit."""
-    kept = sum(stage in other.sentences for stage in core.sentences)
+    kept = sum(stage in other.sentences for stage in core.sentences if stage)
     return (kept * 3 >= len(core.sentences) and worst < INTACT) or (kept > 0 and worst < RELATED)
 
 
@@ -150,6 +172,7 @@ def _same_hands(core: Arrangement, other: Arrangement) -> bool:
     return any(
         actor == max(theirs, key=lambda match: len(stage & match[0]))[1]
         for stage, actor in zip(core.sentences, core.actors, strict=True)
+        if stage
     )
 
 

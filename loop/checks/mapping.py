@@ -12,9 +12,13 @@ from loop.records.vocabulary import Kind
 
 
 class Mapper:
-    """Maps one plan. Afterwards `mapped` lists the changes, and `rejected` the strays."""
+    """Maps one plan. Afterwards `mapped` lists the changes, and `rejected` the strays.
 
-    def __init__(self, rules: Rules) -> None:
+    With no request to spell ids, the first spelling is noted in `spellings` for a whole batch.
+    """
+
+    def __init__(self, rules: Rules, spellings: dict[str, str] | None = None) -> None:
+        self._spellings = {} if spellings is None else spellings
         self._rules = rules
         self._may_map = rules.policy.stray_labels == "map"
         self.mapped: dict[tuple[str, str], Mapped] = {}
@@ -26,7 +30,10 @@ class Mapper:
         for role in plan.roles:
             name = self._participant(role.participant)
             owned = self._rules.record.get(name, {})
-            cited = [self._id("capability", each, owned) for each in role.capabilities]
+            cited = [
+                self._id("capability", each, owned or self._first(each))
+                for each in role.capabilities
+            ]
             update = {"participant": name, "role": self._label("role", role.role)}
             roles.append(role.model_copy(update=update | {"capabilities": cited}))
         cast = {role.participant: role.role for role in roles}
@@ -82,7 +89,11 @@ class Mapper:
         return self._reject(kind, value, message)
 
     def _participant(self, name: str) -> str:
-        return self._note("participant", name, self._rules.participant_ids.get(fold(name), name))
+        known = self._rules.participant_ids.get(fold(name))
+        return self._id("participant", name, [known] if known else self._first(name))
+
+    def _first(self, name: str) -> list[str]:
+        return [] if self._rules.request else [self._spellings.setdefault(fold(name), name)]
 
     def _id(self, kind: str, name: str, known: Iterable[str]) -> str:
         if name in known:

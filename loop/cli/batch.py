@@ -3,23 +3,22 @@
 import asyncio
 import json
 import signal
-import sys
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from loop.batch.listing import Listed, requests_in
+from loop.batch.listing import requests_in
 from loop.batch.runner import JOBS, Batch
 from loop.batch.sheet import Row, State
 from loop.batch.spending import TotalBudget
-from loop.cli.options import differ_option, key_values, planner_options, rule_options
+from loop.cli.options import amended, limits, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say
 from loop.records.base import document, parse
-from loop.records.request import MAX_PLANS_PER_RUN, Request
-from loop.records.text import counted
+from loop.records.request import Request
+from loop.records.text import counted, dollars
 
 _EXIT_CODES: dict[State, int] = {
     "passed": 0,
@@ -33,8 +32,7 @@ _EXIT_CODES: dict[State, int] = {
 
 
 def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> TotalBudget:
-    limits = key_values(ctx, param, tuple(part for item in items for part in item.split(",")))
-    return parse(TotalBudget, document(limits or {}, "--total-budget"))
+    return parse(TotalBudget, document(limits(ctx, param, items) or {}, "--total-budget"))
 
 
 @click.command()
@@ -53,8 +51,7 @@ def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> TotalBu
     metavar="KEY=N",
     help="tokens, usd or seconds, for all runs together. Repeatable.",
 )
-@click.option("--plans", type=click.IntRange(1, MAX_PLANS_PER_RUN), help="How many to return.")
-@differ_option
+@request_options
 @rule_options
 @planner_options
 @click.option("--dry-run", is_flag=True, help="List what is done, bad and left to do, and stop.")
@@ -73,7 +70,10 @@ def batch(
 
     REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them.
     """
-    listed = (_amended(each, plans, differ_from) for each in requests_in(paths))
+    listed = (
+        (place, amended(each, plans, differ_from) if isinstance(each, Request) else each)
+        for place, each in requests_in(paths)
+    )
     with Batch(**settings) as work, ExitStack() as cluster:
         if address is not None and not dry_run:
             cluster.enter_context(work.on_ray(address))
@@ -97,14 +97,6 @@ def batch(
     click.get_current_context().exit(code)
 
 
-def _amended(listed: Listed, plans: int | None, differ_from: tuple[str, ...]) -> Listed:
-    place, request = listed
-    if not isinstance(request, Request):
-        return listed
-    changes = {"plans": plans or request.plans, "differ_from": [*request.differ_from, *differ_from]}
-    return place, request.model_copy(update=changes)
-
-
 async def _until_terminated(work: Coroutine[Any, Any, None]) -> None:
     """SIGTERM cancels the work, as asyncio has Ctrl-C do."""
     task, loop = asyncio.create_task(work), asyncio.get_running_loop()
@@ -119,11 +111,7 @@ async def _until_terminated(work: Coroutine[Any, Any, None]) -> None:
 def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
     """A bar on a terminal, and elsewhere a line for each run that ends. Bad input shows at once."""
     from rich.console import Console
-    from rich.file_proxy import FileProxy
     from rich.progress import MofNCompleteColumn, Progress
-
-    class AboveBar(FileProxy):
-        encoding, errors = "utf-8", "replace"  # Without these, click writes past it, into the bar.
 
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -139,7 +127,7 @@ def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
         elif total and (row.outcome != "passed" or not console.is_terminal):
             note(f"[{done}/{total}] {row.request}: {row.outcome}. {row.error or ''}".strip())
 
-    with redirect_stderr(AboveBar(console, sys.stderr) if console.is_terminal else sys.stderr), bar:
+    with bar:
         yield advance
 
 
@@ -149,9 +137,8 @@ def _say_rows(work: Batch) -> None:
     counts, usage = work.sheet.counts, work.spending.usage
     states = ", ".join(f"{counts[state]:,} {state}" for state in _EXIT_CODES if counts[state])
     skipped = f" ({work.sheet.skipped:,} done before)" if work.sheet.skipped else ""
-    cost = "cost unknown" if usage.cost is None else f"${usage.cost:,.4f}"
     say(f"\n{counted(counts.total(), 'request')}: {states}{skipped}.", bold=True)
-    say(f"{counted(usage.tokens, 'token')}, {cost}, {work.spending.seconds:,.1f} s.")
+    say(f"{counted(usage.tokens, 'token')}, {dollars(usage.cost)}, {work.spending.seconds:,.1f} s.")
 
 
 def _say_json(work: Batch) -> None:

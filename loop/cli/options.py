@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from loop.records.request import MAX_PLANS_PER_RUN, Request
+
 Command = Callable[..., Any]
 
 runs_option = click.option(
@@ -15,9 +17,6 @@ runs_option = click.option(
 policy_option = click.option("--policy", metavar="NAME|FILE", help="A built-in policy, or a file.")
 vocab_option = click.option(
     "--vocab", "vocabulary", metavar="NAME|FILE", help="A built-in vocabulary, or a file."
-)
-differ_option = click.option(
-    "--differ-from", multiple=True, metavar="RUN:N|FILE", help="Plans to differ from. Repeatable."
 )
 
 
@@ -28,7 +27,8 @@ def key_values(_ctx: object, _param: object, items: tuple[str, ...]) -> dict[str
     return dict(item.split("=", 1) for item in items) or None
 
 
-def _budget(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, str] | None:
+def limits(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, str] | None:
+    """Read KEY=N options, repeated or joined by commas."""
     return key_values(ctx, param, tuple(part for item in items for part in item.split(",")))
 
 
@@ -61,7 +61,7 @@ def planner_options(command: Command) -> Command:
         click.option(
             "--budget",
             multiple=True,
-            callback=_budget,
+            callback=limits,
             metavar="KEY=N",
             help="tokens, usd, seconds, input_price or output_price. Repeatable.",
         ),
@@ -72,6 +72,25 @@ def planner_options(command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def request_options(command: Command) -> Command:
+    """The flags that `amended` takes."""
+    many = click.IntRange(1, MAX_PLANS_PER_RUN)
+    plans = click.option("--plans", type=many, help="How many to return.")
+    differ_from = click.option(
+        "--differ-from",
+        multiple=True,
+        metavar="RUN:N|FILE",
+        help="Plans to differ from. Repeatable.",
+    )
+    return plans(differ_from(command))
+
+
+def amended(request: Request, plans: int | None, differ_from: tuple[str, ...]) -> Request:
+    """The request with what the flags add to it."""
+    changes = {"plans": plans or request.plans, "differ_from": [*request.differ_from, *differ_from]}
+    return request.model_copy(update=changes)
 
 
 def rule_options(command: Command) -> Command:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -21,7 +22,9 @@ def say(text: str = "", **style: Any) -> None:
 
 def note(text: str) -> None:
     """Print progress, a warning or an error."""
-    click.echo(_inert(text), err=True)
+    print(
+        _inert(text), file=sys.stderr, flush=True
+    )  # Not click's stream: a progress bar swaps this.
 
 
 def say_json(value: object) -> None:

@@ -1,5 +1,6 @@
 """`run` and `resume`."""
 
+import shlex
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,21 +9,22 @@ from typing import Any
 
 import click
 
-from loop.cli.options import differ_option, planner_options, rule_options
+from loop.cli.options import amended, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.progress import Progress
 from loop.cli.show import show_run
 from loop.engine.planner import PlanLoop
 from loop.errors import AttemptsExhausted, InputError, RunError
 from loop.log.folder import find_run
-from loop.records.request import MAX_PLANS_PER_RUN, load_request
+from loop.records.request import load_request
 from loop.records.result import Result
+
+_UNLOGGED = {"base_url": "--base-url URL", "options": "--option ...", "db": "--db DB"}
 
 
 @click.command()
 @click.argument("path", metavar="REQUEST", type=Path)
-@click.option("--plans", type=click.IntRange(1, MAX_PLANS_PER_RUN), help="How many to return.")
-@differ_option
+@request_options
 @rule_options
 @planner_options
 @click.option("--dry-run", is_flag=True, help="Print the first prompt and its schema, and stop.")
@@ -36,13 +38,7 @@ def run(
     **settings: Any,
 ) -> None:
     """Ask a model for different, grounded plans, and log the run."""
-    request = load_request(path)
-    request = request.model_copy(
-        update={
-            "plans": plans or request.plans,
-            "differ_from": [*request.differ_from, *differ_from],
-        }
-    )
+    request = amended(load_request(path), plans, differ_from)
     progress = Progress()
     with PlanLoop(**settings, on_event=progress) as planner:
         if not dry_run:
@@ -78,12 +74,15 @@ def _carry_out(work: Callable[[], Result], folder: Callable[[], Path], as_json: 
     """Show the result however the run ends; the exception then sets the exit code."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        show_run(work().path, as_json)
+        work()
+        show_run(folder(), as_json)
     except (RunError, KeyboardInterrupt) as error:
         with suppress(InputError):  # Stopped before there was a result to show.
             show_run(folder(), as_json)
             if not isinstance(error, AttemptsExhausted):
-                note(f"To go on: planloop resume {folder()}")
+                flags = click.get_current_context().params
+                again = "".join(f" {flag}" for name, flag in _UNLOGGED.items() if flags[name])
+                note(f"To go on: planloop resume {shlex.quote(str(folder()))}{again}")
         raise
     finally:
         signal.signal(signal.SIGTERM, before)

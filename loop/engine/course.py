@@ -25,6 +25,7 @@ class Course:
         ask = ask or {"batch": batch, "steps": steps}[inputs.strategy](inputs, rules)
         self.pool = Pool(rules)
         self.rulings: list[Ruling] = []
+        self.resumed_with: str | None = None
         self.seconds = 0.0
         """Spent waiting for the model."""
         self._usage: dict[int, list[Usage]] = defaultdict(list)
@@ -72,7 +73,7 @@ class Course:
             outcome=outcome,
             error=error,
             goal=request.goal,
-            model=start.setup.model,
+            model=self.resumed_with or start.setup.model,
             started=start.time,
             metadata=request.metadata,
             attempts=begun,

@@ -1,6 +1,7 @@
 """`PlanLoop`: holds the settings, and turns a request into a run."""
 
 import asyncio
+import inspect
 import os
 import threading
 from collections.abc import Iterable, Mapping
@@ -64,6 +65,9 @@ class PlanLoop:
     ) -> None:
         if strategy not in (None, *get_args(Strategy)):
             raise InputError(f"strategy: {strategy!r} is not known. Use 'batch' or 'steps'.")
+        checks = list(checks)
+        if any(map(inspect.iscoroutinefunction, [on_event, *checks])):
+            raise InputError("Checks and on_event are never awaited. Make them plain functions.")
         if learn and db is None:
             raise InputError("Learning needs a database to keep its lessons in. Add --db.")
         given = {
@@ -82,7 +86,7 @@ class PlanLoop:
         sources: dict[Setting, object] = {"policy": policy, "vocabulary": vocabulary}
         self._given = {kind: provenance(of, kind) for kind, of in sources.items() if of is not None}
         self._strategy, self._runs, self._db, self._learn = strategy, Path(runs), db, learn
-        self._checks, self._on_event = list(checks), on_event
+        self._checks, self._on_event = checks, on_event
         self._memory: Memory | None = None
         self._lock = threading.Lock()
 
@@ -188,6 +192,7 @@ class PlanLoop:
                 log.set_result(None)
                 log.trim(chain)
                 log.write(Resumed(release=release(), setup=setup))
+                course.resumed_with = setup.model
             on_failure.pop_all()
         return Run(log, start, course, setup, model, self._checks, self._afterwards, ended)
 

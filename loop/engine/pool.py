@@ -126,7 +126,8 @@ class Pool:
             if b < first or self._clash(a, b) or self._decided(a, b):
                 continue
             before = [*self._forebears[a], *([a] if a < first else [])]
-            if any(self._clash(x, y) for x in before for y in self._forebears[b]):
+            clashes = [self._clash(x, y) for x in before for y in self._forebears[b] if x != y]
+            if clashes and all(clashes):
                 message = f"This pair failed before; only its labels are new. {pairs.REARRANGE}"
                 finding = Finding(check="disguise", code="failed_before", message=message)
                 self._notes.append(_Note((a, b), finding))

@@ -9,7 +9,7 @@ from loop.engine.brief import Drafts
 from loop.records.calls import Reply
 from loop.records.files import JSON, MAX_BYTES, TOO_DEEP, tidy
 from loop.records.plan import batch_items
-from loop.records.text import quoted, well_formed
+from loop.records.text import fold, quoted, well_formed
 from loop.records.verdict import Finding
 
 MAX_DRAFTS = 100
@@ -35,23 +35,22 @@ def unusable(reply: Reply) -> Finding | None:
 
 
 def read_drafts(reply: Reply) -> Drafts:
-    """The plans in a reply, which may stand in a code fence or among prose."""
+    """All the plans in a reply, which may stand in a code fence or among prose."""
     if finding := unusable(reply):
         return [], [finding]
-    found: list[Any] = []
-    lone: list[Any] = []
-    problem = None
+    drafts: list[Any] = []
+    problem, whole = None, False
     for value in _values(_answer_text(reply)):
         if isinstance(value, Exception):
             problem = problem or value
-        elif (items := batch_items(value)) and items[0] is value:
-            lone.append(value)
-        elif items and any(batch_items(item) for item in items if isinstance(item, dict)):
-            found = items  # The last batch is the answer; one before it is a draft or an example.
-        elif items and not found and isinstance(value, dict):
-            found = items
-    drafts = found or lone
-    faults = [_unreadable(problem)] if not found and (problem or not lone) else []
+        elif _is_plan(value):
+            drafts.append(value)
+        elif (items := batch_items(value)) and (
+            isinstance(value, dict) or any(map(_is_plan, items))
+        ):
+            drafts += items
+            whole = True
+    faults = [] if whole or (drafts and not problem) else [_unreadable(problem)]
     if len(drafts) > MAX_DRAFTS:
         message = f"Only the first {MAX_DRAFTS} of {len(drafts):,} plans were read. Send fewer."
         faults.append(fault("too_many", message).model_copy(update={"severity": "warning"}))
@@ -84,6 +83,10 @@ def _answer_text(reply: Reply) -> str:
 def fault(code: str, message: str) -> Finding:
     """A finding about a reply as a whole."""
     return Finding(check="schema", code=code, message=message)
+
+
+def _is_plan(value: Any) -> bool:
+    return isinstance(value, dict) and not {"operator", "roles"}.isdisjoint(map(fold, value))
 
 
 def _values(text: str) -> Iterator[Any]:

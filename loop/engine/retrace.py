@@ -7,7 +7,17 @@ from typing import Any
 from loop.engine.attempts import Review, Ruling
 from loop.engine.course import Course
 from loop.log.chain import Mismatch
-from loop.log.events import FORMAT, AnyEvent, Called, Checked, Ended, Judged, Replied, Started
+from loop.log.events import (
+    FORMAT,
+    AnyEvent,
+    Called,
+    Checked,
+    Ended,
+    Judged,
+    Replied,
+    Resumed,
+    Started,
+)
 from loop.records.calls import Call
 from loop.records.files import Place, dotted
 from loop.records.text import quoted
@@ -89,7 +99,9 @@ def _follow(start: Started, course: Course, event: AnyEvent) -> str | None:
             course.take_verdict(event.verdict)
         case Ended(), _:
             return _ended(start, course, event)
-        case _ if event.event not in ("resume", "trim"):
+        case Resumed(), _:
+            course.resumed_with = event.setup.model
+        case _ if event.event != "trim":
             return f"is a {event.event} event that the loop does not come to here"
     return None
 

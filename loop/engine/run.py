@@ -1,5 +1,6 @@
 """A live run: logs each step, runs the user's checks, watches the budget, and ends the log."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -118,7 +119,7 @@ class Run:
             self.ended = ending
         result = Result.model_construct(**dict(self.ended), digest=self.log.digest)
         self.log.set_result(result)
-        return result
+        return result.model_copy(update={"path": self.log.run})
 
     def _take(self, reply: Reply) -> None:
         call = self.course.step
@@ -128,12 +129,14 @@ class Run:
             **_key(call),
             text=reply.text,
             stop=reply.stop,
-            model=reply.model and well_formed(str(reply.model)),
-            request_id=reply.request_id and str(reply.request_id),
+            model=well_formed(str(reply.model)) if reply.model else None,
+            request_id=str(reply.request_id) if reply.request_id else None,
             usage=reply.usage.model_copy(update={"cost": spent}),
             seconds=round(time.monotonic() - self._asked, 3),
         )
         self.log.write(event)
+        if self.setup.budget.tokens is not None and not reply.usage.tokens:
+            logging.getLogger("loop").warning("A reply had no token count for the budget to add.")
         self.course.take_reply(event)
 
     def _review(self, plans: list[Plan]) -> list[Finding]:

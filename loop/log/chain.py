@@ -60,7 +60,9 @@ def read_start(run: Path) -> Started:
             start = _event(path, file.readline().rstrip(b"\r\n"), 0, GENESIS)
         if isinstance(start, Started):
             return start
-    except (OSError, Mismatch):
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    except Mismatch:
         pass
     raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
 

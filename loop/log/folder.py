@@ -19,6 +19,8 @@ RUNS = Path("runs")
 EVENTS = "events.jsonl"
 RESULT = "result.json"
 
+_RUN_ID = re.compile(r"\d{8}-\d{6}-")
+
 
 def new_run_id() -> str:
     """An id that sorts by time, and that no other process or machine will pick."""
@@ -26,9 +28,9 @@ def new_run_id() -> str:
 
 
 def run_folders(runs: Path) -> list[Path]:
-    """The runs in a folder, oldest first."""
+    """The runs in a folder, oldest first. One that was renamed comes before all others."""
     try:
-        names = sorted(os.listdir(runs))
+        names = sorted(os.listdir(runs), key=lambda name: (bool(_RUN_ID.match(name)), name))
     except FileNotFoundError:
         return []
     except OSError as error:

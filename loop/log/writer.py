@@ -1,5 +1,6 @@
 """Append events to a run's log."""
 
+import errno
 import json
 import logging
 import os
@@ -86,9 +87,14 @@ class Writer:
         try:
             yield
         except OSError as error:
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            fix = (
+                "Free some space and resume the run."
+                if full
+                else "Check --runs and its permissions."
+            )
             raise InputError(
-                f"{self.run}: the log cannot be written ({error.strerror}). Free some space and "
-                "resume the run, or name another folder with --runs."
+                f"{self.run}: the log cannot be written ({error.strerror}). {fix}"
             ) from error
 
 

@@ -33,7 +33,9 @@ class Anthropic(Service):
             extra_body=body,
         )
         if message.stop_reason == "schema_enforcement_failed":
-            raise Failure("the service could not hold the reply to the schema")
+            raise Failure(
+                "the service could not hold the reply to the schema", usage=_usage(message.usage)
+            )
         texts = [block.text for block in message.content if block.type == "text"]
         return Reply(
             text=str(texts[-1] or "") if texts else "",

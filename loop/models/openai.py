@@ -30,7 +30,10 @@ class OpenAI(Service):
         completion = await client.chat.completions.create(
             model=self.name, messages=call.messages, extra_body=body | self.settings.options
         )
-        if error := getattr(completion, "error", None):  # OpenRouter reports failures with a 200.
+        # OpenRouter reports failures with a 200, in either of two places.
+        if error := getattr(completion, "error", None) or getattr(
+            completion.choices[0], "error", None
+        ):
             code = error.get("code") if isinstance(error, dict) else None
             raise from_status(code if isinstance(code, int) else 502, error, {})
         choice = completion.choices[0]

@@ -1,9 +1,11 @@
 """What all adapters share: the key, a deadline, retries, and one event loop for their client."""
 
 import asyncio
+import json
 import logging
 import os
 import random
+import re
 import threading
 import time
 import weakref
@@ -20,7 +22,7 @@ from loop.errors import InputError, ModelError
 from loop.models.failures import Failure, from_status
 from loop.models.portable import Schema, portable
 from loop.models.settings import Settings
-from loop.records.calls import Call, Reply
+from loop.records.calls import Call, Reply, Usage, total
 from loop.records.text import well_formed
 
 TRIES = 5
@@ -46,6 +48,7 @@ class Service(ABC):
         self.key = self._key()
         self._lock = threading.Lock()
         self._open: tuple[asyncio.AbstractEventLoop, Any, weakref.finalize[..., Any]] | None = None
+        self._process = os.getpid()
         self._not_before = 0.0
         self._takes_schemas = True
 
@@ -118,7 +121,11 @@ class Service(ABC):
 
     def _start(self) -> tuple[asyncio.AbstractEventLoop, Any]:
         with self._lock:
+            if self._open and self._process != os.getpid():  # A fork has no thread for the loop.
+                self._open[2].detach()
+                self._open = None
             if not self._open:
+                self._process = os.getpid()
                 client, loop = self.connect(), asyncio.new_event_loop()
                 thread = threading.Thread(target=_serve, args=(loop, client), daemon=True)
                 thread.start()
@@ -130,11 +137,17 @@ class Service(ABC):
         return asyncio.run_coroutine_threadsafe(self._ask(client, call), loop)
 
     async def _ask(self, client: Any, call: Call) -> Reply:
+        billed: list[Usage] = []
+
+        def back_off(state: RetryCallState) -> None:
+            billed.append(_failure(state).usage)
+            self._back_off(state)
+
         retrying = AsyncRetrying(
             retry=retry_if_exception(_worth_retrying),
             stop=stop_after_attempt(TRIES),
             wait=_wait,
-            before_sleep=self._back_off,
+            before_sleep=back_off,
             reraise=True,
         )
         try:
@@ -144,7 +157,9 @@ class Service(ABC):
             raise ModelError(
                 f"{self.name}: {self._safe(failure.what)[:400]} {failure.remedy}"
             ) from None
-        return replace(reply, text=self._redacted(reply.text))
+        # A short key is a placeholder, and may be an ordinary word of a plan.
+        text = reply.text.replace(self.key, "[key]") if len(self.key) >= 16 else reply.text
+        return replace(reply, text=text, usage=total([*billed, reply.usage]))
 
     async def _with_or_without_schema(self, client: Any, call: Call) -> Reply:
         schema = self.schema_for(call)
@@ -186,10 +201,11 @@ class Service(ABC):
         _log.info("%s: %s Trying again in %.1f s.", self.name, what, state.upcoming_sleep)
 
     def _safe(self, text: str) -> str:
-        return " ".join(self._redacted(well_formed(text)).split()).rstrip(".") + "."
-
-    def _redacted(self, text: str) -> str:
-        return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
+        """A service's words on one line, without the key or an option's value that it echoes."""
+        values = re.findall(r'[:,[] ?"([^"]{12,})"(?!:)', json.dumps(self.settings.options))
+        for secret in (self.key, *values):
+            text = re.sub(rf"(?<!\w){re.escape(secret)}", "[hidden]", text) if secret[3:] else text
+        return " ".join(well_formed(text).split()).rstrip(".") + "."
 
 
 def _worth_retrying(error: BaseException) -> bool:

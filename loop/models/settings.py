@@ -1,5 +1,6 @@
 """How to reach a model."""
 
+import json
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,6 +17,17 @@ class Settings(Record):
     max_tokens: int | None = Field(default=None, ge=1)
     timeout: float = Field(default=300, gt=0)
     options: dict[str, Any] = Field(default={}, repr=False)
+
+    @field_validator("options")
+    @classmethod
+    def _can_be_sent(cls, options: dict[str, Any]) -> dict[str, Any]:
+        try:
+            json.dumps(options, allow_nan=False)
+        except (TypeError, ValueError):
+            raise ValueError("should hold only JSON values.") from None
+        if not isinstance(options.get("output_config", {}), dict):
+            raise ValueError('output_config should be an object, such as {"effort": "low"}.')
+        return options
 
     @field_validator("base_url")
     @classmethod

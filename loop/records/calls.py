@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from pydantic import FiniteFloat
 from typing_extensions import TypedDict
 
 from loop.records.base import Frozen
@@ -24,7 +25,7 @@ class Usage(Frozen):
     """Cached tokens included."""
     cached_tokens: int = 0
     output_tokens: int = 0
-    cost: float | None = None
+    cost: FiniteFloat | None = None
 
     @property
     def tokens(self) -> int:

@@ -16,15 +16,16 @@ def schema_problem(schema: dict[str, Any]) -> str | None:
     """Why the schema cannot be used, if it cannot."""
     from jsonschema import Draft202012Validator, SchemaError
 
+    parts = {reference: _referent(schema, reference) for reference in _references(schema)}
+    for reference in (reference for reference, part in parts.items() if part is None):
+        return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
     try:
-        Draft202012Validator.check_schema(schema)
+        for part in (schema, *parts.values()):
+            Draft202012Validator.check_schema(part or {})
     except SchemaError as error:
         return f"is not a JSON Schema: at {dotted(tuple(error.path))}, {error.message[:200]}."
     if schema.get("type", "object") != "object":
         return "should describe an object. Put the value under `properties`."
-    for reference in _references(schema):
-        if _referent(schema, reference) is None:
-            return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
     return None
 
 
@@ -56,7 +57,13 @@ def inlined(schema: dict[str, Any]) -> dict[str, Any]:
             return [expand(item, within) for item in node]
         if not isinstance(node, dict):
             return node
-        found = {key: expand(value, within) for key, value in node.items() if key not in _OWN}
+        found = {
+            key: {name: expand(part, within) for name, part in value.items()}
+            if key == "properties" and isinstance(value, dict)
+            else expand(value, within)
+            for key, value in node.items()
+            if key not in _OWN
+        }
         reference = node.get("$ref")
         if not isinstance(reference, str) or reference in within or next(allowance, None) is None:
             return found

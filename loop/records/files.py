@@ -104,15 +104,19 @@ def tidy(data: Any, depth: int = 0) -> Any:
     return [tidy(item, depth + 1) for item in data]
 
 
-def typed(data: Any) -> Any:
-    """The data with bare numbers and booleans as such, for fields that take any JSON."""
+def typed(data: Any, *, exact: bool = False) -> Any:
+    """The data with bare numbers and booleans as such, for fields that take any JSON.
+
+    With `exact`, a number that would be written differently, such as `1.10`, stays text.
+    """
     if isinstance(data, dict):
-        return {key: typed(value) for key, value in data.items()}
+        return {key: typed(value, exact=exact) for key, value in data.items()}
     if isinstance(data, list):
-        return [typed(item) for item in data]
-    if isinstance(data, Bare):
-        return json.loads(data.lower()) if _LITERAL.fullmatch(data.lower()) else str(data)
-    return data
+        return [typed(item, exact=exact) for item in data]
+    if not isinstance(data, Bare):
+        return data
+    value = json.loads(data.lower()) if _LITERAL.fullmatch(data.lower()) else str(data)
+    return str(data) if exact and json.dumps(value) != data.lower() else value
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,17 +4,25 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from loop.errors import InputError
 from loop.records import base
 from loop.records.base import JsonObject, Mistake, Record, Several, Text
 from loop.records.builtin import is_name
 from loop.records.details import schema_problem
-from loop.records.files import Place, read_text
+from loop.records.files import Place, read_text, typed
 from loop.records.plan import Plan
 from loop.records.text import fold, quoted, suggestion
 
@@ -84,7 +92,7 @@ class Request(Record):
     constraints: Several[Text] = []
     differ_from: Several[Annotated[Plan | str, BeforeValidator(_earlier)]] = []
     details: JsonObject | None = None
-    metadata: JsonObject = {}
+    metadata: Annotated[dict[str, JsonValue], BeforeValidator(partial(typed, exact=True))] = {}
     concepts: Several[Text] = []
     model: Text | None = None
     vocabulary: Text | None = None
@@ -187,7 +195,7 @@ def _with_text(source: Source, place: Place, folder: Path) -> Source:
     if not source.path:
         return source
     path = folder / source.path.replace("\\", "/")
-    if not path.resolve().is_relative_to(folder.resolve()):
+    if "\0" in source.path or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
         raise Mistake((*place, "path"), "lies outside the request's folder. Move the file into it.")
     try:
         return Source(id=source.id, text=read_text(path).strip() or "(empty)")

@@ -198,3 +198,32 @@ def test_a_decisive_facet_separates_one_plan_over_a_week_and_over_months():
     assert between(week, months) == [("diversity", "error")]
     assert between(week, months, decisive_facets=["duration"]) == []
     assert between(week, REPAIR, decisive_facets=["duration"]) == [("diversity", "error")]
+
+
+def test_two_copies_with_different_padding_fail():
+    one = staged(REPAIR, [stage("repairer", "Everyone agrees a calendar."), FIRST, SECOND, THIRD])
+    other = staged(REPAIR, [FIRST, SECOND, THIRD, stage("residents", "Forms are tallied monthly.")])
+    assert between(one, relabelled(other)) == [("disguise", "error")]
+
+
+def test_neither_an_empty_stage_nor_one_new_sentence_hides_a_copy():
+    empty = staged(REPAIR, [FIRST, SECOND, THIRD, stage("repairer", "")])
+    assert between(REPAIR, relabelled(empty)) == [("disguise", "error")]
+    reworded = staged(REPAIR, [FIRST, SECOND | {"description": "Devices get sorted."}, THIRD])
+    assert between(REPAIR, relabelled(reworded)) == [("disguise", "warning")]
+
+
+def test_one_team_doing_every_stage_is_no_proof_of_a_copy():
+    def work(operator, *texts):
+        return staged(changed(REFERRALS, operator=operator), [stage("library", t) for t in texts])
+
+    one = work("brokering", "Post a notice.", "Book visits.", "Chase replies.")
+    other = work("pooling", "Buy spares.", "Open a counter.", "Count stock.")
+    assert between(one, other) == [("disguise", "warning")]
+
+
+def test_ids_that_differ_in_case_are_one_id_even_with_no_request():
+    shouted = changed(
+        REPAIR, roles=[r | {"participant": r["participant"].upper()} for r in REPAIR["roles"]]
+    )
+    assert between(REPAIR, shouted) == [("diversity", "error")]

@@ -64,6 +64,8 @@ def test_details_are_held_to_the_requests_schema():
     assert codes(changed(REPAIR, details={"cost": "five"}), details=COST) == [
         "schema/wrong_details"
     ]
+    huge = {"properties": {"cost": {"multipleOf": 10**400}}}
+    assert codes(changed(REPAIR, details={"cost": 1.5}), details=huge) == ["schema/wrong_details"]
     assert codes(REPAIR, details=COST) == ["schema/wrong_details"]
 
 

@@ -210,3 +210,16 @@ def test_runs_warns_when_batches_keep_scoring_one(cli):
     for _ in range(3):
         PlanLoop(model=ScriptedModel([apart])).run(REQUEST)
     assert "3 of the last 3 batches scored 1.0" in cli("runs").stdout
+
+
+def test_a_moved_run_resumes_with_another_model_and_is_not_last(run, cli, server):
+    stopped = run([error(404)], "--json")
+    assert "--base-url URL" in stopped.stderr
+    moved = Path(json.loads(stopped.stdout)["path"]).rename("runs/sample")
+    server.script = [GOOD]
+    again = ["resume", moved, "--model", "openai:right", "--base-url", server.base_url("openai")]
+    assert json.loads(cli(*again, "--json").stdout)["model"] == "openai:right"
+    newest = json.loads(run([GOOD], "--json").stdout)["run_id"]
+    assert newest in cli("replay", "last").stdout
+    moved = moved.rename("elsewhere")
+    assert [cli(command, moved).exit_code for command in ("resume", "replay")] == [0, 0]

@@ -1,11 +1,13 @@
 import asyncio
 import json
+import multiprocessing
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from loop import PlanLoop, Reply, replay
+from loop.testing import ScriptedModel
 from tests.loopback import KEY, Answer
 from tests.samples import GOOD, REQUEST, batch, changed
 
@@ -66,3 +68,19 @@ def test_a_cancelled_run_ends_its_log_and_can_be_resumed(planner, server):
         return await planner.aresume("last")
 
     assert asyncio.run(cancel()).passed
+
+
+def test_a_check_that_raises_stop_iteration_does_not_hang_arun():
+    planner = PlanLoop(model=ScriptedModel([GOOD]), checks=[lambda plans, request: next(iter([]))])
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        asyncio.run(asyncio.wait_for(planner.arun(REQUEST), 20))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_planner_still_works_after_a_fork(planner):
+    planner.run(REQUEST)
+    child = multiprocessing.get_context("fork").Process(target=planner.run, args=[REQUEST])
+    child.start()
+    child.join(30)
+    child.kill()
+    assert child.exitcode == 0

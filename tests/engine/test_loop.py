@@ -230,3 +230,29 @@ def test_importing_loads_no_sdk_and_configures_no_logging():
         " structlog.is_configured())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set() [] False\n"
+
+
+def test_a_pair_that_never_failed_inherits_no_clash_from_a_copy():
+    mixed = changed(
+        LESSONS,
+        roles=REPAIR["roles"],
+        stages=[
+            a | {"description": b["description"], "by": b["by"]}
+            for a, b in zip(LESSONS["stages"], REPAIR["stages"], strict=True)
+        ],
+    )
+    result, _ = run(
+        [[REPAIR, LESSONS, mixed], GOOD], policy={"frozen": True, "retry": "regenerate"}
+    )
+    assert (result.passed, result.attempts) == (True, 2)
+
+
+@pytest.mark.parametrize("reply", [Reply("x", stop="length"), Reply("x", usage=None), Reply(None)])
+def test_a_malformed_reply_from_ones_own_model_is_a_model_error(reply):
+    assert run([reply])[0].outcome == "model_error"
+
+
+def test_a_detail_may_share_its_name_with_a_schema_keyword():
+    details = {"properties": {"definitions": {"type": "string"}}}
+    schema = PlanLoop(model="openai:x").first_call(changed(REQUEST, details=details)).schema
+    assert "definitions" in json.dumps(schema)

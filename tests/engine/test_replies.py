@@ -25,8 +25,9 @@ RULES = rules_for(load_request(REQUEST), None, None, None)
         f"<think>{json.dumps(batch(REPAIR))}</think>{TEXT}",
         "\n\n".join(f"Plan:\n{json.dumps(plan)}" for plan in GOOD),
         TEXT.replace('"plans"', '"Plans"').replace('"roles"', '"ROLES"'),
+        "\n".join(f"```json\n{json.dumps(batch(plan))}\n```" for plan in GOOD),
     ],
-    ids=["plain", "list", "fence", "prose", "thinking", "one by one", "key case"],
+    ids=["plain", "list", "fence", "prose", "thinking", "one by one", "key case", "batches"],
 )
 def test_plans_are_found_wherever_they_stand(text):
     drafts, faults = read_drafts(Reply(text))

@@ -69,6 +69,8 @@ def test_an_unknown_price_is_unknown_and_cannot_back_a_money_limit(run, vendor):
     [
         *(error(status) for status in (408, 409, 429, 500, 529)),
         error(400, headers={"x-should-retry": "true"}),
+        error(429, "See your usage limits."),
+        error(500, "unexpected end of JSON input"),
         Answer(reset=True),
         Answer(body=b"<html>Gateway</html>", headers={"Content-Type": "text/html"}),
         Answer(body=b'{"choices": [{'),
@@ -89,7 +91,7 @@ def test_what_is_transient_is_retried_and_uses_no_attempt(run, server, failure):
         (error(400, "prompt is too long"), 1, "too long"),
         (error(429, type="insufficient_quota"), 1, "credit is spent"),
         (error(429, details={"error_code": "enforced_spend_limit_reached"}), 1, "credit is spent"),
-        (error(429, headers={"Retry-After": "3600"}), 1, "later"),
+        (error(429, headers={"Retry-After": "3600"}), 1, "in 3,600 s"),
         (error(503, headers={"x-should-retry": "false"}), 1, "503"),
         (error(503), service.TRIES, "later"),
     ],
@@ -165,3 +167,18 @@ def test_the_model_comes_from_the_argument_then_the_request_then_the_environment
         "environment",
     ]
     assert server.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
+
+
+def test_no_short_key_or_option_value_that_a_service_echoes_is_logged(run):
+    with pytest.raises(ModelError) as raised:
+        run(
+            [error(400, "bad: sk-1234 upstream-secret-value")],
+            api_key="sk-1234",
+            options={"via": {"key": "upstream-secret-value"}},
+        )
+    assert "bad: [hidden] [hidden]" in raised.value.result.error
+
+
+@pytest.mark.parametrize("vendor", ["anthropic"])
+def test_a_discarded_reply_is_still_counted(run):
+    assert run([Answer("{", "schema_enforcement_failed"), OK]).usage.output_tokens == 1000

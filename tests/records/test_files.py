@@ -54,8 +54,8 @@ def test_ids_stay_as_typed(load, name):
 
 
 def test_free_json_fields_keep_their_types(load):
-    request = load(SMALL + "metadata: {n: 3, code: 007, quoted: '3', ok: true, none: null}")
-    assert request.metadata == {"n": 3, "code": "007", "quoted": "3", "ok": True, "none": None}
+    request = load(SMALL + "metadata: {n: 3, code: 1.10, quoted: '3', ok: true, none: null}")
+    assert request.metadata == {"n": 3, "code": "1.10", "quoted": "3", "ok": True, "none": None}
 
 
 BOMB = "a0: &a0 [xxxxxxxxxx]\n" + "".join(
