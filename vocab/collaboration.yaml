@@ -76,11 +76,11 @@ operators:
         member: {role: partner, who: has this need}
         keeper: {role: partner, who: has space or equipment that could be shared}
       edges:
-        - {from: keeper, type: supplies, to: member, what: the thing that is shared}
+        - {from: keeper, type: supplies, to: member, what: what is shared}
       stages:
-        - {action: collect, by: member, does: put their resources into a shared pool}
-        - {action: prepare, by: keeper, does: set up the shared resources}
-        - {action: perform, by: member, does: use the shared resources}
+        - {action: collect, by: member, does: contribute what they have}
+        - {action: prepare, by: keeper, does: make their part available to all}
+        - {action: perform, by: member, does: use what is shared to meet the goal}
   brokering:
     means: An intermediary connects the need with others who can meet it.
     synonyms: [brokerage, matchmaking, matching, intermediation, intermediary, middleman, go-between,
@@ -112,10 +112,10 @@ operators:
         owner: {role: partner, who: has this need}
         maker: {role: partner, who: has the skill to build something new with them}
       edges:
-        - {from: owner, type: works_with, to: maker, what: the thing that they build}
+        - {from: owner, type: works_with, to: maker, what: what they build}
       stages:
-        - {action: agree, by: owner, does: decide what to build together to meet the goal}
-        - {action: perform, by: maker, does: build the new thing with them}
+        - {action: agree, by: owner, does: choose a tool or service to build that meets the goal}
+        - {action: perform, by: maker, does: build it with them}
         - {action: review, by: owner, does: try it and say what to improve}
 
 roles:

@@ -60,13 +60,14 @@ class Interview:
         """A short sentence that starts with `opening`."""
         start = re.sub(r"([\\^$.|?*+()\[\]{}])", r"\\\1", f"{opening} ").lstrip()
         text = yield from self._write(
-            step, f"^{start}{_ANY}{{10,70}}{_CLAUSE}{{0,150}}[.,;]$", facts
+            step, f"^{start}{_ANY}{{10,110}}{_CLAUSE}{{0,150}}[.,;]$", facts
         )
         return f"{text}."
 
-    def phrase(self, step: str, **facts: Any) -> Asking[str]:
-        """A few words."""
-        return self._write(step, f"^{_CLAUSE}{{3,100}}[.,;]?$", facts)
+    def phrase(self, step: str, *, small: bool = False, **facts: Any) -> Asking[str]:
+        """A few words. A `small` first letter keeps the model from starting a sentence."""
+        first = r'[^A-Z .,;"\\\n]' if small else _CLAUSE
+        return self._write(step, f"^{first}{_CLAUSE}{{2,100}}[.,;]?$", facts)
 
     def ask(
         self, step: str, question: str, schema: dict[str, Any], before: Iterable[Message] = ()

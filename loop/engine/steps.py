@@ -71,7 +71,7 @@ def _write_up(talk: Interview, rules: Rules, cast: Cast) -> Asking[dict[str, Any
         stages.append({"number": number, "action": move.action, "by": who, "description": text})
     for tie in cast.ties:
         giver, taker = ids[tie.from_], ids[tie.to]
-        what = yield from talk.phrase("what", giver=giver, taker=taker, tie=tie)
+        what = yield from talk.phrase("what", small=True, giver=giver, taker=taker, tie=tie)
         edges.append({"from": giver, "type": tie.type, "to": taker, "what": what})
     summary = yield from talk.sentence("summary")
     title = yield from talk.phrase("title")
