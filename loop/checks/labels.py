@@ -47,13 +47,12 @@ def rejection(vocabulary: Vocabulary, kind: Kind, label: str) -> str:
 
 
 def nearest(vocabulary: Vocabulary, kind: Kind, label: str) -> list[str]:
-    """Up to three allowed labels, by the likeness of their names and synonyms to any word."""
+    """Three allowed labels: those that a word of it stands for, then those spelt most like it."""
     index = vocabulary.forms[kind]
     parts = [uninflected(word) for word in label_words(label[:_LONGEST])]
-    keys = [part for part in reversed(parts) if part in index]
-    keys += difflib.get_close_matches("".join(parts), index, n=8, cutoff=0.3)
-    names = [name for key in keys for name in index[key]]
-    return list(dict.fromkeys([*names, *vocabulary.labels(kind)]))[:3]
+    named = [name for part in reversed(parts) for name in index.get(part, [])]
+    alike = difflib.get_close_matches("_".join(parts), vocabulary.labels(kind), n=3, cutoff=0)
+    return list(dict.fromkeys(named + alike))[:3]
 
 
 def _by_typo(vocabulary: Vocabulary, kind: Kind, label: str) -> list[str]:
