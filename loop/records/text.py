@@ -6,13 +6,12 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 # Scripts written without spaces: Thai and Lao, Burmese, Khmer, kana and Han.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic scripts, which would split their words.
 _WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
-_STEMMER = Stemmer.Stemmer("english", 0)
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +36,8 @@ def is_unspaced(text: str) -> bool:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A word without its English ending."""
-    return str(_STEMMER.stemWord(word))
+    # A new stemmer each time, since one holds state and threads would share it.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def well_formed(text: str) -> str:
