@@ -158,7 +158,7 @@ class Service(ABC):
                 f"{self.name}: {self._safe(failure.what)[:400]} {failure.remedy}"
             ) from None
         # A short key is a placeholder, and may be an ordinary word of a plan.
-        text = reply.text.replace(self.key, "[key]") if len(self.key) >= 16 else reply.text
+        text = reply.text.replace(self.key, "[hidden]") if len(self.key) >= 16 else reply.text
         return replace(reply, text=text, usage=total([*billed, reply.usage]))
 
     async def _with_or_without_schema(self, client: Any, call: Call) -> Reply:

@@ -52,7 +52,7 @@ def test_each_node_opens_the_model_once_and_no_key_is_kept(cluster, server, monk
     # A model opened anew would connect anew.
     assert (len(server.requests), len(connections)) == (16, 2)
     assert {each["headers"]["Authorization"] for each in server.requests} == {f"Bearer {KEY}"}
-    assert "[key] is wrong" in stderr
+    assert "[hidden] is wrong" in stderr
     assert KEY not in stdout + stderr
     files = [path for top in (Path(), cluster.home) for path in top.rglob("*") if path.is_file()]
     assert [path for path in files if KEY.encode() in path.read_bytes()] == []
