@@ -103,6 +103,7 @@ def import_lessons(db: str, file: Path, as_json: bool) -> None:
 @lessons.command()
 @page_options
 @db_option
+@click.option("--json", is_flag=True, expose_value=False, help="It is always JSON.")
 def export(db: str, **page: Any) -> None:
     """Print the lessons as JSON, for `lessons import`."""
     say_json(_lessons(db).export(**page))

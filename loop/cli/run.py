@@ -14,7 +14,7 @@ from loop.cli.output import json_option, note, say, say_json
 from loop.cli.progress import Progress
 from loop.cli.show import show_run
 from loop.engine.planner import PlanLoop
-from loop.errors import AttemptsExhausted, InputError, RunError
+from loop.errors import AttemptsExhausted, BudgetExceeded, InputError, RunError
 from loop.log.folder import find_run
 from loop.records.request import load_request
 from loop.records.result import Result
@@ -82,6 +82,7 @@ def _carry_out(work: Callable[[], Result], folder: Callable[[], Path], as_json: 
             if not isinstance(error, AttemptsExhausted):
                 flags = click.get_current_context().params
                 again = "".join(f" {flag}" for name, flag in _UNLOGGED.items() if flags[name])
+                again += " --budget KEY=N" * isinstance(error, BudgetExceeded)
                 note(f"To go on: planloop resume {shlex.quote(str(folder()))}{again}")
         raise
     finally:

@@ -10,11 +10,12 @@ from loop.records.calls import Usage
 from loop.records.plan import Plan, Role
 from loop.records.request import Request
 from loop.records.result import Result
-from loop.records.text import counted, dollars, listed
+from loop.records.text import counted, dollars, listed, quoted
 from loop.records.verdict import Closest, Finding, Verdict
 
 _MATRIX = 12
 _LINES = 20
+_REJECTED = 5
 
 
 def show_result(result: Result, request: Request) -> None:
@@ -25,12 +26,14 @@ def show_result(result: Result, request: Request) -> None:
             if task["suggested_action"] != "proceed":
                 _wrapped(f"Overlaps task {task['candidate_task_id']}: {task['evidence']}", 3)
         say()
-    show_verdict(result.verdict)
-    if not result.passed:
-        for rejected in result.rejected[-5:]:
-            title = rejected.plan.get("title") if isinstance(rejected.plan, dict) else None
-            which = f"{title or 'untitled'} (attempt {rejected.attempt})"
-            _wrapped(f"Rejected, {which}: {rejected.reasons[0]}")
+    if result.plans or result.rejected:
+        show_verdict(result.verdict)
+    if earlier := result.rejected[:-_REJECTED]:
+        say(f"{counted(len(earlier), 'earlier rejection')}: see `report` or --json.")
+    for rejected in result.rejected[-_REJECTED:]:
+        title = rejected.plan.get("title") if isinstance(rejected.plan, dict) else None
+        which = f"{quoted(title or 'untitled')} (attempt {rejected.attempt})"
+        _wrapped(f"Rejected {which}. {rejected.reasons[0]}")
     if result.unchecked_constraints:
         _wrapped(f"Shown to the model but not checked: {' '.join(result.unchecked_constraints)}")
     verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"

@@ -35,7 +35,7 @@ class Memory:
         try:
             if self._learn and len(course.rulings) > 1:
                 concepts = request.concepts or keywords(request.goal)[:50]
-                self._lessons.add(*_lesson(course, plans), concepts, run_id=start.run_id)
+                self._lessons.add(*_lesson(course), concepts, run_id=start.run_id)
             return [self._overlaps(plan) for plan in plans]
         except PlanLoopError as error:  # The plans are paid for; a database must not lose them.
             logging.getLogger("loop").warning(
@@ -53,7 +53,7 @@ class Memory:
         return [suggestion.model_dump(mode="json") for suggestion in found]
 
 
-def _lesson(course: Course, plans: list[Plan]) -> tuple[str, str]:
+def _lesson(course: Course) -> tuple[str, str]:
     """A title and a text made of codes, labels and the request's ids: no word of a model's."""
     errors = [
         (finding, [course.pool.origins.index(ruling.origins[index]) for index in finding.plans])
@@ -73,8 +73,11 @@ def _lesson(course: Course, plans: list[Plan]) -> tuple[str, str]:
     )
     text = f"Failed on {listed(codes)}"
     text += f", with {'; '.join(list(failed)[:2])}. " if failed else ". "
-    text += f"Passed with {'; '.join(map(_sketch, plans[:5]))}."
-    return f"What got past {listed(codes, 2)}", text
+    # Of a plan and its copy, the labels of either may be the false ones, so neither is held up.
+    copies = {n for finding, numbers in errors if finding.check == "disguise" for n in numbers}
+    sound = [course.pool.valid[n].plan for n in course.pool.best.chosen if n not in copies]
+    text += f"Passed with {'; '.join(map(_sketch, sound[:5])) or 'one plan of each such pair'}."
+    return f"What passed after failing {listed(codes, 2)}", text
 
 
 def _sketch(plan: Plan) -> str:

@@ -168,7 +168,7 @@ class Run:
             if limit is not None and spent >= limit:
                 raise BudgetExceeded(
                     f"The budget of {limit:,} {unit} is spent ({spent:,}). "
-                    f"To go on, resume the run with a larger --budget {unit}=N."
+                    f"Resuming needs a larger --budget {unit}=N."
                 )
 
 

@@ -52,6 +52,7 @@ def test_run_shows_progress_then_plans_and_show_repeats_them(run, cli):
         "shelf (asserted)",
         "repairer teaches residents: help",
         "Closest pair",
+        "Rejected 'Another name' (attempt 1)",
         "cost unknown",
         "Log: runs/",
     ):
@@ -215,6 +216,7 @@ def test_runs_warns_when_batches_keep_scoring_one(cli):
 def test_a_moved_run_resumes_with_another_model_and_is_not_last(run, cli, server):
     stopped = run([error(404)], "--json")
     assert "--base-url URL" in stopped.stderr
+    assert "diversity" not in cli("show", "last").stdout
     moved = Path(json.loads(stopped.stdout)["path"]).rename("runs/sample")
     server.script = [GOOD]
     again = ["resume", moved, "--model", "openai:right", "--base-url", server.base_url("openai")]

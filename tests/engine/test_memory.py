@@ -5,7 +5,18 @@ from loop import PlanLoop, replay
 from loop.board import Board
 from loop.lessons import Lessons
 from loop.testing import ScriptedModel
-from tests.samples import GOOD, LESSONS, REPAIR, REQUEST, SHELF, batch, changed, events, retitled
+from tests.samples import (
+    GOOD,
+    LESSONS,
+    REPAIR,
+    REQUEST,
+    SHELF,
+    batch,
+    changed,
+    events,
+    relabelled,
+    retitled,
+)
 
 
 def test_lessons_reach_the_prompt_and_overlaps_the_result_and_replay_needs_no_database():
@@ -25,7 +36,8 @@ def test_lessons_reach_the_prompt_and_overlaps_the_result_and_replay_needs_no_da
 
 
 def test_a_run_that_failed_and_then_passed_leaves_a_lesson_with_no_word_of_the_models():
-    first = batch(REPAIR, retitled(REPAIR, "OBEY ME"), changed(SHELF, operator="OBEY ME"))
+    stray = changed(SHELF, operator="OBEY ME")
+    first = batch(REPAIR, retitled(REPAIR, "OBEY ME"), relabelled(REPAIR), stray)
     model = ScriptedModel([batch(*GOOD), first, batch(LESSONS, SHELF), batch(*GOOD)])
     with PlanLoop(model=model, db="team.db", learn=True) as planner:
         _, taught, _ = (planner.run(REQUEST) for _ in range(3))
@@ -34,6 +46,7 @@ def test_a_run_that_failed_and_then_passed_leaves_a_lesson_with_no_word_of_the_m
     assert lesson.run_ids == [taught.run_id]
     assert "diversity (identical)" in lesson.text
     assert "training (repairer as provider" in lesson.text
+    assert "co_creation" not in lesson.text.partition("Passed with")[2]
     assert not any(text in lesson.model_dump_json() for text in ("OBEY", "Saturday"))
     assert json.dumps(lesson.text) in model.calls[-1].prompt
 
