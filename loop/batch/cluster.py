@@ -90,9 +90,8 @@ class Cluster:
         """Ask the least busy worker, and another if that one dies."""
         lost: list[str] = []
         while self._workers and len(lost) < TRIES:
-            # A tie goes to the run's last worker, whose embedded model has its prompt cached.
-            node = min(self._workers, key=lambda n: (n in lost, self._busy[n], n != model.node))
-            model.node, worker = node, self._workers[node]
+            node = model.node = choose({n: self._busy[n] for n in self._workers}, lost, model.node)
+            worker = self._workers[node]
             self._busy[node] += 1
             try:
                 answer: Reply | PlanLoopError = await worker.ask.remote(
@@ -136,6 +135,16 @@ class Remote:
 
     async def acomplete(self, call: Call) -> Reply:
         return await self.cluster.ask(self, call)
+
+
+def choose(busy: dict[str, int], lost: list[str], last: str | None) -> str:
+    """The node for a call: the least busy of those on which it was never, or longest ago, lost.
+
+    Ray lists a dead machine as alive for some seconds, when it also looks the least busy. A tie
+    goes to the run's last node, whose embedded model has its prompt cached.
+    """
+    lost_at = {node: at for at, node in enumerate(lost)}
+    return min(busy, key=lambda node: (lost_at.get(node, -1), busy[node], node != last))
 
 
 @contextmanager

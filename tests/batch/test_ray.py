@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from loop.batch.cluster import choose
 from tests.batch.helpers import (
     ThreeAttempts,
     flags,
@@ -83,6 +84,11 @@ def test_a_worker_and_then_a_node_die_and_cost_only_their_open_calls(cluster, se
     assert (process.returncode, outcomes(stdout)) == (0, ["passed"] * 4)
     assert "A Ray worker was lost" in stderr
     assert (script.repeats(), statuses()) == ([(0, 2), (1, 2)], ["verified"] * 4)
+
+
+def test_a_call_does_not_go_back_to_the_machine_that_just_lost_it():
+    assert choose({"alive": 1, "dying": 0}, ["alive", "dying"], "dying") == "alive"
+    assert choose({"busy": 1, "idle": 0}, [], "busy") == "idle"
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:{}", "127.0.0.1"])
