@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any, cast
 from loop.batch.claims import claim, claimed, has_begun
 from loop.batch.listing import Listed
 from loop.batch.sheet import FINAL, Row, Sheet, Work
-from loop.batch.spending import Metered, Spending, TotalBudget
+from loop.batch.spending import Metered, Spending
 from loop.engine.drivers import adrive
 from loop.engine.planner import PlanLoop
 from loop.errors import InputError, RunError, needs_extra
 from loop.log.chain import Mismatch, read_chain
 from loop.log.events import Replied
 from loop.log.folder import read_result
-from loop.records.budget import Budget
+from loop.records.budget import Budget, Limits
 from loop.records.calls import Model, Setup, total
 from loop.records.request import Request
 from loop.records.result import Result
@@ -39,7 +39,7 @@ _INCIDENTAL: Any = {"lessons": True, "templates": True, "request": {"policy", "v
 class Batch(PlanLoop):
     """Call `survey`, then `carry_out`. `sheet` says at any moment how each request stands."""
 
-    def __init__(self, total_budget: TotalBudget, **settings: Any) -> None:
+    def __init__(self, total_budget: Limits, **settings: Any) -> None:
         self.spending = Spending(total_budget)
         super().__init__(**settings, on_event=self.spending.on_event)
         self.sheet = Sheet()

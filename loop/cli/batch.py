@@ -13,10 +13,10 @@ import click
 from loop.batch.listing import requests_in
 from loop.batch.runner import JOBS, Batch
 from loop.batch.sheet import Row, State
-from loop.batch.spending import TotalBudget
 from loop.cli.options import amended, limits, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say
 from loop.records.base import document, parse
+from loop.records.budget import Limits
 from loop.records.request import Request
 from loop.records.text import counted, dollars
 
@@ -31,8 +31,8 @@ _EXIT_CODES: dict[State, int] = {
 }
 
 
-def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> TotalBudget:
-    return parse(TotalBudget, document(limits(ctx, param, items) or {}, "--total-budget"))
+def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Limits:
+    return parse(Limits, document(limits(ctx, param, items) or {}, "--total-budget"))
 
 
 @click.command()

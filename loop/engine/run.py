@@ -157,19 +157,9 @@ class Run:
         return findings
 
     def _check_budget(self) -> None:
-        budget, usage = self.setup.budget, self.course.usage
-        if budget.usd is not None and usage.cost is None:
-            raise BudgetExceeded("The cost so far is unknown, so the limit in usd cannot be kept.")
-        for unit, limit, spent in (
-            ("tokens", budget.tokens, usage.tokens),
-            ("usd", budget.usd, usage.cost or 0),
-            ("seconds", budget.seconds, round(time.monotonic() - self._began, 3)),
-        ):
-            if limit is not None and spent >= limit:
-                raise BudgetExceeded(
-                    f"The budget of {limit:,} {unit} is spent ({spent:,}). "
-                    f"Resuming needs a larger --budget {unit}=N."
-                )
+        usage, seconds = self.course.usage, time.monotonic() - self._began
+        if breach := self.setup.budget.breach(usage.tokens, usage.cost, seconds, "--budget"):
+            raise BudgetExceeded(breach)
 
 
 def check_name(check: Check) -> str:
