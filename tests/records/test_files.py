@@ -98,7 +98,7 @@ def test_a_wrong_file_names_itself_the_place_and_the_fix(load, content, expected
 
 @pytest.mark.parametrize(
     ("content", "expected"),
-    [('{"goal": "g",\n}', "line 2"), ('{"a": 1, "a": 2}', "repeats"), ("[" * 100_000, "nested")],
+    [('{"goal": "g"\n"a"}', "line 2"), ('{"a": 1, "a": 2}', "repeats"), ("[" * 100_000, "nested")],
     ids=["comma", "repeat", "deep"],
 )
 def test_wrong_json_is_explained(load, content, expected):
