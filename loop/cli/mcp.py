@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from loop.cli.options import planner_options, rule_options
+from loop.cli.options import DB_VARIABLE, DEFAULT_DB, planner_options, rule_options
 from loop.cli.output import note
 from loop.errors import InputError, needs_extra
 
@@ -33,7 +33,7 @@ def mcp(http: bool, host: str | None, port: int | None, embed: bool, **settings:
 
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     endpoint = http and Endpoint(host or "127.0.0.1", 8000 if port is None else port, token)
-    store = settings["db"] or os.environ.get("PLANLOOP_DB") or "planloop.db"
+    store = settings["db"] or os.environ.get(DB_VARIABLE) or DEFAULT_DB
     with Workspace(store, embed, settings) as space:
         if endpoint:
             serve(space, endpoint)

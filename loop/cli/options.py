@@ -11,6 +11,34 @@ from loop.records.request import MAX_PLANS_PER_RUN, Request
 
 Command = Callable[..., Any]
 
+DEFAULT_DB = "planloop.db"
+DB_VARIABLE = "PLANLOOP_DB"
+
+
+def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator, in the order that --help shows them."""
+
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+db_option = click.option(
+    "--db",
+    default=DEFAULT_DB,
+    envvar=DB_VARIABLE,
+    show_default=True,
+    show_envvar=True,
+    metavar="PATH|URL",
+    help="A SQLite file or a PostgreSQL URL.",
+)
+page_options = stacked(
+    click.option("--after", default=0, metavar="ID", help="Only those with a higher id."),
+    click.option("--limit", type=int, help="At most this many."),
+)
 runs_option = click.option(
     "--runs", type=Path, default="runs", metavar="DIR", show_default=True, help="The runs folder."
 )
@@ -69,9 +97,7 @@ def planner_options(command: Command) -> Command:
         click.option("--db", metavar="PATH|URL", help="Use this database's lessons and board."),
         click.option("--learn", is_flag=True, help="Record what fixed a failed attempt."),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return stacked(*options)(command)
 
 
 def request_options(command: Command) -> Command:

@@ -1,12 +1,12 @@
 """`tasks`: the board, for people and for agents that have a shell."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from loop.cli.options import db_option, page_options, runs_option, stacked
 from loop.cli.output import json_option, note, say, say_json, say_table
 from loop.errors import InputError
 
@@ -14,49 +14,24 @@ if TYPE_CHECKING:
     from loop.board import Board, Suggestion, Task
     from loop.records.plan import Plan
 
-Command = Callable[..., None]
-
-
-def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def add(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
-
-
-db_option = click.option(
-    "--db",
-    default="planloop.db",
-    envvar="PLANLOOP_DB",
-    show_default=True,
-    show_envvar=True,
-    metavar="PATH|URL",
-    help="A SQLite file or a PostgreSQL URL.",
-)
-page_options = _options(
-    click.option("--after", default=0, metavar="ID", help="Only those with a higher id."),
-    click.option("--limit", type=int, help="At most this many."),
-)
-_common = _options(db_option, json_option)
+_common = stacked(db_option, json_option)
 _task_id = click.argument("task_id", type=int)
 _agent = click.option("--agent", "agent_id", required=True, metavar="ID", help="Who you are.")
-_held = _options(_task_id, _agent)
-_scope = _options(
+_held = stacked(_task_id, _agent)
+_scope = stacked(
     click.option("--mission", "mission_id", metavar="ID", help="The task's mission."),
     click.option("--domain", "domain_id", metavar="ID", help="The task's domain."),
 )
-_comparing = _options(
+_comparing = stacked(
     click.option("--limit", default=10, show_default=True, help="How many overlaps, up to 50."),
     click.option("--embed", is_flag=True, help="Also compare by meaning (the [embed] extra)."),
     click.option("--vocab", "vocabulary", help="The plans' vocabulary: a name or a path."),
 )
-_work = _options(
+_work = stacked(
     click.argument("title", required=False),
     click.argument("description", required=False),
     click.option("--plan", metavar="RUN:N", help="A run's plan, counted from 1, or FILE[:N]."),
-    click.option("--runs", type=Path, default="runs", metavar="DIR", help="The runs folder."),
+    runs_option,
 )
 
 
@@ -66,7 +41,7 @@ def tasks() -> None:
 
 
 @tasks.command()
-@_options(_work, _scope, _comparing, _common)
+@stacked(_work, _scope, _comparing, _common)
 def submit(
     db: str,
     mission_id: str | None,
@@ -96,7 +71,7 @@ def submit(
 
 
 @tasks.command()
-@_options(_work, _comparing, _common)
+@stacked(_work, _comparing, _common)
 def check(
     db: str, limit: int, embed: bool, vocabulary: str | None, as_json: bool, **work: Any
 ) -> None:
@@ -107,7 +82,7 @@ def check(
 
 
 @tasks.command()
-@_options(_task_id, _comparing, _common)
+@stacked(_task_id, _comparing, _common)
 def overlaps(db: str, task_id: int, limit: int, as_json: bool, **settings: Any) -> None:
     """Show the tasks that are most like one on the board."""
     _say_suggestions(_board(db, **settings).suggestions(task_id, limit), as_json)
@@ -116,7 +91,7 @@ def overlaps(db: str, task_id: int, limit: int, as_json: bool, **settings: Any) 
 @tasks.command("list")
 @click.option("--status", help="ready, claimed, in_progress, finished, failed or cancelled.")
 @click.option("--agent", "agent_id", metavar="ID", help="The agent that holds or ended it.")
-@_options(_scope, page_options, _common)
+@stacked(_scope, page_options, _common)
 def list_tasks(db: str, as_json: bool, **filters: Any) -> None:
     """List tasks, oldest first."""
     found = _board(db).tasks(**filters)
@@ -130,7 +105,7 @@ def list_tasks(db: str, as_json: bool, **filters: Any) -> None:
 
 
 @tasks.command()
-@_options(_task_id, _common)
+@stacked(_task_id, _common)
 def show(db: str, task_id: int, as_json: bool) -> None:
     """Print one task."""
     task = _board(db).get(task_id)
@@ -156,7 +131,7 @@ def show(db: str, task_id: int, as_json: bool) -> None:
 @tasks.command()
 @click.argument("task_id", type=int, required=False)
 @click.option("--lease", default=300.0, metavar="SECONDS", show_default=True, help="How long for.")
-@_options(_agent, _scope, _common)
+@stacked(_agent, _scope, _common)
 def claim(
     db: str, task_id: int | None, agent_id: str, lease: float, as_json: bool, **scope: Any
 ) -> None:
@@ -175,7 +150,7 @@ def claim(
 
 @tasks.command()
 @click.option("--lease", "lease_seconds", type=float, metavar="SECONDS", help="A new length.")
-@_options(_held, _common)
+@stacked(_held, _common)
 def heartbeat(db: str, as_json: bool, **arguments: Any) -> None:
     """Renew your lease, and mark the task in progress."""
     _say_task(_board(db).heartbeat(**arguments), as_json)
@@ -183,7 +158,7 @@ def heartbeat(db: str, as_json: bool, **arguments: Any) -> None:
 
 @tasks.command()
 @click.option("--output", metavar="TEXT", help="The result, or where to find it.")
-@_options(_held, _common)
+@stacked(_held, _common)
 def complete(db: str, as_json: bool, **arguments: Any) -> None:
     """Finish a task that you hold."""
     _say_task(_board(db).complete(**arguments), as_json)
@@ -191,14 +166,14 @@ def complete(db: str, as_json: bool, **arguments: Any) -> None:
 
 @tasks.command()
 @click.option("--output", metavar="TEXT", help="What went wrong.")
-@_options(_held, _common)
+@stacked(_held, _common)
 def fail(db: str, as_json: bool, **arguments: Any) -> None:
     """End a task that you hold as failed."""
     _say_task(_board(db).fail(**arguments), as_json)
 
 
 @tasks.command()
-@_options(_held, _common)
+@stacked(_held, _common)
 def release(db: str, as_json: bool, **arguments: Any) -> None:
     """Give back a task that you hold."""
     _say_task(_board(db).release(**arguments), as_json)
@@ -206,7 +181,7 @@ def release(db: str, as_json: bool, **arguments: Any) -> None:
 
 @tasks.command()
 @click.option("--in-favour-of", type=int, metavar="ID", help="The task that covers this one.")
-@_options(_task_id, _common)
+@stacked(_task_id, _common)
 def cancel(db: str, as_json: bool, **arguments: Any) -> None:
     """Cancel a task that has not ended."""
     _say_task(_board(db).cancel(**arguments), as_json)
@@ -216,7 +191,7 @@ def cancel(db: str, as_json: bool, **arguments: Any) -> None:
 @click.argument("text")
 @click.option("--to", "recipient_agent_id", required=True, metavar="ID", help="The other agent.")
 @click.option("--task", "task_id", type=int, metavar="ID", help="The task that it is about.")
-@_options(_agent, _common)
+@stacked(_agent, _common)
 def send(db: str, as_json: bool, **arguments: Any) -> None:
     """Leave a message for another agent."""
     message = _board(db).send(**arguments)
@@ -227,7 +202,7 @@ def send(db: str, as_json: bool, **arguments: Any) -> None:
 
 
 @tasks.command()
-@_options(_agent, page_options, _common)
+@stacked(_agent, page_options, _common)
 def messages(db: str, agent_id: str, as_json: bool, **page: Any) -> None:
     """Print the messages sent to you, oldest first."""
     found = _board(db).messages(agent_id, **page)
