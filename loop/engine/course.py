@@ -77,7 +77,7 @@ class Course:
             started=start.time,
             metadata=request.metadata,
             attempts=begun,
-            plans=[pool.valid[number].plan for number in pool.best.chosen],
+            plans=pool.best_plans,
             rejected=pool.rejected(len(self.rulings)),
             verdict=pool.verdict(pool.best.chosen),
             unchecked_constraints=request.constraints,

@@ -30,13 +30,12 @@ class Memory:
 
     def afterwards(self, start: Started, course: Course) -> list[list[dict[str, Any]]] | None:
         """Learn from a run that passed, and return its plans' overlaps with the board."""
-        plans = [course.pool.valid[number].plan for number in course.pool.best.chosen]
         request = start.inputs.request
         try:
             if self._learn and len(course.rulings) > 1:
                 concepts = request.concepts or keywords(request.goal)[:50]
                 self._lessons.add(*_lesson(course), concepts, run_id=start.run_id)
-            return [self._overlaps(plan) for plan in plans]
+            return [self._overlaps(plan) for plan in course.pool.best_plans]
         except PlanLoopError as error:  # The plans are paid for; a database must not lose them.
             logging.getLogger("loop").warning(
                 "The plans passed, but the database failed: %s", error

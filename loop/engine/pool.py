@@ -13,6 +13,7 @@ from loop.engine.selection import Selection, select
 from loop.log.events import Origin
 from loop.records.files import typed
 from loop.records.markers import jaccard_distance
+from loop.records.plan import Plan
 from loop.records.result import Rejected
 from loop.records.text import quoted
 from loop.records.verdict import Finding, Verdict
@@ -38,6 +39,10 @@ class Pool:
         self._errors: dict[tuple[int, int], Finding] = {}
         self._notes: list[_Note] = []
         self._forebears: dict[int, list[int]] = {}
+
+    @property
+    def best_plans(self) -> list[Plan]:
+        return [self.valid[number].plan for number in self.best.chosen]
 
     def add(self, attempt: int, raws: Sequence[Any]) -> list[int]:
         """Check an attempt's plans, alone and against all others, and return their numbers."""

@@ -1,7 +1,6 @@
 """A live run: logs each step, runs the user's checks, watches the budget, and ends the log."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -46,38 +45,32 @@ class Run:
     def __post_init__(self) -> None:
         self._began = time.monotonic() - self.course.seconds
         self._asked = 0.0
-        # A cancelled `arun` aborts the run while a worker thread may still be advancing it.
-        self._lock = threading.Lock()
 
     def advance(self, reply: Reply | None = None) -> Call | None:
         """Take the reply to the pending call, and return the next call once it is on disk."""
-        with self._lock:
-            course = self.course
-            if self.closed:
-                return None
-            if reply is not None:
-                self._take(reply)
-            while step := course.step:
-                if isinstance(step, Review):
-                    findings = self._review(step.plans)
-                    self.log.write(Checked(plans=step.origins, findings=findings))
-                    course.answer(findings)
-                elif isinstance(step, Ruling):
-                    attempt, plans, kept, verdict = step
-                    self.log.write(Judged(attempt=attempt, plans=plans, kept=kept, verdict=verdict))
-                    course.take_verdict(verdict)
-                else:
-                    self._check_budget()
-                    self.log.write(Called(**_key(step), messages=step.messages, schema=step.schema))
-                    self._asked = time.monotonic()
-                    return step
-            return None
+        course = self.course
+        if reply is not None:
+            self._take(reply)
+        while step := course.step:
+            if isinstance(step, Review):
+                findings = self._review(step.plans)
+                self.log.write(Checked(plans=step.origins, findings=findings))
+                course.answer(findings)
+            elif isinstance(step, Ruling):
+                attempt, plans, kept, verdict = step
+                self.log.write(Judged(attempt=attempt, plans=plans, kept=kept, verdict=verdict))
+                course.take_verdict(verdict)
+            else:
+                self._check_budget()
+                self.log.write(Called(**_key(step), messages=step.messages, schema=step.schema))
+                self._asked = time.monotonic()
+                return step
+        return None
 
     def finish(self) -> Result:
         """End a run whose loop is done. Raises AttemptsExhausted unless it passed."""
-        with self._lock:
-            result = self._end(None, None)
-            self._close()
+        result = self._end()
+        self._close()
         if not result.passed:
             error = AttemptsExhausted(result.error)
             error.result = result
@@ -86,7 +79,7 @@ class Run:
 
     def abort(self, error: BaseException) -> None:
         """End the log as far as the disk allows, and give a RunError its result."""
-        with self._lock, suppress(PlanLoopError, Mismatch):
+        with suppress(PlanLoopError, Mismatch):
             if self.closed:
                 return
             try:
@@ -97,7 +90,7 @@ class Run:
                 last = chain.events[-1]
                 self.ended = last.result if isinstance(last, Ended) and not chain.torn else None
                 self.log.trim(chain)
-                result = self._end(*_cause(error))
+                result = self._end(error)
                 if isinstance(error, RunError):
                     error.result = result
             finally:
@@ -107,11 +100,12 @@ class Run:
         self.closed = True
         self.log.close()
 
-    def _end(self, outcome: Outcome | None, error: str | None) -> Result:
+    def _end(self, stopped_by: BaseException | None = None) -> Result:
         if not self.ended:
             course = self.course
-            if course.outcome or not outcome:
-                outcome, error = course.outcome or "interrupted", _shortfall(course)
+            outcome, error = (
+                (course.outcome, _shortfall(course)) if course.outcome else _cause(stopped_by)
+            )
             ending = course.ending(self.start, self.log.run, outcome, error)
             if ending.passed:
                 ending = ending.model_copy(update={"overlaps": self.afterwards(self.start, course)})
@@ -172,7 +166,7 @@ def _key(call: Call) -> dict[str, Any]:
     return {"attempt": call.attempt, "plan": call.plan, "step": call.step}
 
 
-def _cause(error: BaseException) -> tuple[Outcome, str]:
+def _cause(error: BaseException | None) -> tuple[Outcome, str]:
     if isinstance(error, BudgetExceeded | ModelError):
         outcome: Outcome = "budget" if isinstance(error, BudgetExceeded) else "model_error"
         return outcome, well_formed(str(error))
