@@ -17,7 +17,7 @@ from loop.testing import ScriptedModel
 from tests.samples import GOOD, REQUEST, ROOT, events
 
 SAMPLE = min(ROOT.glob("runs/*/events.jsonl")).parent
-RELEASED = sorted(log.parent for log in ROOT.glob("tests/fixtures/format-*/events.jsonl"))
+RELEASED = sorted(log.parent for log in ROOT.glob("tests/golden/*/*/events.jsonl"))
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
