@@ -3,8 +3,10 @@
 A file gets its final name only when it is whole, so an interrupted step is simply done again.
 """
 
+import json
 import logging
 import re
+from functools import partial
 from pathlib import Path
 
 import httpx2
@@ -14,10 +16,11 @@ from huggingface_hub.errors import EntryNotFoundError
 from tqdm import tqdm
 
 from loop.errors import InputError, ModelError
-from loop.models.local.convert import SETTINGS, WEIGHTS, convert, is_convertible
+from loop.models.local.convert import SETTINGS, convert, is_convertible
 
 DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
+_WEIGHTS = "model.safetensors"
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?<!\.gguf)(?:/(\w[\w./-]*\.gguf))?")
 _log = logging.getLogger("loop")
 
@@ -61,12 +64,21 @@ def _converted(repo: str) -> Path:
         for file in SETTINGS[1:]:
             _download(repo, file, quietly=True)
         if not is_convertible(folder):
-            raise ValueError("Only the SmolLM2 family is converted; name a GGUF file of others.")
-        _download(repo, WEIGHTS)
+            raise ValueError("Only SmolLM2 and SmolLM3 are converted; name a GGUF file of others.")
+        shards = [_download(repo, file) for file in _shard_names(repo)]
         _log.warning("Converting %s for llama.cpp, once, into %s.", repo, target.parent)
         draft = target.with_suffix(".part")
-        convert(folder, draft, lambda tensors: tqdm(tensors, desc="Converting", unit="tensor"))
+        convert(folder, shards, draft, partial(tqdm, desc="Converting", unit="tensor"))
         return draft.replace(target)
+
+
+def _shard_names(repo: str) -> list[str]:
+    """A large checkpoint comes in several files, which an index lists."""
+    try:
+        index = _download(repo, f"{_WEIGHTS}.index.json", quietly=True)
+    except EntryNotFoundError:
+        return [_WEIGHTS]
+    return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
 
 
 def _download(repo: str, file: str, *, quietly: bool = False) -> Path:
