@@ -17,8 +17,8 @@ from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from loop import PlanLoop
-from loop.records.request import load_request
-from loop.records.vocabulary import load_vocabulary
+from loop.readers.request import load_request
+from loop.readers.vocabulary import load_vocabulary
 
 MODEL = "gpt-5.5"
 CASE = Path(__file__).parent / "data" / "tuning" / "cases" / "spent_grain"

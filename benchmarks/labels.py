@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 from loop.checks.labels import map_label
+from loop.readers.vocabulary import load_vocabulary
 from loop.records.text import fold
-from loop.records.vocabulary import load_vocabulary
 
 if __name__ == "__main__":
     path = Path(sys.argv[1] if sys.argv[1:] else sys.exit(__doc__)) / "labels.jsonl"

@@ -15,7 +15,7 @@ from statistics import mean
 from loop import AttemptsExhausted, Call, PlanLoop, Reply, Result
 from loop.models.local.server import Local
 from loop.models.settings import Settings
-from loop.records.request import load_request
+from loop.readers.request import load_request
 
 POLICIES = {"default": {}, "min_distance 0.7": {"min_distance": 0.7, "max_attempts": 2}}
 

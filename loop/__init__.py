@@ -8,19 +8,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from loop.audit.replay import replay
-    from loop.engine.judging import evaluate_batch, structural_tokens
-    from loop.engine.planner import PlanLoop
-    from loop.errors import AttemptsExhausted, BudgetExceeded, InputError, ModelError, PlanLoopError
+    from loop.audit.replay import Replay, replay
+    from loop.errors import (
+        AttemptsExhausted,
+        BudgetExceeded,
+        InputError,
+        ModelError,
+        PlanLoopError,
+        RunError,
+    )
+    from loop.readers.request import Request
     from loop.records.budget import Budget
-    from loop.records.calls import Call, Reply, Usage
+    from loop.records.calls import Call, Model, Reply, Usage
     from loop.records.markers import jaccard_distance
     from loop.records.plan import Plan
     from loop.records.policy import Policy
-    from loop.records.request import Request
     from loop.records.result import Result
     from loop.records.verdict import Finding, Verdict
     from loop.records.vocabulary import Vocabulary
+    from loop.runtime.evaluate import evaluate_batch, structural_tokens
+    from loop.runtime.planner import PlanLoop
 
 __all__ = [
     "AttemptsExhausted",
@@ -29,14 +36,17 @@ __all__ = [
     "Call",
     "Finding",
     "InputError",
+    "Model",
     "ModelError",
     "Plan",
     "PlanLoop",
     "PlanLoopError",
     "Policy",
+    "Replay",
     "Reply",
     "Request",
     "Result",
+    "RunError",
     "Usage",
     "Verdict",
     "Vocabulary",
@@ -46,22 +56,32 @@ __all__ = [
     "structural_tokens",
 ]
 
-# Searched in this order, which is that of their cost.
-_HOMES = (
-    "errors",
-    *(f"records.{name}" for name in ("markers", "verdict", "calls", "policy", "request", "result")),
-    "engine.judging",
-    "audit.replay",
-    "engine.planner",
-)
+_HOMES = {
+    "audit.replay": ("Replay", "replay"),
+    "errors": (
+        *("AttemptsExhausted", "BudgetExceeded", "InputError", "ModelError"),
+        *("PlanLoopError", "RunError"),
+    ),
+    "readers.request": ("Request",),
+    "records.budget": ("Budget",),
+    "records.calls": ("Call", "Model", "Reply", "Usage"),
+    "records.markers": ("jaccard_distance",),
+    "records.plan": ("Plan",),
+    "records.policy": ("Policy",),
+    "records.result": ("Result",),
+    "records.verdict": ("Finding", "Verdict"),
+    "records.vocabulary": ("Vocabulary",),
+    "runtime.evaluate": ("evaluate_batch", "structural_tokens"),
+    "runtime.planner": ("PlanLoop",),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'loop' has no attribute {name!r}")
-        modules = (import_module(f"loop.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"loop.{home}"), name)
+        raise AttributeError(f"module 'loop' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return __all__

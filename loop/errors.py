@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Importing an exception should not cost pydantic.
     from loop.records.result import Result
 
 
@@ -35,6 +35,17 @@ class BudgetExceeded(RunError):
 
 
 @contextmanager
+def as_model_error() -> Iterator[None]:
+    """Turn whatever a model raises into a ModelError."""
+    try:
+        yield
+    except PlanLoopError:
+        raise
+    except Exception as error:
+        raise ModelError(f"The model raised {kind_of(error)}; see its cause.") from error
+
+
+@contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Turn a failed import of an optional dependency into the command that installs it."""
     try:
@@ -44,3 +55,8 @@ def needs_extra(extra: str) -> Iterator[None]:
             f"This needs the [{extra}] extra ({error.name} is missing). "
             f'In a clone of PlanLoop, run: pip install ".[{extra}]"'
         ) from error
+
+
+def kind_of(error: BaseException) -> str:
+    """All that may be logged of someone else's exception, whose text may hold a key."""
+    return type(error).__name__

@@ -18,6 +18,9 @@ class ScriptedModel:
     A reply is a `Reply`, a text, plans or other data to be sent as JSON, or an exception to raise.
     """
 
+    side_by_side = 1
+    """One call at a time, so that each gets the reply that was meant for it."""
+
     def __init__(self, replies: Iterable[Any]) -> None:
         self.calls: list[Call] = []
         self._replies = iter(replies)

@@ -10,9 +10,11 @@ from jsonschema import Draft202012Validator
 
 import loop
 from loop import PlanLoop, replay
-from loop.records.builtin import builtins
-from loop.records.files import read_document, typed
-from loop.records.vocabulary import KINDS, load_vocabulary
+from loop.readers.builtin import builtins
+from loop.readers.files import read_document
+from loop.readers.vocabulary import load_vocabulary
+from loop.records.data import typed
+from loop.records.vocabulary import KINDS
 from loop.testing import ScriptedModel
 from tests.samples import GOOD, REQUEST, ROOT, events
 
@@ -42,7 +44,7 @@ def test_the_public_names_are_these():
     assert {name for name in loop.__all__ if getattr(loop, name).__name__ == name} == {
         *("PlanLoop", "evaluate_batch", "structural_tokens", "jaccard_distance", "replay"),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
-        *("Call", "Reply", "Usage"),
+        *("Call", "Reply", "Usage", "Model", "Replay", "RunError"),
         *("PlanLoopError", "InputError", "AttemptsExhausted", "ModelError", "BudgetExceeded"),
     }
 
@@ -50,11 +52,11 @@ def test_the_public_names_are_these():
 def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
     vocabularies = [load_vocabulary(name) for name in builtins("vocabulary")]
     labels = {label for each in vocabularies for kind in KINDS for label in each.labels(kind)}
-    folders = ("records", "checks", "engine")
+    folders = ("records", "checks", "jobs", "runtime")
     strings = {
         node.value
         for folder in folders
-        for path in (ROOT / "loop" / folder).glob("*.py")
+        for path in (ROOT / "loop" / folder).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Constant)
     }

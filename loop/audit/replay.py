@@ -4,17 +4,20 @@ import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from loop.audit.what_if import WhatIf, what_if
-from loop.checks.rules import RULES_VERSION
-from loop.engine.retrace import Divergence, difference, retrace
-from loop.errors import InputError
-from loop.log.chain import Chain, Mismatch, read_chain
-from loop.log.events import Called, Checked, Ended, Provenance, Started
+from loop.jobs.kinds import retrace_log
+from loop.jobs.plan.job import PlanJob
+from loop.log.chain import Chain, Mismatch, read_chain, sealed_result
+from loop.log.difference import difference
+from loop.log.events import AnyEvent, Called, Checked, Ended, Judged, Provenance
 from loop.log.folder import EVENTS, RESULT, RUNS, find_run
-from loop.records.base import Frozen, Source
-from loop.records.policy import Policy, frozen_policy
+from loop.log.retrace import Retraced
+from loop.readers.files import FileOrData
+from loop.readers.policy import frozen_policy
+from loop.records.base import OutputModel
+from loop.records.policy import Policy
 
 Status = Literal["verified", "tampered", "incomplete", "rules_changed"]
 
@@ -25,73 +28,96 @@ class Precedence(Provenance):
     precedes_first_call: bool | None
 
 
-class Replay(Frozen):
-    """What a replay found. `difference` is the first thing wrong, and `line` its place."""
+class Replay(OutputModel):
+    """What a replay found."""
 
     path: Path
+    """The run's folder."""
     status: Status
+    """Only `verified` vouches for the log. `rules_changed` is never given any more."""
     difference: str | None = None
+    """The first thing that is wrong."""
     line: int | None = None
+    """Where that is in the log, from 1."""
     digest: str | None = None
+    """The hash of the log's last line."""
     outcome: str | None = None
+    """How the run ended, if it did."""
     verdicts: int = 0
+    """How many were worked out again."""
     provenance: dict[str, Precedence] = {}
+    """Where the policy and the vocabulary came from."""
     trusted_checks: list[str] = []
     """The user's checks, whose logged findings were taken on trust."""
     trusted_lines: list[int] = []
+    """The lines that hold those findings."""
+    on_trust: dict[str, list[int]] = {}
+    """All that could not be worked out again, with the lines that hold it."""
     what_if: WhatIf | None = None
+    """What another policy would have decided, if one was given."""
+
+
+class Examined(NamedTuple):
+    """A replay, with as much of the run as could be read for it."""
+
+    replay: Replay
+    events: list[AnyEvent]
+    """Empty if the hash chain is broken."""
+    run: Retraced | None = None
+    """None if the job does not do what the log says."""
 
 
 def replay(
     run: str | os.PathLike[str],
     *,
     expect: str | None = None,
-    policy: Policy | Source | None = None,
+    policy: Policy | FileOrData | None = None,
 ) -> Replay:
     """Verify the hash chain, then recompute every prompt and verdict. Writes nothing.
 
-    `expect` is the digest that was noted when the run ended. With `policy`, the answer also says
-    what that policy would have made of the same replies.
+    Args:
+        run: A run's folder, the start of its id, or `last`.
+        expect: The digest that was noted when the run ended.
+        policy: Also say what this policy would have made of the same replies.
     """
-    path = find_run(run, RUNS)
     other = None if policy is None else frozen_policy(policy)
+    found, events, retraced = examine(find_run(run, RUNS), expect)
+    if other and retraced and isinstance(job := retraced.state.job, PlanJob):
+        passed = retraced.state.outcome == "passed"
+        return found.model_copy(update={"what_if": what_if(job, passed, events, other)})
+    return found
+
+
+def examine(path: Path, expect: str | None = None) -> Examined:
+    """Read and retrace a run, once."""
     try:
         chain = read_chain(path)
     except Mismatch as mismatch:
-        return Replay(path=path, status="tampered", **_located(mismatch))
-    known: dict[str, Any] = {"path": path, "digest": chain.digest}
-    first = chain.events[0] if chain.events else None
-    if isinstance(first, Started) and first.rules > RULES_VERSION:
-        raise InputError(f"{path}: was made by PlanLoop {first.release}. Upgrade to replay it.")
+        return Examined(_tampered(path, mismatch), [])
     status, problem = _sealed(path, chain, expect)
-    if not first:
-        return Replay(**known, status=status, difference=problem)
+    found = Replay(path=path, digest=chain.digest, status=status, difference=problem)
+    if not (events := chain.events):
+        return Examined(found, [])
     try:
-        start, course = retrace(chain.events)
+        run = retrace_log(chain, path)
     except Mismatch as mismatch:
-        older = isinstance(first, Started) and first.rules < RULES_VERSION
-        changed = older and isinstance(mismatch, Divergence) and status != "tampered"
-        return Replay(
-            **known, status="rules_changed" if changed else "tampered", **_located(mismatch)
-        )
-    last = chain.events[-1]
-    called = next((event.time for event in chain.events if isinstance(event, Called)), None)
-    return Replay(
-        **known,
-        status=status,
-        difference=problem,
-        line=len(chain.events) if problem else None,
-        outcome=last.result.outcome if isinstance(last, Ended) else None,
-        verdicts=len(course.rulings),
-        provenance={kind: _precedence(of, called) for kind, of in start.provenance.items()},
-        trusted_checks=start.inputs.checks,
-        trusted_lines=[event.seq + 1 for event in chain.events if isinstance(event, Checked)],
-        what_if=other and what_if(start.inputs, course, chain.events, other),
-    )
+        return Examined(_tampered(path, mismatch, chain.digest), events)
+    called = next((event.time for event in events if isinstance(event, Called)), None)
+    more = {
+        "line": len(events) if problem else None,
+        "outcome": events[-1].result.outcome if isinstance(events[-1], Ended) else None,
+        "verdicts": sum(isinstance(event, Judged) for event in events),
+        "provenance": {kind: _precedence(of, called) for kind, of in run.start.provenance.items()},
+        "trusted_checks": run.start.inputs.checks,
+        "trusted_lines": [event.seq + 1 for event in events if isinstance(event, Checked)],
+        "on_trust": run.trusted,
+    }
+    return Examined(found.model_copy(update=more), events, run)
 
 
-def _located(mismatch: Mismatch) -> dict[str, Any]:
-    return {"line": mismatch.line, "difference": f"{EVENTS}, line {mismatch.line}: {mismatch}"}
+def _tampered(path: Path, mismatch: Mismatch, digest: str | None = None) -> Replay:
+    what = f"{EVENTS}, line {mismatch.line}: {mismatch}"
+    return Replay(path=path, digest=digest, status="tampered", line=mismatch.line, difference=what)
 
 
 def _sealed(path: Path, chain: Chain, expect: str | None) -> tuple[Status, str | None]:
@@ -111,8 +137,7 @@ def _sealed(path: Path, chain: Chain, expect: str | None) -> tuple[Status, str |
         return "tampered", f"{RESULT} is not readable JSON"
     if chain.torn:
         return "tampered", f"{EVENTS} has text after its end event"
-    logged = last.result.model_dump(mode="json") | {"digest": chain.digest}
-    if found := difference(result, logged):
+    if found := difference(result, sealed_result(chain.last_line)):
         return "tampered", f"{RESULT} and line {len(chain.events)} of {EVENTS} disagree: {found}"
     return "verified", None
 

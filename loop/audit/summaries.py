@@ -11,14 +11,14 @@ from pydantic_core import to_json
 from loop.errors import InputError
 from loop.log.chain import read_start
 from loop.log.folder import RESULT, run_folders
-from loop.records.base import Frozen
+from loop.records.base import OutputModel
 from loop.records.calls import Usage, total
 from loop.records.result import AttemptSummary
 
 _RECENT = 20
 
 
-class Row(Frozen):
+class Row(OutputModel):
     """One run. Its outcome is `incomplete` if it has no result, and `unreadable` if no start."""
 
     run_id: str
@@ -56,7 +56,7 @@ class Row(Frozen):
         )
 
 
-class Summary(Frozen):
+class Summary(OutputModel):
     """Rates and means are over the runs that came to a decision: passed or exhausted."""
 
     runs: int

@@ -1,57 +1,62 @@
 """What another policy would have made of a run's replies."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 
-from loop.checks.batch import at
-from loop.engine.attempts import Review, Ruling
-from loop.engine.brief import Brief, Drafts
-from loop.engine.course import Course
-from loop.log.events import AnyEvent, Checked, Inputs, Origin
-from loop.records.base import Frozen
-from loop.records.calls import Call, Reply
+from loop.jobs.plan.feedback import AttemptContext, Drafts
+from loop.jobs.plan.job import PlanJob
+from loop.jobs.plan.tasks import AttemptVerdict, RunUserChecks
+from loop.log.events import AnyEvent, Checked, Origin
+from loop.log.state import RunState, Steps
+from loop.records.base import OutputModel
 from loop.records.policy import Policy
-from loop.records.verdict import Finding
+from loop.records.verdict import Finding, at
 
 
-class WhatIf(Frozen):
+class WhatIf(OutputModel):
     """The model cannot be asked again, so a failure means: not with the replies that it gave."""
 
     passed: bool
+    """Whether the run would have passed."""
     turned: bool
+    """Whether that is not what happened."""
     attempts: int
+    """How many it would have used."""
     closest: float | None
+    """The distance of the closest pair that it would have kept."""
     findings: list[Finding]
     """The errors of the last attempt, if it did not pass."""
 
 
-def what_if(inputs: Inputs, real: Course, events: Sequence[AnyEvent], policy: Policy) -> WhatIf:
-    """Put the logged plans through the loop again, under `policy`."""
-    drafts = list(zip(real.pool.origins, real.pool.candidates, strict=True))
+def what_if(real: PlanJob, passed: bool, events: Sequence[AnyEvent], policy: Policy) -> WhatIf:
+    """Put the logged plans through the loop again, under `policy`. `passed` is what happened."""
+    inputs, drafts = real.inputs, list(zip(real.pool.origins, real.pool.candidates, strict=True))
 
-    def ask(brief: Brief) -> Generator[Call, Reply, Drafts]:
+    def logged_plans(context: AttemptContext) -> Steps[Drafts]:
         yield from ()
-        return [each.raw for (attempt, _), each in drafts if attempt == brief.attempt], []
+        return [each.raw for (attempt, _), each in drafts if attempt == context.attempt], []
 
     asked = inputs.request.plans or 0
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)
-    attempts = max(1, min(policy.max_attempts, len(real.rulings)))
+    attempts = max(1, min(policy.max_attempts, len(real.attempts.verdicts)))
     changed = {
         "request": inputs.request.model_copy(update={"plans": wanted}),
         "policy": policy.model_copy(update={"max_attempts": attempts}),
     }
-    course = Course(inputs.model_copy(update=changed), ask)
-    while step := course.step:
-        if isinstance(step, Ruling):
-            course.take_verdict(step.verdict)
-        elif isinstance(step, Review):
-            course.answer(_logged_findings(step.origins, events))
-    passed, best = course.outcome == "passed", course.pool.best
+    job = PlanJob(inputs.model_copy(update=changed), real.rules.version, logged_plans)
+    job.rules.checked()
+    state = RunState(job)
+    while task := state.task:
+        if isinstance(task, AttemptVerdict):
+            state.take(task.event)
+        elif isinstance(task, RunUserChecks):
+            state.take(Checked(plans=task.origins, findings=_logged_findings(task.origins, events)))
+    passes, best, verdicts = state.outcome == "passed", job.pool.best, job.attempts.verdicts
     return WhatIf(
-        passed=passed,
-        turned=passed != (real.outcome == "passed"),
-        attempts=len(course.rulings),
+        passed=passes,
+        turned=passes != passed,
+        attempts=len(verdicts),
         closest=best.closest if len(best.chosen) > 1 else None,
-        findings=[f for f in course.rulings[-1].verdict.findings if f.is_error and not passed],
+        findings=[f for f in verdicts[-1].verdict.findings if f.is_error and not passes],
     )
 
 

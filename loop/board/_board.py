@@ -16,9 +16,10 @@ from loop.database.connection import Store
 from loop.database.sql import NOW
 from loop.database.tables import messages, tasks
 from loop.errors import InputError
-from loop.records.base import Source
+from loop.readers.files import FileOrData
+from loop.readers.vocabulary import load_vocabulary
 from loop.records.plan import Plan
-from loop.records.vocabulary import Vocabulary, load_vocabulary
+from loop.records.vocabulary import Vocabulary
 
 Lease = Annotated[float, Field(gt=0, le=366 * 86400)]
 Limit = Annotated[int, Field(ge=1, le=50)]
@@ -39,7 +40,7 @@ class Board(Store):
         db: str | os.PathLike[str],
         *,
         embed: bool = False,
-        vocabulary: Vocabulary | Source | None = None,
+        vocabulary: Vocabulary | FileOrData | None = None,
     ) -> None:
         self._embed = embed
         self._symmetric = load_vocabulary(vocabulary).symmetric

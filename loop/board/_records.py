@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from loop.errors import InputError
-from loop.records.base import Frozen
+from loop.records.base import OutputModel
 from loop.records.plan import Plan
 
 Status = Literal["ready", "claimed", "in_progress", "finished", "failed", "cancelled"]
@@ -17,7 +17,7 @@ class Conflict(InputError):
     """The task's state rules this out: another agent holds it, a lease ran out, or it has ended."""
 
 
-class Task(Frozen):
+class Task(OutputModel):
     """A piece of work. Once its lease has run out, it is ready again and has no holder."""
 
     id: int
@@ -34,7 +34,7 @@ class Task(Frozen):
     created_at: datetime
 
 
-class Suggestion(Frozen):
+class Suggestion(OutputModel):
     """A task that may be the same work. `task_id` is None for work that is not yet a task."""
 
     id: int
@@ -48,7 +48,7 @@ class Suggestion(Frozen):
     candidate_claimed_by_agent_id: str | None
 
 
-class Message(Frozen):
+class Message(OutputModel):
     """A note from one agent to another, perhaps about a task."""
 
     id: int

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from loop.checks.rules import Rules
 from loop.records.plan import Plan
 from loop.records.text import listed, quoted
 from loop.records.verdict import Finding
 
 
-def coherence(plan: Plan) -> Iterator[Finding]:
+def coherence(plan: Plan, _rules: Rules) -> Iterator[Finding]:
     """Each participant appears once, everyone named is in the plan, and stages run 1..n."""
     cast = Counter(role.participant for role in plan.roles)
     for name in (name for name, times in cast.items() if times > 1):

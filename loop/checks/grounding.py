@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from loop.checks.rules import Rules
 from loop.records.plan import Plan, Role
-from loop.records.request import Request
 from loop.records.text import fold, listed, quoted, suggestion
 from loop.records.verdict import Finding
 
 
 def grounding(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """Every participant is in the request, and cites only its own capabilities."""
-    for role in plan.roles:
+    for role in plan.roles if rules.request else []:
         for code, message in _faults(role, rules):
             yield Finding(check="grounding", code=code, message=message)
 
@@ -39,9 +38,9 @@ def _faults(role: Role, rules: Rules) -> Iterator[tuple[str, str]]:
         yield "no_capability", f"{who} cites no capability for the role {role.role}. {fix}"
 
 
-def constraints(plan: Plan, request: Request) -> Iterator[Finding]:
+def constraints(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """The plan uses all that is required and nothing that is excluded."""
-    if not request.require and not request.exclude:
+    if not (request := rules.request) or not (request.require or request.exclude):
         return
     used = {fold(name) for role in plan.roles for name in (role.participant, *role.capabilities)}
     for name in request.require:

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from loop.errors import InputError
 from loop.records.plan import Plan
 from loop.records.policy import Policy
-from loop.records.request import Capability, Request
+from loop.records.request import Capability, LoadedRequest, Participant
 from loop.records.text import fold, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
 
-RULES_VERSION = 1
-"""Raised with any change that can alter a verdict, a schema or the course of a logged run.
+RULES_VERSION = 2
+"""Raised, once a release at most, when a correction can alter a verdict or a run's course.
 
-Replay calls the macros of a run's logged templates, so renaming one or its facts counts too.
+What was corrected stays in its package's `superseded`, for logs of the older number.
 """
 
 
@@ -23,9 +24,11 @@ class Rules:
 
     policy: Policy
     vocabulary: Vocabulary
-    request: Request | None = None
+    request: LoadedRequest | None = None
+    version: int = RULES_VERSION
 
-    def __post_init__(self) -> None:
+    def checked(self) -> Self:
+        """Raise InputError unless the parts fit together. Logged rules are not put through this."""
         for name in self.policy.decisive_facets:
             if name not in self.vocabulary.facets:
                 raise InputError(
@@ -33,7 +36,7 @@ class Rules:
                     f"no facet {quoted(name)}. {suggestion(name, self.vocabulary.facets)}"
                 )
         if self.request and self.request.require and self.policy.require_source:
-            usable = {fold(n) for p in self.request.usable(require_source=True) for n in p.ids}
+            usable = {fold(n) for p in self.usable for n in p.ids}
             for name in (name for name in self.request.require if fold(name) not in usable):
                 raise InputError(
                     f"request, require: {quoted(name)} has no source, and the policy has "
@@ -44,6 +47,7 @@ class Rules:
                 f"request, plans: {self.needed} is under the policy's min_candidates of "
                 f"{self.policy.min_candidates}. Ask for more, or use a policy that needs fewer."
             )
+        return self
 
     @property
     def needed(self) -> int:
@@ -55,6 +59,12 @@ class Rules:
         """The plans that new ones must differ from."""
         plans = self.request.differ_from if self.request else []
         return [plan for plan in plans if isinstance(plan, Plan)]
+
+    @cached_property
+    def usable(self) -> list[Participant]:
+        """The participants and capabilities that a plan may use."""
+        sourced = self.policy.require_source
+        return self.request.usable(require_source=sourced) if self.request else []
 
     @cached_property
     def record(self) -> dict[str, dict[str, Capability]]:

@@ -4,21 +4,21 @@ import asyncio
 import json
 import signal
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from loop.batch.listing import requests_in
-from loop.batch.runner import JOBS, Batch
-from loop.batch.sheet import Row, State
-from loop.cli.options import amended, limits, planner_options, request_options, rule_options
+from loop.cli.flags import amended, limits, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say
-from loop.records.base import document, parse
-from loop.records.budget import Limits
-from loop.records.request import Request
+from loop.readers.files import document, parse
+from loop.readers.request import Request
+from loop.records.budget import Caps
 from loop.records.text import counted, dollars
+from loop.runtime.batch.listing import requests_in
+from loop.runtime.batch.queue import Row, State
+from loop.runtime.batch.runner import JOBS, BatchRunner
 
 _EXIT_CODES: dict[State, int] = {
     "passed": 0,
@@ -31,8 +31,8 @@ _EXIT_CODES: dict[State, int] = {
 }
 
 
-def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Limits:
-    return parse(Limits, document(limits(ctx, param, items) or {}, "--total-budget"))
+def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Caps:
+    return parse(Caps, document(limits(ctx, param, items) or {}, "--total-budget"))
 
 
 @click.command()
@@ -74,7 +74,7 @@ def batch(
         (place, amended(each, plans, differ_from) if isinstance(each, Request) else each)
         for place, each in requests_in(paths)
     )
-    with Batch(**settings) as work, ExitStack() as cluster:
+    with closing(BatchRunner(**settings)) as work, ExitStack() as cluster:
         if address is not None and not dry_run:
             cluster.enter_context(work.on_ray(address))
         if settings["model"] and not dry_run:
@@ -83,7 +83,7 @@ def batch(
             work.survey(listed, advance)
         try:
             if not dry_run:
-                with _progress("Running", work.sheet.counts["pending"]) as advance:
+                with _progress("Running", work.queue.counts["pending"]) as advance:
                     asyncio.run(_until_terminated(work.carry_out(jobs, advance)))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
@@ -92,7 +92,7 @@ def batch(
             (_say_json if as_json else _say_rows)(work)
             if not dry_run:
                 _advise(work)
-        found = (state for state in +work.sheet.counts if not (dry_run and state == "pending"))
+        found = (state for state in +work.queue.counts if not (dry_run and state == "pending"))
         code = max((_EXIT_CODES[state] for state in found), default=0)
     click.get_current_context().exit(code)
 
@@ -131,30 +131,30 @@ def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
         yield advance
 
 
-def _say_rows(work: Batch) -> None:
-    for row in work.sheet.rows():
+def _say_rows(work: BatchRunner) -> None:
+    for row in work.queue.rows():
         say(f"{row.outcome:<11}  {row.run_id or '-':<29}  {row.request}")
-    counts, usage = work.sheet.counts, work.spending.usage
+    counts, usage = work.queue.counts, work.spending.usage
     states = ", ".join(f"{counts[state]:,} {state}" for state in _EXIT_CODES if counts[state])
-    skipped = f" ({work.sheet.skipped:,} done before)" if work.sheet.skipped else ""
+    skipped = f" ({work.queue.skipped:,} done before)" if work.queue.skipped else ""
     say(f"\n{counted(counts.total(), 'request')}: {states}{skipped}.", bold=True)
     say(f"{counted(usage.tokens, 'token')}, {dollars(usage.cost)}, {work.spending.seconds:,.1f} s.")
 
 
-def _say_json(work: Batch) -> None:
+def _say_json(work: BatchRunner) -> None:
     """One JSON object, written a request at a time."""
     summary = {
-        "counts": {state: work.sheet.counts[state] for state in _EXIT_CODES},
-        "skipped": work.sheet.skipped,
+        "counts": {state: work.queue.counts[state] for state in _EXIT_CODES},
+        "skipped": work.queue.skipped,
         "usage": work.spending.usage.model_dump(),
         "seconds": work.spending.seconds,
     }
     click.echo(f'{{"summary": {json.dumps(summary)},\n "requests": [', nl=False)
-    for i, row in enumerate(work.sheet.rows()):
+    for i, row in enumerate(work.queue.rows()):
         click.echo(f"{',' if i else ''}\n  {json.dumps(row.model_dump(mode='json'))}", nl=False)
     click.echo("\n]}")
 
 
-def _advise(work: Batch) -> None:
-    if any(_EXIT_CODES[state] == 3 for state in +work.sheet.counts):
+def _advise(work: BatchRunner) -> None:
+    if any(_EXIT_CODES[state] == 3 for state in +work.queue.counts):
         note(work.spending.refusal() or "To go on, give the same command again.")

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from loop.checks.batch import admit, judge
-from loop.cli.options import policy_option, runs_option, vocab_option
+from loop.checks.admission import admit
+from loop.checks.verdict import judge
+from loop.cli.flags import policy_option, runs_option, vocab_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.screens import show_verdict
-from loop.engine.judging import rules_for
-from loop.records.plan import read_plans
-from loop.records.request import load_request
+from loop.readers.plans import read_plans
+from loop.readers.request import load_request
 from loop.records.text import counted
+from loop.runtime.evaluate import rules_for
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from loop.cli.output import json_option, say, say_json
 from loop.errors import InputError
-from loop.records.builtin import DATA
+from loop.readers.builtin import DATA
 
 
 @click.command()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from loop.cli.options import db_option, page_options
+from loop.cli.flags import db_option, page_options
 from loop.cli.output import json_option, note, say, say_json, say_table
 from loop.errors import InputError
 from loop.records.text import counted, listed

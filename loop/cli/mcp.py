@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from loop.cli.options import DB_VARIABLE, DEFAULT_DB, planner_options, rule_options
+from loop.cli.flags import DB_VARIABLE, DEFAULT_DB, planner_options, rule_options
 from loop.cli.output import note
 from loop.errors import InputError, needs_extra
 

@@ -8,12 +8,12 @@ import click
 from loop.audit.replay import Precedence, Replay
 from loop.audit.replay import replay as verify
 from loop.audit.what_if import WhatIf
-from loop.cli.options import runs_option
+from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.screens import finding_line
 from loop.errors import InputError
 from loop.log.folder import find_run
-from loop.records.policy import frozen_policy
+from loop.readers.policy import frozen_policy
 from loop.records.text import counted, listed
 
 
@@ -65,11 +65,10 @@ def _show(found: Replay, in_full: bool) -> None:
     for kind, origin in found.provenance.items():
         if in_full or origin.precedes_first_call is False:
             lines.append(f"The {kind} {_origin(origin)}.")
+    for what, numbers in found.on_trust.items():
+        lines.append(f"Taken on trust: {what} (line{'s' * bool(numbers[1:])} {listed(numbers)}).")
     if found.trusted_checks:
-        lines.append(
-            f"Taken on trust: the findings of the user's checks ({listed(found.trusted_checks)}), "
-            f"on lines {listed(found.trusted_lines)}."
-        )
+        lines.append(f"The user's checks were {listed(found.trusted_checks)}.")
     if found.what_if:
         lines += _what_if(found.what_if)
     for line in lines:

@@ -6,7 +6,7 @@ import click
 
 from loop.audit.report.page import page
 from loop.audit.report.reading import read_run
-from loop.cli.options import runs_option
+from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
 from loop.log.folder import EVENTS, RESULT, find_run

@@ -9,15 +9,15 @@ from typing import Any
 
 import click
 
-from loop.cli.options import amended, planner_options, request_options, rule_options
+from loop.cli.flags import amended, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.progress import Progress
 from loop.cli.show import show_run
-from loop.engine.planner import PlanLoop
 from loop.errors import AttemptsExhausted, BudgetExceeded, InputError, RunError
 from loop.log.folder import find_run
-from loop.records.request import load_request
+from loop.readers.request import load_request
 from loop.records.result import Result
+from loop.runtime.planner import PlanLoop
 
 _UNLOGGED = {"base_url": "--base-url URL", "options": "--option ...", "db": "--db DB"}
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from loop.cli.output import say
 from loop.records.calls import Usage
 from loop.records.plan import Plan, Role
-from loop.records.request import Request
+from loop.records.request import LoadedRequest
 from loop.records.result import Result
 from loop.records.text import counted, dollars, listed, quoted
 from loop.records.verdict import Closest, Finding, Verdict
@@ -18,7 +18,7 @@ _LINES = 20
 _REJECTED = 5
 
 
-def show_result(result: Result, request: Request) -> None:
+def show_result(result: Result, request: LoadedRequest) -> None:
     """A run's plans, their distances, and where its log is."""
     for number, plan in enumerate(result.plans, 1):
         _show_plan(number, plan, request)
@@ -73,7 +73,7 @@ def spent(usage: Usage) -> str:
     return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost)}"
 
 
-def _show_plan(number: int, plan: Plan, request: Request) -> None:
+def _show_plan(number: int, plan: Plan, request: LoadedRequest) -> None:
     say(" ".join(f"{number}. {plan.title}  [{plan.operator}]".split()), bold=True)
     _wrapped(plan.summary, 3)
     sections = {
@@ -95,7 +95,7 @@ def _show_plan(number: int, plan: Plan, request: Request) -> None:
             _wrapped(line, 13, "" if at else f"   {heading}")
 
 
-def _role(role: Role, request: Request) -> str:
+def _role(role: Role, request: LoadedRequest) -> str:
     cited = []
     for name in role.capabilities:
         capability = request.capability(role.participant, name)

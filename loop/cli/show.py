@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from loop.cli.options import runs_option
+from loop.cli.flags import runs_option
 from loop.cli.output import json_option, say_json
 from loop.cli.screens import show_result
 from loop.log.chain import read_start

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from loop.cli.options import db_option, page_options, runs_option, stacked
+from loop.cli.flags import db_option, page_options, runs_option, stacked
 from loop.cli.output import json_option, note, say, say_json, say_table
 from loop.errors import InputError
 

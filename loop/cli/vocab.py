@@ -3,12 +3,13 @@
 import click
 
 from loop.checks.labels import map_label, rejection
-from loop.cli.options import vocab_option
+from loop.cli.flags import vocab_option
 from loop.cli.output import json_option, say, say_json, say_table
-from loop.records.base import parse
-from loop.records.builtin import builtins, setting
+from loop.readers.builtin import builtins, setting
+from loop.readers.files import parse
+from loop.readers.vocabulary import load_vocabulary
 from loop.records.text import counted, listed
-from loop.records.vocabulary import KINDS, Kind, Vocabulary, load_vocabulary
+from loop.records.vocabulary import KINDS, Kind, Vocabulary
 
 
 @click.group()

@@ -17,7 +17,7 @@ from pydantic import (
 
 from loop.errors import InputError
 from loop.records.base import mistakes
-from loop.records.files import MAX_BYTES, dotted, tidy
+from loop.records.data import MAX_BYTES, dotted, tidy
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from loop.lessons import _index as index
 from loop.lessons._concepts import key, phrases
 from loop.lessons._records import Draft, Hit, Lesson, Query, read_drafts
 from loop.lessons._saving import keys, save
-from loop.records.base import Source, document, parse
+from loop.readers.files import FileOrData, document, parse
 
 _RERANKED = 30
 _PART = 2000
@@ -35,7 +35,7 @@ class Lessons(Store):
         with self._db.write() as connection:
             return save(connection, [draft])[0]
 
-    def load(self, source: Source) -> list[Lesson]:
+    def load(self, source: FileOrData) -> list[Lesson]:
         """Add the lessons of a YAML or JSON file, or of `export`'s data. One mistake adds none."""
         drafts = read_drafts(source)
         saved = []

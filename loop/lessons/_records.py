@@ -17,7 +17,8 @@ from pydantic import (
 from loop.database.arguments import Body, Name, Title
 from loop.database.keywords import keywords
 from loop.lessons._concepts import distinct, split
-from loop.records.base import Frozen, Mistake, Record, Several, Source, document, parse
+from loop.readers.files import FileOrData, document, parse
+from loop.records.base import InputModel, Mistake, OutputModel, Several
 from loop.records.text import fold
 
 
@@ -40,7 +41,7 @@ Query = Annotated[
 ]
 
 
-class Draft(Record):
+class Draft(InputModel):
     """A lesson to be added. With no concepts, it takes its title's keywords."""
 
     title: Title
@@ -60,7 +61,7 @@ class Draft(Record):
         return self
 
 
-class _Wrapped(Record):
+class _Wrapped(InputModel):
     lessons: list[Draft | None]
 
 
@@ -68,7 +69,7 @@ class _Listed(RootModel[list[Draft | None]]):
     pass
 
 
-def read_drafts(source: Source) -> list[Draft]:
+def read_drafts(source: FileOrData) -> list[Draft]:
     """The lessons in `{"lessons": [...]}`, a bare list or a lone lesson, less empty items."""
     given = document(source, "lessons")
     if not isinstance(given.data, dict):
@@ -78,7 +79,7 @@ def read_drafts(source: Source) -> list[Draft]:
     return list(filter(None, parse(_Wrapped, given).lessons))
 
 
-class Lesson(Frozen):
+class Lesson(OutputModel):
     """Something learnt, and the runs that taught it, if any did."""
 
     id: int

@@ -4,14 +4,15 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from loop.errors import InputError
 from loop.log.events import EVENT, FORMAT, AnyEvent, Started
-from loop.log.folder import EVENTS
+from loop.log.folder import EVENTS, read_log
 from loop.records.base import mistakes
-from loop.records.files import dotted
+from loop.records.data import dotted
 
 GENESIS = "0" * 64
 
@@ -31,6 +32,7 @@ class Chain:
     events: list[AnyEvent]
     digest: str
     torn: int
+    last_line: bytes
 
 
 def sha256(line: bytes) -> str:
@@ -38,18 +40,24 @@ def sha256(line: bytes) -> str:
     return hashlib.sha256(line).hexdigest()
 
 
+def sealed_result(last_line: bytes) -> dict[str, Any]:
+    """What `result.json` holds: the end event's result just as it was written, and the digest."""
+    return {**json.loads(last_line)["result"], "digest": sha256(last_line)}
+
+
 def read_chain(run: Path) -> Chain:
+    """The log in a run's folder."""
+    return parse_chain(read_log(run), run)
+
+
+def parse_chain(log: bytes, run: Path) -> Chain:
     """Raises Mismatch at the first line that was edited, dropped, added or moved."""
-    path = run / EVENTS
-    try:
-        *lines, torn = path.read_bytes().split(b"\n")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    *lines, torn = log.split(b"\n")
     events, digest = [], GENESIS
     for seq, line in enumerate(lines):
-        events.append(_event(path, line, seq, digest))
+        events.append(_event(run / EVENTS, line, seq, digest))
         digest = sha256(line)
-    return Chain(events, digest, len(torn))
+    return Chain(events, digest, len(torn), lines[-1] if lines else b"")
 
 
 def read_start(run: Path) -> Started:
@@ -67,17 +75,23 @@ def read_start(run: Path) -> Started:
     raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
 
 
+def too_new(path: Path, what: str) -> InputError:
+    """For a log that only a later release, or a forger, could have written."""
+    return InputError(
+        f"{path}: claims {what}, which this release does not know, so none of it is verified. "
+        "Upgrade PlanLoop to open it. If there is no later release, the log was changed."
+    )
+
+
 def _event(path: Path, line: bytes, seq: int, prev: str) -> AnyEvent:
     try:
         data = json.loads(line)
         version, number, link = data["v"], data["seq"], data["prev"]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise Mismatch(seq + 1, "is not an event") from None
-    if seq == 0 and isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path}: has log format {version}, and this release reads up to {FORMAT}. "
-            "Upgrade PlanLoop to open it."
-        )
+    opens = seq == 0 or data.get("event") in ("resume", "trim")
+    if opens and link == prev and isinstance(version, int) and version > FORMAT:
+        raise too_new(path, f"log format {version}")
     if number != seq:
         raise Mismatch(seq + 1, f"should be event {seq}: an event was dropped, added or moved")
     if link != prev:

@@ -1,73 +1,24 @@
-"""The events of a run log, format 1. `docs/log.md` describes them."""
+"""The events of a run log. `docs/log.md` describes them."""
 
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, TypeAdapter
-from pydantic_core import to_json
+from pydantic import ConfigDict, Field, JsonValue, TypeAdapter
 
-from loop.records.base import Frozen
-from loop.records.calls import Message, Setup, Stop, Strategy, Usage
-from loop.records.policy import Policy
-from loop.records.request import Request
-from loop.records.result import Ending
-from loop.records.text import fold
+from loop.records.base import OutputModel
+from loop.records.calls import Key, Message, ModelConfig, Purpose, Stop, Usage
+from loop.records.inputs import PlanInputs
+from loop.records.result import Result
 from loop.records.verdict import Finding, Verdict
-from loop.records.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
+"""Raised when an event gains a field or a new kind of event appears. Older ones are still read."""
 
 Origin = tuple[int, int]
 """A plan's attempt, from 1, and its index in that attempt's reply, from 0."""
 
 
-@lru_cache(maxsize=16)
-def _parsed(vocabulary: bytes) -> Vocabulary:
-    return Vocabulary.model_validate_json(vocabulary)
-
-
-def _shared(vocabulary: Any) -> Any:
-    """Most runs have the same vocabulary, so replaying many parses and indexes it once."""
-    return _parsed(to_json(vocabulary)) if isinstance(vocabulary, dict) else vocabulary
-
-
-def _whole(request: Any) -> Any:
-    """A log holds its sources' text. Reading one must not open a file that it names."""
-    if isinstance(request, dict):
-        listed = [sources for key, sources in request.items() if fold(key) == "sources"]
-        sources = [each for sources in listed if isinstance(sources, list) for each in sources]
-        if any(
-            fold(key) == "path" and each[key]
-            for each in sources
-            if isinstance(each, dict)
-            for key in each
-        ):
-            raise ValueError("names a source by its path.")
-    return request
-
-
-class Advice(Frozen):
-    """A lesson, as the prompt showed it."""
-
-    title: str
-    text: str
-
-
-class Inputs(Frozen):
-    """All that the course of a run depends on, apart from the answers it gets."""
-
-    request: Annotated[Request, BeforeValidator(_whole)]
-    policy: Policy
-    vocabulary: Annotated[Vocabulary, BeforeValidator(_shared)]
-    strategy: Strategy
-    templates: dict[str, str]
-    lessons: list[Advice]
-    checks: list[str]
-    """The names of the user's checks. They are never used to find code."""
-
-
-class Provenance(Frozen):
+class Provenance(OutputModel):
     """Where a policy or vocabulary came from."""
 
     kind: Literal["git", "package", "unproven"]
@@ -75,7 +26,7 @@ class Provenance(Frozen):
     committed: datetime | None = None
 
 
-class Event(Frozen):
+class Event(OutputModel):
     """What every line has. The writer fills these in."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
@@ -88,12 +39,15 @@ class Event(Frozen):
 
 class Started(Event):
     event: Literal["start"] = "start"
+    job: Literal["plan"] = "plan"
     run_id: str
     release: str
     rules: int
-    setup: Setup
+    libraries: dict[str, str] = {}
+    """The releases of the libraries that a verdict rests on."""
+    setup: ModelConfig
     provenance: dict[Literal["policy", "vocabulary"], Provenance]
-    inputs: Inputs
+    inputs: PlanInputs
     scan: dict[str, JsonValue] | None
 
 
@@ -105,12 +59,13 @@ class Keyed(Event):
     step: str
 
     @property
-    def key(self) -> tuple[int, int | None, str]:
+    def key(self) -> Key:
         return self.attempt, self.plan, self.step
 
 
 class Called(Keyed):
     event: Literal["call"] = "call"
+    purpose: Purpose = "write"
     messages: list[Message]
     schema_: dict[str, Any] = Field(alias="schema")
 
@@ -123,6 +78,13 @@ class Replied(Keyed):
     request_id: str | None
     usage: Usage
     seconds: float
+
+
+class Billed(Keyed):
+    """A try that gave no reply, and was paid for all the same."""
+
+    event: Literal["billed"] = "billed"
+    usage: Usage
 
 
 class Checked(Event):
@@ -143,7 +105,7 @@ class Judged(Event):
 class Resumed(Event):
     event: Literal["resume"] = "resume"
     release: str
-    setup: Setup
+    setup: ModelConfig
 
 
 class Trimmed(Event):
@@ -153,10 +115,10 @@ class Trimmed(Event):
 
 class Ended(Event):
     event: Literal["end"] = "end"
-    result: Ending
+    result: Result
 
 
-AnyEvent = Started | Called | Replied | Checked | Judged | Resumed | Trimmed | Ended
+AnyEvent = Started | Called | Replied | Billed | Checked | Judged | Resumed | Trimmed | Ended
 EVENT = TypeAdapter[AnyEvent](
     Annotated[AnyEvent, Field(discriminator="event")], config={"defer_build": True}
 )

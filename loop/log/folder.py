@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from loop.errors import InputError
-from loop.records.base import parse
-from loop.records.files import Document
-from loop.records.plan import Plan, read_plans
+from loop.readers.files import Document, parse
+from loop.readers.plans import read_plans
+from loop.records.plan import Plan
 from loop.records.result import Result
 from loop.records.text import counted, listed, quoted
 
@@ -75,11 +75,12 @@ def read_result(run: Path) -> Result:
         ) from error
 
 
-def write_result(run: Path, result: Result) -> None:
-    """Write `result.json` whole or not at all."""
-    draft = run / f"{RESULT}.part"
-    draft.write_bytes(result.model_dump_json(indent=2).encode() + b"\n")
-    draft.replace(run / RESULT)
+def read_log(run: Path) -> bytes:
+    """A run's log as it lies on disk."""
+    try:
+        return (run / EVENTS).read_bytes()
+    except OSError as error:
+        raise InputError(f"{run / EVENTS}: cannot be read ({error.strerror}).") from error
 
 
 def earlier_plans(reference: str, runs: Path) -> list[Plan]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from loop.log.events import Provenance
-from loop.records.builtin import Setting, is_name, locate
+from loop.readers.builtin import Setting, is_name, locate
 
 
 def provenance(source: object, kind: Setting) -> Provenance:

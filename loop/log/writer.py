@@ -1,108 +1,60 @@
-"""Append events to a run's log."""
+"""Turn events into the linked lines of a log."""
 
-import errno
 import json
 import logging
-import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
-import structlog
-from filelock import FileLock, Timeout
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
-from structlog.typing import EventDict
 
-from loop.errors import InputError
-from loop.log.chain import GENESIS, Chain, sha256
+from loop.log.chain import GENESIS, Chain, parse_chain, sealed_result, sha256
 from loop.log.events import AnyEvent, Called, Ended, Trimmed
-from loop.log.folder import EVENTS, RESULT, write_result
-from loop.records.result import Result
+from loop.log.store import Store
 
 Listener = Callable[[dict[str, Any]], object]
 
 
 class Writer:
-    """The one writer of a run's folder, until it is closed."""
+    """Writes to a store, and tells a listener of each line."""
 
-    def __init__(self, run: Path, listener: Listener | None) -> None:
-        self.run = run
+    def __init__(self, store: Store, listener: Listener | None) -> None:
+        self.store = store
         self.digest = GENESIS
         self._seq = 0
+        self._last_line = b""
         self._listener = listener
-        with self._writing(), ExitStack() as stack:
-            run.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(FileLock(run / ".lock", blocking=False, thread_local=False))
-            except Timeout:
-                raise InputError(f"{run}: another process is writing this run. Wait.") from None
-            self._file = stack.enter_context((run / EVENTS).open("ab", buffering=0))
-            self.close = stack.pop_all().close
 
-    def follow(self, chain: Chain) -> None:
-        """Go on after the last whole line of what is on disk."""
-        self._seq, self.digest = len(chain.events), chain.digest
+    def follow(self) -> Chain:
+        """Read what the store holds, to go on after its last whole line."""
+        chain = parse_chain(self.store.read(), self.store.path)
+        self._seq, self.digest, self._last_line = len(chain.events), chain.digest, chain.last_line
+        return chain
 
     def trim(self, chain: Chain) -> None:
         """Cut off the half line that a crash left, if there is one, and log that."""
         if chain.torn:
-            with self._writing():
-                self._file.truncate(os.fstat(self._file.fileno()).st_size - chain.torn)
+            self.store.drop(chain.torn)
             self.write(Trimmed(bytes=chain.torn))
 
     def write(self, event: AnyEvent) -> None:
         """Log an event. A call or an end is on disk, with all before it, when this returns."""
-        # Built by hand, the logger takes nothing from a host program's `structlog.configure`.
-        logger = structlog.BoundLogger(self, processors=[self._link, _render], context={})
-        with self._writing():
-            logger.append(**event.model_dump())
-            if isinstance(event, Called | Ended):
-                os.fsync(self._file.fileno())
-
-    def append(self, line: str) -> None:
-        """Take a rendered line from structlog."""
-        data = line.encode()
-        rest = data + b"\n"
-        while rest:
-            rest = rest[self._file.write(rest) :]
-        self._seq, self.digest = self._seq + 1, sha256(data)
+        head = {"v": event.v, "seq": self._seq, "prev": self.digest, "event": event.event}
+        line = _render(head | event.model_dump(exclude=set(head)))
+        self.store.append(line + b"\n", durable=isinstance(event, Called | Ended))
+        self._seq, self.digest, self._last_line = self._seq + 1, sha256(line), line
         if self._listener:
             notify(self._listener, json.loads(line))
 
-    def set_result(self, result: Result | None) -> None:
-        """Write the run's result, or remove one that no longer holds."""
-        with self._writing():
-            if result:
-                write_result(self.run, result)
-            else:
-                (self.run / RESULT).unlink(missing_ok=True)
-
-    def _link(self, _logger: object, _method: str, event: EventDict) -> EventDict:
-        head = {"v": event["v"], "seq": self._seq, "prev": self.digest, "event": event["event"]}
-        return head | {key: value for key, value in event.items() if key not in head}
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            fix = (
-                "Free some space and resume the run."
-                if full
-                else "Check --runs and its permissions."
-            )
-            raise InputError(
-                f"{self.run}: the log cannot be written ({error.strerror}). {fix}"
-            ) from error
+    def seal(self) -> None:
+        """Store the result that the last line holds, which may be in an earlier format."""
+        self.store.set_result(to_json(sealed_result(self._last_line), indent=2) + b"\n")
 
 
-def _render(_logger: object, _method: str, event: EventDict) -> str:
+def _render(event: dict[str, Any]) -> bytes:
     try:
-        return to_json(event, ensure_ascii=True).decode()
+        return to_json(event, ensure_ascii=True)
     except PydanticSerializationError:  # A raw reply may hold half a surrogate pair.
-        return json.dumps(event, default=to_jsonable_python, separators=(",", ":"))
+        return json.dumps(event, default=to_jsonable_python, separators=(",", ":")).encode()
 
 
 def notify(listener: Listener, event: dict[str, Any]) -> None:

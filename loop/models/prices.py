@@ -1,7 +1,7 @@
 """What a reply cost. An unknown price is None, never 0."""
 
 from loop.records.budget import Budget
-from loop.records.calls import Usage
+from loop.records.calls import Usage, split_model
 
 
 def cost(model: str, usage: Usage, budget: Budget) -> float | None:
@@ -9,7 +9,7 @@ def cost(model: str, usage: Usage, budget: Budget) -> float | None:
     if usage.tokens and budget.input_price is not None and budget.output_price is not None:
         spent = usage.input_tokens * budget.input_price + usage.output_tokens * budget.output_price
         return spent / 1e6
-    provider, _, name = model.partition(":")
+    provider, name = split_model(model)
     if usage.cost is not None or not usage.tokens or provider not in ("anthropic", "openai"):
         return usage.cost
 

@@ -20,9 +20,10 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_aft
 
 from loop.errors import InputError, ModelError
 from loop.models.failures import Failure, from_status
+from loop.models.keys import find_key, key_variable
 from loop.models.portable import Schema, portable
 from loop.models.settings import Settings
-from loop.records.calls import Call, Reply, Usage, total
+from loop.records.calls import Call, Reply, Usage, Watch, total
 from loop.records.text import well_formed
 
 TRIES = 5
@@ -76,14 +77,14 @@ class Service(ABC):
         """The schema as this service takes it."""
         return portable(call.schema) if self._takes_schemas else None
 
-    def complete(self, call: Call) -> Reply:
+    def complete(self, call: Call, watch: Watch | None = None) -> Reply:
         future = self._submit(call)
         try:
             return future.result()
         finally:
             future.cancel()
 
-    async def acomplete(self, call: Call) -> Reply:
+    async def acomplete(self, call: Call, watch: Watch | None = None) -> Reply:
         if not self._open:
             await asyncio.to_thread(self._start)
         return await asyncio.wrap_future(self._submit(call))
@@ -96,10 +97,8 @@ class Service(ABC):
             opened[2]()
 
     def _key(self) -> str:
-        variable = (
-            "PLANLOOP_API_KEY" if self.settings.base_url else f"{self.vendor.upper()}_API_KEY"
-        )
-        key = self.settings.api_key or os.environ.get(variable, "").strip()
+        variable = key_variable(self.vendor, self.settings)
+        key = find_key(self.vendor, self.settings) or ""
         if not key and not self.settings.base_url:
             raise InputError(f"{self.name} needs a key. Set {variable}, or use --model local.")
         if not (key.isascii() and key.isprintable()):

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from loop.records.base import Record, Text
+from loop.records.base import InputModel, Text
 
 
-class Settings(Record):
+class Settings(InputModel):
     """The keywords of `PlanLoop` that only an adapter reads."""
 
     base_url: Text | None = Field(default=None, repr=False)

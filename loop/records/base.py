@@ -1,9 +1,7 @@
 """The base of all records, and validation errors put in words that a user can act on."""
 
-import os
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -17,15 +15,11 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from loop.errors import InputError
-from loop.records.files import Document, Place, read_document, tidy, typed
+from loop.records.data import Place, typed
 from loop.records.text import fold, quoted, suggestion
 
 T = TypeVar("T")
-R = TypeVar("R", bound=BaseModel)
 
-Source = str | os.PathLike[str] | Mapping[str, Any]
-"""Where a record can come from: a file, or its content."""
 
 Text = Annotated[str, StringConstraints(min_length=1)]
 JsonObject = Annotated[dict[str, JsonValue], BeforeValidator(typed)]
@@ -43,7 +37,7 @@ class Mistake(ValueError):
         self.place = place
 
 
-class Frozen(BaseModel):
+class OutputModel(BaseModel):
     """Immutable data that PlanLoop writes itself."""
 
     model_config = ConfigDict(
@@ -51,7 +45,7 @@ class Frozen(BaseModel):
     )
 
 
-class Record(Frozen):
+class InputModel(OutputModel):
     """Data that people type: keys match in any case, and an empty value counts as left out."""
 
     model_config = ConfigDict(
@@ -99,27 +93,6 @@ def _unknown(key: str, value: object, known: Mapping[str, str]) -> str:
     return f"{quoted(key)} is not a known key. {advice}"
 
 
-def document(source: object, name: str) -> Document:
-    """The content of a file, or data passed from Python, which messages call `name`."""
-    if isinstance(source, str | os.PathLike):
-        return read_document(Path(source))
-    try:
-        return Document(name, tidy(dict(source) if isinstance(source, Mapping) else source))
-    except ValueError as error:
-        raise InputError(f"{name}: {error}") from error
-
-
-def parse(record: type[R], source: Document, context: Any = None) -> R:
-    """Validate a document, or raise an InputError that lists its mistakes by line and field."""
-    try:
-        return record.model_validate(source.data, context=context)
-    except ValidationError as error:
-        found = mistakes(error)
-        lines = [f"{source.where(_as_typed(source.data, at))}: {what}" for at, what in found[:10]]
-        more = [f"... and {len(found) - 10} more."] if len(found) > 10 else []
-        raise InputError("\n".join(lines + more)) from None
-
-
 def mistakes(error: ValidationError) -> list[tuple[Place, str]]:
     """Each failure's place, and what to change there."""
     return [_explain(detail) for detail in error.errors(include_url=False)]
@@ -148,17 +121,3 @@ def _explain(detail: ErrorDetails) -> tuple[Place, str]:
         "bool_parsing": "should be true or false",
     }.get(kind, detail["msg"].removeprefix("Input "))
     return place, f"{wanted}, not {found}."
-
-
-def _as_typed(data: Any, place: Place) -> Place:
-    """The place with each key spelt as in the file, so that its line can be found."""
-    if not place:
-        return ()
-    head, inner = place[0], None
-    if isinstance(data, dict):
-        if head not in data:
-            head = next((key for key in data if fold(key) == fold(str(head))), head)
-        inner = data.get(head)
-    elif isinstance(data, list) and isinstance(head, int) and head < len(data):
-        inner = data[head]
-    return (head, *_as_typed(inner, place[1:]))

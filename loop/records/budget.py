@@ -4,15 +4,18 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from loop.records.base import Mistake, Record
+from loop.records.base import InputModel, Mistake
 
 
-class Limits(Record):
+class Caps(InputModel):
     """Tokens, money and time, for one run or for a whole batch."""
 
     tokens: int | None = Field(default=None, ge=0)
+    """Input and output tokens together."""
     usd: float | None = Field(default=None, ge=0)
+    """US dollars. Refused for a model whose price is unknown."""
     seconds: float | None = Field(default=None, ge=0)
+    """Time since the start, without the time for which a run lay stopped."""
 
     def breach(self, tokens: int, usd: float | None, seconds: float, flag: str) -> str | None:
         """Why no further call may be made, given what is spent. `flag` sets these limits."""
@@ -32,12 +35,13 @@ class Limits(Record):
         return None
 
 
-class Budget(Limits):
+class Budget(Caps):
     """Each limit is looked at before every call, so the last call can overshoot it."""
 
     input_price: float | None = Field(default=None, ge=0)
     """Your own price in US dollars per million tokens, in place of the published one."""
     output_price: float | None = Field(default=None, ge=0)
+    """The same for output. Give both or neither."""
 
     @model_validator(mode="after")
     def _both_prices(self) -> Self:

@@ -1,16 +1,19 @@
 """What passes between the loop and a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from pydantic import FiniteFloat
 from typing_extensions import TypedDict
 
-from loop.records.base import Frozen
+from loop.records.base import OutputModel
 from loop.records.budget import Budget
 
 Strategy = Literal["batch", "steps"]
 Stop = Literal["complete", "cut_off", "refused"]
+Purpose = Literal["write", "review", "draft"]
+Key = tuple[int, int | None, str]
 
 
 class Message(TypedDict):
@@ -18,14 +21,17 @@ class Message(TypedDict):
     content: str
 
 
-class Usage(Frozen):
+class Usage(OutputModel):
     """Tokens and US dollars. `cost` is None when a price or a token count is unknown."""
 
     input_tokens: int = 0
     """Cached tokens included."""
     cached_tokens: int = 0
+    """Input tokens that were read from the service's cache."""
     output_tokens: int = 0
+    """Thinking included."""
     cost: FiniteFloat | None = None
+    """In US dollars."""
 
     @property
     def tokens(self) -> int:
@@ -48,14 +54,20 @@ class Call:
     """One question for a model, whose answer should be JSON that fits `schema`."""
 
     messages: list[Message]
+    """The prompt: a system message, then the conversation."""
     schema: dict[str, Any]
+    """The JSON Schema of a good answer."""
     attempt: int = 1
+    """The attempt that it belongs to, from 1."""
     plan: int | None = None
-    """Under the `steps` strategy, which plan of the attempt is being built."""
+    """The plan that it is about, from 1, if it is about one."""
     step: str = "plans"
+    """Which question this is."""
+    purpose: Purpose = "write"
+    """What it is for, which picks the model and so the price."""
 
     @property
-    def key(self) -> tuple[int, int | None, str]:
+    def key(self) -> Key:
         """What tells this call from every other in its run."""
         return self.attempt, self.plan, self.step
 
@@ -70,14 +82,18 @@ class Reply:
     """A model's answer, unparsed."""
 
     text: str
+    """All that the model said."""
     usage: Usage = field(default_factory=Usage)
+    """Leave out `cost` to have it worked out from the prices."""
     stop: Stop = "complete"
+    """Why the text ends."""
     model: str | None = None
     """The model that was really served."""
     request_id: str | None = None
+    """The service's id for the request."""
 
 
-class Setup(Frozen):
+class ModelConfig(OutputModel):
     """How the model was reached. Addresses, keys and option values are left out."""
 
     model: str
@@ -86,8 +102,31 @@ class Setup(Frozen):
     options: list[str]
     budget: Budget
 
+    @property
+    def provider(self) -> str:
+        return split_model(self.model)[0]
+
+
+def split_model(model: str) -> tuple[str, str]:
+    """The provider and the model's own name, from `provider:name`."""
+    provider, _, name = model.partition(":")
+    return provider.strip().lower(), name.strip()
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How a run follows a built-in model's work on one call. Any thread may call back."""
+
+    on_billed: Callable[[Usage], None]
+    """Takes a try that failed and was billed. Raises BudgetExceeded if no other may follow."""
+    on_text: Callable[[str], None]
+    """Takes all the text that the current try has streamed so far."""
+    seconds: float | None
+    """What is left of the run's time."""
+
 
 class Model(Protocol):
     """Anything that answers calls. `arun` uses an `async acomplete(call)` too, if there is one."""
 
-    def complete(self, call: Call) -> Reply: ...
+    def complete(self, call: Call) -> Reply:
+        """Answer one call. An exception ends the run as a `ModelError`."""

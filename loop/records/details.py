@@ -6,7 +6,7 @@ jsonschema is imported on use, since most requests have none and `check` must st
 from collections.abc import Iterator
 from typing import Any
 
-from loop.records.files import dotted
+from loop.records.data import dotted
 from loop.records.text import quoted
 
 _OWN = ("$ref", "$defs", "definitions", "$id", "$schema")

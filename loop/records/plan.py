@@ -1,19 +1,16 @@
 """A plan: who takes which role, what passes between them, and in what order."""
 
-from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from loop.errors import InputError
-from loop.records.base import JsonObject, Record, Several, Text
-from loop.records.files import read_document
+from loop.records.base import InputModel, JsonObject, Several, Text
 from loop.records.text import fold
 
 MAX_PLANS = 1000
 
 
-class _Part(Record):
+class _Part(InputModel):
     model_config = ConfigDict(extra="ignore")
 
 
@@ -21,39 +18,58 @@ class Role(_Part):
     """A participant's part in a plan, and the capabilities that it rests on."""
 
     participant: Text
+    """The id of one of the request's participants."""
     role: Text
+    """One of the vocabulary's roles."""
     capabilities: Several[Text] = []
+    """Ids of that participant's capabilities."""
 
 
 class Edge(_Part):
     """Something that passes from one participant, or role, to another."""
 
     from_: Text = Field(alias="from")
+    """Who gives: a participant of the plan, or a role held in it. `from` in JSON."""
     type: Text
+    """One of the vocabulary's edge types."""
     to: Text
+    """Who gets: a participant of the plan, or a role held in it."""
     what: str = ""
+    """What passes, in a few words."""
 
 
 class Stage(_Part):
     """One step of a plan."""
 
     number: int
+    """Its place, from 1."""
     action: Text
+    """One of the vocabulary's actions."""
     by: str = ""
+    """Who acts: a participant of the plan, or a role held in it."""
     description: str = ""
+    """What happens, in a sentence."""
 
 
 class Plan(_Part):
-    """One option. No check reads its title or summary."""
+    """One way to meet a goal."""
 
     title: str
+    """A few words. Plans are never compared by title or summary."""
     summary: str
+    """One paragraph."""
     operator: Text
+    """The way in which the goal is met: one of the vocabulary's operators."""
     roles: list[Role] = Field(min_length=1)
+    """Who takes part, each once."""
     edges: list[Edge]
+    """What passes between them."""
     stages: list[Stage] = []
+    """What happens, in order."""
     facets: dict[str, str] = {}
+    """Values on the vocabulary's closed scales, by the scale's name."""
     details: JsonObject | None = None
+    """The object that the request's `details` schema describes."""
 
     def holders(self, end: str) -> list[str]:
         """The participants that an edge's end or a stage's `by` stands for."""
@@ -68,13 +84,3 @@ def batch_items(data: Any) -> list[Any] | None:
         by_key = {fold(str(key)): value for key, value in data.items()}
         data = [data] if {"operator", "roles"} <= by_key.keys() else by_key.get("plans")
     return list(data) if isinstance(data, list | tuple) else None
-
-
-def read_plans(path: Path) -> list[Any]:
-    """The unchecked plans in a file."""
-    items = batch_items(read_document(path).data)
-    if items is None:
-        raise InputError(f'{path}: holds no plans. Write them as {{"plans": [...]}} or as a list.')
-    if len(items) > MAX_PLANS:
-        raise InputError(f"{path}: holds {len(items):,} plans. Check {MAX_PLANS:,} at most.")
-    return items

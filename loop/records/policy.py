@@ -1,14 +1,10 @@
 """A policy: the thresholds by which a batch is judged, fixed before any plan is seen."""
 
-import os
-from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from loop.errors import InputError
-from loop.records.base import Record, Several, Source, Text, parse
-from loop.records.builtin import DEFAULT_POLICY, is_name, setting
+from loop.records.base import InputModel, Several, Text
 
 
 def _keyword(value: Any) -> Any:
@@ -19,41 +15,26 @@ def _keyword(value: Any) -> Any:
 _Keyword = BeforeValidator(_keyword)
 
 
-class Policy(Record):
-    """`docs/policies.md` describes each field."""
+class Policy(InputModel):
+    """How plans are judged. `docs/policies.md` has the built-in ones."""
 
     frozen: bool = False
+    """Says that the thresholds are settled. Without it nothing is generated or judged."""
     min_candidates: int = Field(default=3, ge=1)
+    """How many plans a batch needs."""
     min_distance: float = Field(default=0.4, ge=0, le=1)
+    """The least distance between the closest two. Exactly this passes."""
     max_attempts: int = Field(default=3, ge=1)
+    """How often the model is asked. Retries of a failed request use none."""
     stray_labels: Annotated[Literal["map", "reject"], _Keyword] = "map"
+    """Map a label by its synonyms and form, or take only the exact one."""
     require_source: bool = False
+    """Whether a capability with no source is barred."""
     disguise_check: bool = True
+    """Whether two plans fail that are one arrangement under different labels."""
     retry: Annotated[Literal["replace", "regenerate"], _Keyword] = "replace"
+    """Keep the good plans and ask for the rest, or ask for the whole batch again."""
     extra_markers: Several[Annotated[Literal["uses", "link"], _Keyword]] = []
+    """Also compare who uses which capability, or who gives to whom."""
     decisive_facets: Several[Text] = []
-
-
-def load_policy(source: Policy | Source | None) -> Policy:
-    """A policy from a built-in name, a file or a mapping; the default one for None."""
-    if isinstance(source, Policy):
-        return source
-    if source is None or is_name(source):
-        return _builtin(str(source or DEFAULT_POLICY))
-    return parse(Policy, setting(source, "policy"))
-
-
-def frozen_policy(source: Policy | Source | None) -> Policy:
-    """As `load_policy`, for a policy that plans will be made or judged by."""
-    if not (policy := load_policy(source)).frozen:
-        name = source if isinstance(source, str | os.PathLike) else "policy"
-        raise InputError(
-            f"{name}: is not frozen, so nothing is generated or judged. Settle its thresholds "
-            "before you look at any plan, then add `frozen: true` to it."
-        )
-    return policy
-
-
-@cache
-def _builtin(name: str) -> Policy:
-    return parse(Policy, setting(name, "policy"))
+    """Plans that differ on one of these are different, whatever their distance."""

@@ -1,44 +1,36 @@
 """A request: the goal, who can take part, and the evidence for what each can do."""
 
-import os
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping
 from functools import partial
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import (
     BeforeValidator,
     Field,
     JsonValue,
-    ValidationInfo,
-    field_validator,
-    model_validator,
 )
 
-from loop.errors import InputError
-from loop.records import base
-from loop.records.base import JsonObject, Mistake, Record, Several, Text
-from loop.records.builtin import is_name
-from loop.records.details import schema_problem
-from loop.records.files import Place, read_text, typed
+from loop.records.base import InputModel, JsonObject, Several, Text
+from loop.records.data import typed
 from loop.records.plan import Plan
-from loop.records.text import fold, quoted, suggestion
+from loop.records.text import fold
 
 MAX_PLANS_PER_RUN = 50
 
-_PLAIN_QUOTES = str.maketrans("‘’‚‛“”„‟«»", '\'\'\'\'""""""')
 
-
-class Capability(Record):
+class Capability(InputModel):
     """Something that a participant can do. With no source, it is only asserted."""
 
     id: Text
+    """What plans cite. Unique within its participant."""
     description: str = ""
+    """What the participant can do, in a sentence."""
     source: Text | None = None
+    """The id of the source that bears it out."""
     quote: Text | None = None
+    """The words in that source, exactly."""
     utterances: Several[Text] = []
+    """Examples of asking for it, by which duplicates are found."""
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
@@ -50,12 +42,15 @@ class Capability(Record):
         return data
 
 
-class Participant(Record):
+class Participant(InputModel):
     """A person, group or component that plans may give a role."""
 
     id: Text
+    """What plans call it. Case and separators do not count."""
     about: str = ""
+    """Who it is, in a sentence."""
     capabilities: Several[Capability] = []
+    """All that plans may cite for it."""
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
@@ -67,98 +62,54 @@ class Participant(Record):
         return [self.id, *(capability.id for capability in self.capabilities)]
 
 
-class Source(Record):
+class Source(InputModel):
     """A text that capabilities quote. Loading a request replaces a `path` by the file's text."""
 
     id: Text
+    """What capabilities call it."""
     text: str = ""
+    """Its words."""
     path: Text | None = None
+    """In place of `text`: a file in the request's folder or below."""
 
 
 def _earlier(item: Any) -> Any:
     return item if isinstance(item, str) else Plan.model_validate(item)
 
 
-class Request(Record):
-    """What to plan. `docs/requests.md` describes each field."""
+class LoadedRequest(InputModel):
+    """A request with every file that it names read in: what checks see, and what a log holds."""
 
     goal: Text
+    """What every plan must achieve."""
     context: str = ""
+    """Background for the model."""
     participants: list[Participant] = Field(min_length=1, max_length=500)
+    """Who can take part."""
     sources: list[Source] = []
+    """The evidence that capabilities quote. Models see the quotes only."""
     plans: int | None = Field(default=None, ge=1, le=MAX_PLANS_PER_RUN)
+    """How many to return. By default, the policy's `min_candidates`."""
     require: Several[Text] = []
+    """Participants or capabilities that every plan must use."""
     exclude: Several[Text] = []
+    """Participants or capabilities that no plan may use."""
     constraints: Several[Text] = []
+    """Rules in words, shown to the model."""
     differ_from: Several[Annotated[Plan | str, BeforeValidator(_earlier)]] = []
+    """Plans that new ones must differ from, or `RUN`, `RUN:N`, `FILE` or `FILE:N`."""
     details: JsonObject | None = None
+    """A JSON Schema for an object that each plan must carry."""
     metadata: Annotated[dict[str, JsonValue], BeforeValidator(partial(typed, exact=True))] = {}
+    """Logged and searchable, and never shown to the model."""
     concepts: Several[Text] = []
+    """Tags for finding lessons. By default, the goal's words."""
     model: Text | None = None
+    """The model, unless the caller names one."""
     vocabulary: Text | None = None
+    """A built-in vocabulary or a file, unless the caller names one."""
     policy: Text | None = None
-
-    @field_validator("sources")
-    @classmethod
-    def _read_sources(cls, sources: list[Source], info: ValidationInfo) -> list[Source]:
-        return [
-            _with_text(source, (i,), info.context or Path()) for i, source in enumerate(sources)
-        ]
-
-    @field_validator("vocabulary", "policy")
-    @classmethod
-    def _beside_file(cls, name: str, info: ValidationInfo) -> str:
-        return name if is_name(name) or not info.context else str(info.context / name)
-
-    @field_validator("model")
-    @classmethod
-    def _model_beside_file(cls, name: str, info: ValidationInfo) -> str:
-        kind, _, path = name.partition(":")
-        if kind == "local" and info.context and (info.context / path).is_file():
-            return f"local:{info.context / path}"
-        return name
-
-    @field_validator("differ_from")
-    @classmethod
-    def _plans_beside_file(cls, items: list[Plan | str], info: ValidationInfo) -> list[Plan | str]:
-        return [
-            str(info.context / item)
-            if info.context
-            and isinstance(item, str)
-            and os.path.exists(info.context / re.sub(r":\d+$", "", item))
-            else item
-            for item in items
-        ]
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        _distinct(("participants",), self.participants)
-        _distinct(("sources",), self.sources)
-        texts = {source.id: _comparable(source.text) for source in self.sources}
-        for i, participant in enumerate(self.participants):
-            _distinct(("participants", i, "capabilities"), participant.capabilities)
-            for j, capability in enumerate(participant.capabilities):
-                _check_evidence(("participants", i, "capabilities", j), capability, texts)
-        self._check_constraints()
-        if self.details is not None and (problem := schema_problem(self.details)):
-            raise Mistake(("details",), problem)
-        return self
-
-    def _check_constraints(self) -> None:
-        known = {fold(name): name for each in self.participants for name in each.ids}
-        for key, names in (("require", self.require), ("exclude", self.exclude)):
-            for i, name in enumerate(names):
-                if fold(name) not in known:
-                    advice = suggestion(name, known.values())
-                    raise Mistake(
-                        (key, i), f"{quoted(name)} is no participant or capability. {advice}"
-                    )
-        allowed = {fold(name) for each in self.usable() for name in each.ids}
-        if not allowed:
-            raise Mistake(("exclude",), "leaves no participant. Exclude fewer.")
-        for i, name in enumerate(self.require):
-            if fold(name) not in allowed:
-                raise Mistake(("require", i), f"{quoted(name)} is ruled out by exclude. Drop one.")
+    """A built-in policy or a file, unless the caller names one."""
 
     def usable(self, *, require_source: bool = False) -> list[Participant]:
         """The participants and capabilities that a plan may use."""
@@ -179,61 +130,3 @@ class Request(Record):
         """The record of one participant's capability."""
         owned = (each.capabilities for each in self.participants if each.id == participant)
         return next((found for found in next(owned, []) if found.id == name), None)
-
-
-def load_request(source: Request | base.Source) -> Request:
-    """A request from a file or a mapping. Paths in a mapping start at the working folder."""
-    if isinstance(source, Request):
-        return source
-    folder = Path(source).parent if isinstance(source, str | os.PathLike) else None
-    return base.parse(Request, base.document(source, "request"), folder)
-
-
-def _with_text(source: Source, place: Place, folder: Path) -> Source:
-    if bool(source.text) == bool(source.path):
-        raise Mistake(place, "needs either text or path. Give one of them.")
-    if not source.path:
-        return source
-    path = folder / source.path.replace("\\", "/")
-    if "\0" in source.path or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
-        raise Mistake((*place, "path"), "lies outside the request's folder. Move the file into it.")
-    try:
-        return Source(id=source.id, text=read_text(path).strip() or "(empty)")
-    except InputError as error:
-        raise Mistake((*place, "path"), str(error)) from error
-
-
-def _distinct(place: Place, records: Iterable[Participant | Capability | Source]) -> None:
-    seen: set[str] = set()
-    for i, record in enumerate(records):
-        if fold(record.id) in seen:
-            raise Mistake(
-                (*place, i, "id"),
-                f"{quoted(record.id)} is used twice (case and separators aside). Rename one.",
-            )
-        seen.add(fold(record.id))
-
-
-def _check_evidence(place: Place, capability: Capability, texts: Mapping[str, str]) -> None:
-    source, quote = capability.source, capability.quote
-    if source is None:
-        if quote:
-            raise Mistake(place, "has a quote but no source. Name the source that it comes from.")
-        return
-    text = texts.get(source) or next(
-        (t for id_, t in texts.items() if fold(id_) == fold(source)), None
-    )
-    if text is None:
-        raise Mistake(
-            (*place, "source"), f"no source is called {quoted(source)}. {suggestion(source, texts)}"
-        )
-    if quote and _comparable(quote) not in text:
-        raise Mistake(
-            (*place, "quote"),
-            f"{quoted(quote)} is not in the source {quoted(source)}. Copy the words exactly.",
-        )
-
-
-def _comparable(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES).casefold()
-    return "".join(plain.split())

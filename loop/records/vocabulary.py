@@ -1,15 +1,13 @@
 """A vocabulary: the closed lists of labels that plans are written in."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from loop.errors import InputError
-from loop.records.base import Record, Several, Source, Text, parse
-from loop.records.builtin import DEFAULT_VOCABULARY, is_name, setting
-from loop.records.files import Document, Place
+from loop.records.base import InputModel, Several, Text
+from loop.records.data import Place
 from loop.records.forms import form
 from loop.records.text import is_unspaced, quoted, stem, suggestion
 
@@ -17,11 +15,13 @@ Kind = Literal["operator", "role", "edge", "action"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
-class Label(Record):
+class Label(InputModel):
     """What a label means, and other words for it."""
 
     means: Text
+    """Its definition, which the model is shown."""
     synonyms: Several[Text] = []
+    """Other words that mean this label and no other of its kind."""
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
@@ -30,17 +30,20 @@ class Label(Record):
 
 class RoleLabel(Label):
     needs_capability: bool = False
+    """Whether its holder must cite a capability."""
 
 
 class EdgeLabel(Label):
     symmetric: bool = False
+    """Whether it has no direction."""
 
 
 class ActionLabel(Label):
     telling: bool = False
+    """Whether having it makes a plan another plan, as teaching does to repairing."""
 
 
-class Part(Record):
+class Part(InputModel):
     """A place in an outline. `who` completes the question "Who ...?"."""
 
     role: Text
@@ -48,7 +51,7 @@ class Part(Record):
     cites: bool = True
 
 
-class Tie(Record):
+class Tie(InputModel):
     """An edge between two parts of an outline. `what` is the kind of thing that passes."""
 
     from_: Text = Field(alias="from")
@@ -57,7 +60,7 @@ class Tie(Record):
     what: str = ""
 
 
-class Move(Record):
+class Move(InputModel):
     """A stage of an outline. `does` says what the part does, in place of the action's meaning."""
 
     action: Text
@@ -65,7 +68,7 @@ class Move(Record):
     does: str = ""
 
 
-class Outline(Record):
+class Outline(InputModel):
     """The skeleton that defines an operator, which the `steps` strategy asks a model to fill."""
 
     parts: dict[str, Part] = Field(min_length=1)
@@ -77,20 +80,31 @@ class OperatorLabel(Label):
     outline: Outline | None = None
 
 
-class Vocabulary(Record):
+class Vocabulary(InputModel):
     """Labels by kind, and optional closed scales. `docs/vocabularies.md` describes the file."""
 
     name: Text = "custom"
+    """What messages and reports call it."""
     operators: dict[Text, OperatorLabel] = Field(min_length=1)
+    """Ways of meeting a goal."""
     roles: dict[Text, RoleLabel] = Field(min_length=1)
+    """Parts that a participant can take."""
     edges: dict[Text, EdgeLabel] = Field(min_length=1)
+    """Kinds of thing that pass between participants."""
     actions: dict[Text, ActionLabel] = Field(min_length=1)
+    """Kinds of stage."""
     facets: dict[Text, list[Text]] = {}
+    """Closed scales, which a policy can make decisive."""
 
     def labels(self, kind: Kind) -> Mapping[str, Label]:
         """The labels of one kind."""
         found: Mapping[str, Label] = getattr(self, f"{kind}s")
         return found
+
+    @cached_property
+    def plain(self) -> dict[str, Any]:
+        """All of it as JSON data, made once for the many prompts that show it."""
+        return self.model_dump(mode="json")
 
     @cached_property
     def symmetric(self) -> frozenset[str]:
@@ -148,24 +162,3 @@ class Vocabulary(Record):
         for i, move in enumerate(outline.stages):
             yield ("stages", i, "action"), move.action, self.actions
             yield ("stages", i, "by"), move.by, outline.parts
-
-
-def load_vocabulary(source: Vocabulary | Source | None) -> Vocabulary:
-    """A vocabulary from a built-in name, a file or a mapping; the default one for None."""
-    if isinstance(source, Vocabulary):
-        return source
-    if source is None or is_name(source):
-        return _builtin(str(source or DEFAULT_VOCABULARY))
-    return _sound(setting(source, "vocabulary"))
-
-
-@cache
-def _builtin(name: str) -> Vocabulary:
-    return _sound(setting(name, "vocabulary"))
-
-
-def _sound(source: Document) -> Vocabulary:
-    vocabulary = parse(Vocabulary, source)
-    if broken := [f"{source.where(place)}: {what}" for place, what in vocabulary.broken_rules()]:
-        raise InputError("\n".join(broken))
-    return vocabulary

@@ -3,14 +3,14 @@
 from typing import Any
 
 from loop.errors import InputError
-from loop.records.base import Record, Text, document, parse
-from loop.records.files import Document
+from loop.readers.files import Document, document, parse
+from loop.records.base import InputModel, Text
 from loop.records.text import quoted, suggestion
-from loop.scan._inputs import Source
+from loop.scan._inputs import ScanInput
 from loop.scan._report import Pair, Stale
 
 
-class Entry(Record):
+class Entry(InputModel):
     """Two ids, in either order."""
 
     a: Text
@@ -18,11 +18,11 @@ class Entry(Record):
     reason: Text
 
 
-class _Entries(Record):
+class _Entries(InputModel):
     accepted: list[Any] = []
 
 
-def read_accepted(source: Source) -> list[Entry | Stale]:
+def read_accepted(source: ScanInput) -> list[Entry | Stale]:
     """The entries. One that is malformed is stale, and does not stop the scan."""
     found = document(source, "accepted")
     bare = isinstance(found.data, list)

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from loop.errors import InputError
-from loop.records.base import Mistake, Record, Text, document, parse
-from loop.records.files import Document, read_document
-from loop.records.request import Capability, Request
+from loop.readers.files import Document, document, parse, read_document
+from loop.readers.request import Request
+from loop.records.base import InputModel, Mistake, Text
+from loop.records.request import Capability, LoadedRequest
 from loop.records.text import fold, listed, quoted
 from loop.scan._table import read_table
 
-Source = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+ScanInput = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
 
 
 class Catalogue(NamedTuple):
@@ -24,7 +25,7 @@ class Catalogue(NamedTuple):
     notes: list[str]
 
 
-class _Listing(Record):
+class _Listing(InputModel):
     capabilities: list[Capability] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -33,7 +34,7 @@ class _Listing(Record):
         return self
 
 
-class _Tool(Record):
+class _Tool(InputModel):
     model_config = ConfigDict(extra="ignore")
 
     name: Text
@@ -41,7 +42,7 @@ class _Tool(Record):
     description: str = ""
 
 
-class _Tools(Record):
+class _Tools(InputModel):
     model_config = ConfigDict(extra="ignore")
 
     tools: list[_Tool] = Field(min_length=1)
@@ -53,15 +54,15 @@ class _Tools(Record):
         return self
 
 
-class _Reply(Record):
+class _Reply(InputModel):
     model_config = ConfigDict(extra="ignore")
 
     result: _Tools
 
 
-def read_catalogue(source: Source | Request, name: str) -> Catalogue:
+def read_catalogue(source: ScanInput | LoadedRequest, name: str) -> Catalogue:
     """The capabilities in any of the forms. Messages call data from Python `name`."""
-    if isinstance(source, Request):
+    if isinstance(source, LoadedRequest):
         return _from_request(source)
     if not isinstance(source, str | os.PathLike):
         return _from_document(document(source, name), None)
@@ -89,7 +90,7 @@ def _from_document(source: Document, folder: Path | None) -> Catalogue:
     return Catalogue(_pooled(parse(_Listing, source).capabilities), [])
 
 
-def _from_request(request: Request) -> Catalogue:
+def _from_request(request: LoadedRequest) -> Catalogue:
     held = [each for participant in request.participants for each in participant.capabilities]
     if not (shared := [name for _, name in _repeats([each.id for each in held])]):
         return Catalogue(_pooled(held), [])

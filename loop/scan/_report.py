@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from loop.records.base import Frozen
+from loop.records.base import OutputModel
 
 Basis = Literal["lexical", "embedding", "description", "router"]
 
@@ -10,7 +10,7 @@ MERGE = "Merge the two. If they do differ, add examples that show the difference
 SHARPEN = "Add examples that show the difference. If there is none, merge the two."
 
 
-class Pair(Frozen):
+class Pair(OutputModel):
     """Two flagged capabilities, and the evidence."""
 
     a: str
@@ -25,7 +25,7 @@ class Pair(Frozen):
     accepted: str | None = None
 
 
-class Scan(Frozen):
+class Scan(OutputModel):
     """One kind of evidence: whether it was gathered, from what, and what it cannot see."""
 
     name: Basis
@@ -34,7 +34,7 @@ class Scan(Frozen):
     blind_to: str
 
 
-class Counts(Frozen):
+class Counts(OutputModel):
     """Every pair is counted once: compared by examples, compared by description, or skipped."""
 
     capabilities: int
@@ -43,7 +43,7 @@ class Counts(Frozen):
     pairs_skipped: int
 
 
-class Stale(Frozen):
+class Stale(OutputModel):
     """An entry in the accepted pairs that has no effect."""
 
     a: str | None = None
@@ -51,7 +51,7 @@ class Stale(Frozen):
     problem: str
 
 
-class ScanReport(Frozen):
+class ScanReport(OutputModel):
     """The flagged pairs, strongest first, and how far the scan could see."""
 
     schema_version: int = 1

@@ -3,10 +3,10 @@
 from math import comb
 
 from loop.errors import InputError, needs_extra
-from loop.records.request import Capability, Request
+from loop.records.request import Capability, LoadedRequest
 from loop.records.text import counted
 from loop.scan._accepted import accept, read_accepted
-from loop.scan._inputs import Source, read_catalogue
+from loop.scan._inputs import ScanInput, read_catalogue
 from loop.scan._report import Basis, Counts, Scan, ScanReport
 from loop.scan._router import Router, Routing, route
 
@@ -22,12 +22,12 @@ _BLIND_TO: dict[Basis, str] = {
 
 
 def scan(
-    source: Source | Request,
+    source: ScanInput | LoadedRequest,
     *,
     embed: bool = False,
     router: Router | str | None = None,
-    held_out: Source | None = None,
-    accepted: Source | None = None,
+    held_out: ScanInput | None = None,
+    accepted: ScanInput | None = None,
 ) -> ScanReport:
     """Report duplicate, overlapping and confusable capabilities. Needs the [scan] extra.
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from loop.errors import InputError
-from loop.records.files import read_text
+from loop.readers.files import read_text
 from loop.records.request import Capability
 from loop.records.text import fold, quoted
 

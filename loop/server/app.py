@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from loop.engine.opening import release
+from loop.log.releases import release
 from loop.server.mesh import add_lesson_tools, add_message_tools, add_task_tools
 from loop.server.plans import add_plan_tools
 from loop.server.tools import Tools

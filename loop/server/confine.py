@@ -9,10 +9,11 @@ from pydantic.json_schema import SkipJsonSchema
 
 from loop.errors import InputError
 from loop.log.folder import EVENTS, RESULT, earlier_plans, run_folders
-from loop.records.base import document, parse
-from loop.records.builtin import Setting, builtins
+from loop.readers.builtin import Setting, builtins
+from loop.readers.files import document, parse
+from loop.readers.request import Request
 from loop.records.plan import Plan
-from loop.records.request import Request, Source
+from loop.records.request import Source
 from loop.records.text import listed, quoted, suggestion
 
 

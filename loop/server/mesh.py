@@ -10,7 +10,7 @@ from loop.board._board import Limit
 from loop.database.arguments import Name
 from loop.errors import InputError
 from loop.lessons import Hit, Lesson
-from loop.records.base import document, parse
+from loop.readers.files import document, parse
 from loop.records.plan import Plan
 from loop.records.text import counted, quoted
 from loop.server.confine import plans_of

@@ -6,10 +6,10 @@ from typing import Any
 from mcp.server.mcpserver import Context
 
 from loop.audit.replay import Replay, replay
-from loop.engine.judging import evaluate_batch
 from loop.errors import InputError, RunError
 from loop.records.result import Result
 from loop.records.verdict import Verdict
+from loop.runtime.evaluate import evaluate_batch
 from loop.scan import ScanReport, scan
 from loop.server.confine import (
     PlanData,

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from loop.errors import PlanLoopError
 from loop.records.base import mistakes
-from loop.records.files import dotted
+from loop.records.data import dotted
 from loop.records.text import quoted, suggestion
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -7,10 +7,10 @@ from typing import Any, TypeVar, cast
 
 from loop.board import Board
 from loop.database.connection import Store
-from loop.engine.planner import PlanLoop
 from loop.lessons import Lessons
-from loop.records.policy import frozen_policy
-from loop.records.vocabulary import load_vocabulary
+from loop.readers.policy import frozen_policy
+from loop.readers.vocabulary import load_vocabulary
+from loop.runtime.planner import PlanLoop
 from loop.server.progress import on_event
 
 S = TypeVar("S", bound=Store)

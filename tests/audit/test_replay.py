@@ -3,12 +3,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 
 from loop import AttemptsExhausted, Finding, InputError, PlanLoop, replay
-from loop.checks import pairs
+from loop.checks import distance
+from loop.jobs.plan.wording import REWORDED
 from loop.testing import ScriptedModel
 from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, events, write
 
@@ -88,11 +88,15 @@ def test_a_changed_result_is_caught(run):
         ),
         (lambda e: e[-1]["result"]["usage"].update(output_tokens=1), 11, "usage.output_tokens"),
         (lambda e: e.__delitem__(slice(4, 10)), 5, "more to ask"),
-        (
-            lambda e: e[0]["inputs"]["request"].update(sources=[{"id": "s", "path": "x"}]),
-            1,
-            "its path",
-        ),
+        (lambda e: e[0]["inputs"]["request"].update(participants="all"), 1, "wrong type"),
+        (lambda e: e[0]["inputs"]["request"].update(budget=5), 1, "'budget'"),
+        (lambda e: e[0].update(rules=0), 1, "rules version 0"),
+        (lambda e: e[0].update(rules=99), 1, "rules version 99"),
+        (lambda e: e[-1]["result"]["rejected"][0].update(reasons=["Dear."]), 11, "reasons[1]"),
+        (lambda e: e[-1]["result"]["rejected"][0]["reasons"].append("Dear."), 11, "reasons"),
+        (lambda e: e[-1]["result"]["plans"][0].pop("stages"), 11, "stages"),
+        (lambda e: e[1].update(purpose="review"), 2, "purpose"),
+        (lambda e: e[2].update(v=1), 3, "format"),
         (lambda e: e.pop(1), 2, "no call"),
     ],
 )
@@ -111,20 +115,26 @@ def test_only_expect_catches_a_log_that_is_rewritten_whole(run):
     assert replay(run, expect=digest).status == "tampered"
 
 
-def test_rewording_a_message_breaks_no_run(run, monkeypatch):
-    monkeypatch.setattr(pairs, "REARRANGE", "Try harder.")
+def test_rewording_a_message_breaks_no_run_and_is_said(run, monkeypatch):
+    assert replay(run).on_trust == {}
+    monkeypatch.setattr(distance, "REARRANGE", "Try harder.")
+    found = replay(run)
+    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4, 11]})
+
+
+def test_a_log_that_names_a_file_does_not_have_it_opened(run):
+    forge(run, lambda e: e[0]["inputs"]["request"]["sources"][0].update(path="no/such/file"))
     assert replay(run).status == "verified"
 
 
-def test_older_rules_are_blamed_only_if_todays_verdict_differs(run, monkeypatch):
-    monkeypatch.setattr(sys.modules["loop.audit.replay"], "RULES_VERSION", 99)
-    assert replay(run).status == "verified"
-    monkeypatch.setattr(pairs, "is_close", lambda distance, policy: True)
-    assert (replay(run).status, replay(run).line) == ("rules_changed", 4)
+def test_rules_of_a_later_release_are_not_vouched_for(run):
+    forge(run, lambda e: e[0].update(rules=99, release="99.0"))
+    with pytest.raises(InputError, match="none of it is verified"):
+        replay(run)
 
 
 def test_a_newer_format_or_a_folder_that_is_no_run_is_explained(run, tmp_path):
-    forge(run, lambda e: e[0].update(v=2))
+    forge(run, lambda e: e[0].update(v=99))
     with pytest.raises(InputError, match="Upgrade"):
         replay(run)
     with pytest.raises(InputError, match="is not a run"):

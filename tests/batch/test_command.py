@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from loop.batch.claims import FOLDER, claim
-from loop.engine.course import Course
+from loop.runtime.batch.claims import FOLDER, claim
+from loop.runtime.live import LiveRun
 from tests.batch.helpers import ThreeAttempts, flags, numbered, statuses, street, write_lines
 from tests.loopback import error
 from tests.samples import GOOD, REPAIR, write
@@ -43,14 +43,14 @@ def test_a_failure_stops_no_other_and_sets_the_exit_code(batch, server, lines, e
 
 
 def test_a_fault_in_one_run_stops_no_other(batch, monkeypatch):
-    take_reply, faults = Course.take_reply, [ZeroDivisionError()]
+    take, faults = LiveRun.take, [ZeroDivisionError()]
 
-    def faulty(self, reply):
+    def faulty(self, call, reply):
         if faults:
             raise faults.pop()
-        take_reply(self, reply)
+        take(self, call, reply)
 
-    monkeypatch.setattr(Course, "take_reply", faulty)
+    monkeypatch.setattr(LiveRun, "take", faulty)
     done = batch(streets(2), "--jobs", 1)
     assert (done.outcomes, done.exit_code) == (["interrupted", "passed"], 3)
     assert "ZeroDivisionError" in done.rows[0]["error"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.batch.cluster import choose
+from loop.runtime.batch.cluster import choose
 from tests.batch.helpers import (
     ThreeAttempts,
     flags,

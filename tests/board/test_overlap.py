@@ -4,8 +4,8 @@ import pytest
 
 from loop.board import Board
 from loop.board._scores import action
+from loop.readers.vocabulary import load_vocabulary
 from loop.records.text import words
-from loop.records.vocabulary import load_vocabulary
 from tests.board.samples import TASKS, plan
 
 

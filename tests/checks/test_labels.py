@@ -2,8 +2,9 @@ import pytest
 
 from loop import evaluate_batch
 from loop.checks.labels import map_label, rejection
-from loop.records.builtin import builtins
-from loop.records.vocabulary import KINDS, load_vocabulary
+from loop.readers.builtin import builtins
+from loop.readers.vocabulary import load_vocabulary
+from loop.records.vocabulary import KINDS
 from tests.samples import LESSONS, REPAIR, SHELF, changed
 
 VOCABULARY = load_vocabulary(None)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from loop.errors import InputError
-from loop.records.request import load_request
+from loop.readers.request import load_request
 from loop.scan import scan
 from tests.scan.helpers import listing, names
 

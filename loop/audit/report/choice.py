@@ -6,8 +6,9 @@ from datetime import datetime
 from loop.audit.replay import Replay
 from loop.audit.report.diagram import Panel, panels
 from loop.audit.report.reading import Reading
-from loop.log.events import Inputs, Resumed, Started
+from loop.log.events import Resumed, Started
 from loop.records.calls import Usage
+from loop.records.inputs import PlanInputs
 from loop.records.plan import Plan
 from loop.records.policy import Policy
 from loop.records.request import Capability
@@ -71,7 +72,7 @@ def choice(reading: Reading) -> Choice:
     )
 
 
-def _card(plan: Plan, inputs: Inputs) -> Card:
+def _card(plan: Plan, inputs: PlanInputs) -> Card:
     operator = inputs.vocabulary.operators.get(plan.operator)
     cited = [(role.participant, name) for role in plan.roles for name in role.capabilities]
     return Card(

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from loop.audit.replay import Replay, replay
-from loop.engine.pool import Pool
-from loop.engine.retrace import retrace
+from loop.audit.replay import Replay, examine
 from loop.errors import InputError
-from loop.log.chain import Mismatch, read_chain, read_start
+from loop.jobs.plan.job import PlanJob
+from loop.jobs.plan.pool import Pool
+from loop.log.chain import read_start
 from loop.log.events import AnyEvent, Ended, Started
 from loop.log.folder import read_result
-from loop.records.result import Ending
+from loop.records.result import Result
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Reading:
     start: Started
     events: list[AnyEvent]
     """Empty if the hash chain is broken."""
-    ending: Ending | None
+    ending: Result | None
     """The result, or for a run that has not ended, the result were it to end here."""
     ended: bool
     pool: Pool | None = None
@@ -30,25 +30,19 @@ class Reading:
 
 def read_run(run: Path) -> Reading:
     """The log is preferred to `result.json`, which is read only when the chain is broken."""
-    # First, so that a run which ends meanwhile is called incomplete rather than verified.
-    found = replay(run)
-    start = read_start(run)
-    try:
-        events = read_chain(run).events
-    except Mismatch:
-        return Reading(found, start, [], _stored(run), ended=True)
+    found, events, retraced = examine(run)
     if not events:
-        raise InputError(f"{run}: stopped before its first event, so there is nothing to show.")
+        return Reading(found, read_start(run), [], _stored(run), ended=True)
     logged = events[-1].result if isinstance(events[-1], Ended) else None
-    try:
-        _, course = retrace(events)
-    except Mismatch:
-        return Reading(found, start, events, logged, ended=bool(logged))
-    ending = logged or course.ending(start, run, "interrupted", None)
-    return Reading(found, start, events, ending, ended=bool(logged), pool=course.pool)
+    if not retraced:
+        return Reading(found, read_start(run), events, logged, ended=bool(logged))
+    start, state, _ = retraced
+    assert isinstance(state.job, PlanJob)
+    ending = logged or state.result(start, run, "interrupted", None)
+    return Reading(found, start, events, ending, ended=bool(logged), pool=state.job.pool)
 
 
-def _stored(run: Path) -> Ending | None:
+def _stored(run: Path) -> Result | None:
     try:
         return read_result(run)
     except InputError:

@@ -1,0 +1,45 @@
+"""Every check, in the order in which it runs. A new one goes into one of these two lists.
+
+It must be off unless the policy or the request asks for it, so that old logs keep their verdicts.
+"""
+
+from collections.abc import Callable, Iterable
+
+from loop.checks.candidate import ValidCandidate
+from loop.checks.coherence import coherence
+from loop.checks.details import details
+from loop.checks.disguise.check import disguise
+from loop.checks.distance import decided_by, distance
+from loop.checks.grounding import constraints, grounding
+from loop.checks.rules import Rules
+from loop.records.plan import Plan
+from loop.records.verdict import Finding
+
+PlanCheck = Callable[[Plan, Rules], Iterable[Finding]]
+PairCheck = Callable[[ValidCandidate, ValidCandidate, Rules], Finding | None]
+
+PLAN_CHECKS: list[PlanCheck] = [
+    coherence,
+    grounding,
+    constraints,
+    details,
+]
+"""Each sees one plan whose shape is right and whose labels are mapped."""
+
+PAIR_CHECKS: list[PairCheck] = [
+    distance,
+    disguise,
+]
+"""Each sees two valid plans. The first finding stands: a second would ask for the same."""
+
+
+def check_plan(plan: Plan, rules: Rules) -> list[Finding]:
+    """What is wrong with one plan alone. The findings have no index yet."""
+    return [finding for check in PLAN_CHECKS for finding in check(plan, rules)]
+
+
+def check_pair(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | None:
+    """What is wrong with having both plans, unless the policy counts them as different anyway."""
+    if decided_by(a, b, rules):
+        return None
+    return next(filter(None, (check(a, b, rules) for check in PAIR_CHECKS)), None)

@@ -1,0 +1,1 @@
+"""Seeing through a copy that has new labels. `check.py` is the way in."""

@@ -1,0 +1,48 @@
+"""Are two plans far enough apart, by their markers or by what the policy lets decide?"""
+
+from loop.checks.candidate import ValidCandidate
+from loop.checks.rules import Rules
+from loop.records.markers import jaccard_distance
+from loop.records.policy import Policy
+from loop.records.verdict import Finding, Pair
+
+REARRANGE = "Change who does what, with which capability, or how the need is met; not the names."
+
+
+def distance(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | None:
+    """The finding for a pair whose markers are too alike."""
+    apart = jaccard_distance(a.markers, b.markers)
+    if not is_close(apart, rules.policy):
+        return None
+    if apart == 0:
+        message = f"The markers are identical. {REARRANGE}"
+        return Finding(check="diversity", code="identical", message=message)
+    # Rounded down, so that a failing distance never shows as the threshold itself.
+    shown = int(apart * 100 + 1e-9) / 100
+    message = f"Only {shown:.2f} apart, and {rules.policy.min_distance:g} is needed. {REARRANGE}"
+    return Finding(check="diversity", code="too_close", message=message)
+
+
+def is_close(apart: float, policy: Policy) -> bool:
+    """Exactly the threshold passes, but identical markers never do."""
+    return apart < policy.min_distance or apart == 0
+
+
+def decided_by(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> list[str]:
+    """The decisive facets that both plans state, and on which they differ."""
+    ours, theirs = a.plan.facets, b.plan.facets
+    stated = (name for name in rules.policy.decisive_facets if name in ours and name in theirs)
+    return [name for name in stated if ours[name] != theirs[name]]
+
+
+def pair_report(i: int, j: int, a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Pair:
+    """A line of the distance report."""
+    return Pair(
+        a=i,
+        b=j,
+        distance=jaccard_distance(a.markers, b.markers),
+        shared=sorted(a.markers & b.markers),
+        only_a=sorted(a.markers - b.markers),
+        only_b=sorted(b.markers - a.markers),
+        decided_by=decided_by(a, b, rules),
+    )

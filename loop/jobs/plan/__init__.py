@@ -1,0 +1,1 @@
+"""The `plan` job. Start reading at `attempts.py`."""

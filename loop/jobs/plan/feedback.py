@@ -1,0 +1,83 @@
+"""What an attempt is asked for, and what it is told of the attempt before."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from loop.checks.candidate import Candidate, ValidCandidate
+from loop.checks.rules import Rules
+from loop.log.events import Judged
+from loop.log.state import Steps
+from loop.records.plan import Plan
+from loop.records.verdict import Finding, Pair
+
+
+class Entry(NamedTuple):
+    """A plan in the report. `plan` is None if it could not be read."""
+
+    number: int
+    plan: Plan | None
+    markers: list[str]
+    kept: bool
+
+
+@dataclass(frozen=True)
+class AttemptContext:
+    """The facts that the templates turn into a prompt. Plan numbers count from 1."""
+
+    attempt: int
+    wanted: int
+    entries: list[Entry] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    failing: list[Pair] = field(default_factory=list)
+    findings: dict[str, list[list[int]]] = field(default_factory=dict)
+    """For each message, the plans or pairs that it is about."""
+    unused_operators: list[str] = field(default_factory=list)
+    unused_capabilities: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def kept(self) -> list[Plan]:
+        return [entry.plan for entry in self.entries if entry.kept and entry.plan]
+
+
+Drafts = tuple[list[Any], list[Finding]]
+"""Unchecked plans, and what was wrong with the replies as replies."""
+Ask = Callable[[AttemptContext], Steps[Drafts]]
+"""A strategy: how one attempt gets its plans from a model."""
+
+
+def feedback(rules: Rules, shown: Sequence[Candidate], judged: Judged) -> AttemptContext:
+    """The context of the attempt after a failed one, whose verdict was about `shown`."""
+    verdict, kept = judged.verdict, judged.kept if rules.policy.retry == "replace" else []
+    entries = [
+        Entry(
+            i + 1,
+            each.plan,
+            sorted(each.markers) if isinstance(each, ValidCandidate) else [],
+            i in kept,
+        )
+        for i, each in enumerate(shown)
+    ]
+    grouped: dict[str, list[list[int]]] = {}
+    for finding in verdict.findings:
+        grouped.setdefault(finding.message, []).append([index + 1 for index in finding.plans])
+    failed = {tuple(finding.plans) for finding in verdict.findings if finding.is_error}
+    plans = [entry.plan for entry in entries if entry.plan and (entry.kept or not kept)]
+    used = {(r.participant, name) for plan in plans for r in plan.roles for name in r.capabilities}
+    return AttemptContext(
+        attempt=judged.attempt + 1,
+        wanted=rules.needed - len(kept),
+        entries=entries,
+        pairs=verdict.pairs,
+        failing=[pair for pair in verdict.pairs if (pair.a, pair.b) in failed],
+        findings=grouped,
+        unused_operators=[
+            name for name in rules.vocabulary.operators if all(p.operator != name for p in plans)
+        ],
+        unused_capabilities=[
+            (each.id, capability.id)
+            for each in rules.usable
+            for capability in each.capabilities
+            if (each.id, capability.id) not in used
+        ],
+    )

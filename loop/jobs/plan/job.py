@@ -1,0 +1,80 @@
+"""The `plan` job as a whole: which strategy asks, and what the result holds."""
+
+from collections.abc import Mapping
+
+from loop.checks.rules import Rules
+from loop.jobs.plan.attempts import Attempts
+from loop.jobs.plan.feedback import Ask
+from loop.jobs.plan.one_shot import one_shot
+from loop.jobs.plan.pool import Pool
+from loop.jobs.plan.stepwise.steps import stepwise
+from loop.jobs.plan.superseded.steps import steps as steps_of_rules_1
+from loop.jobs.plan.wording import verify_result
+from loop.log.state import Objection, Steps
+from loop.records.calls import Usage, total
+from loop.records.inputs import PlanInputs
+from loop.records.result import AttemptSummary, JobResult, Outcome, Result
+from loop.records.text import counted
+
+
+class PlanJob:
+    """`ask` stands in for the strategy, where plans come from somewhere else than a model."""
+
+    def __init__(self, inputs: PlanInputs, version: int, ask: Ask | None = None) -> None:
+        if not inputs.policy.frozen:
+            raise Objection("has a policy that is not frozen")
+        self.inputs = inputs
+        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, version)
+        self.pool = Pool(self.rules)
+        self.attempts = Attempts(self.pool, ask or self._strategy(), bool(inputs.checks))
+
+    def steps(self) -> Steps[Outcome]:
+        return self.attempts.steps()
+
+    def failure(self) -> str:
+        verdicts = self.attempts.verdicts
+        errors = [finding for finding in verdicts[-1].verdict.findings if finding.is_error]
+        return (
+            f"After {counted(len(verdicts), 'attempt')}, {len(self.pool.best.chosen)} of "
+            f"{self.rules.needed} plans pass. {errors[0].message if errors else ''}"
+        ).strip()
+
+    def result(self, common: JobResult, spent: Mapping[int, Usage]) -> Result:
+        pool, request, judged = self.pool, self.inputs.request, len(self.attempts.verdicts)
+        begun = range(1, max([judged, *spent]) + 1)
+        return Result(
+            **dict(common),
+            goal=request.goal,
+            metadata=request.metadata,
+            attempts=len(begun),
+            plans=pool.best_plans,
+            rejected=pool.rejected(judged),
+            verdict=pool.verdict(pool.best.chosen),
+            unchecked_constraints=request.constraints,
+            history=[self._summary(n, spent.get(n) or total([])) for n in begun],
+        )
+
+    def verify(self, logged: Result, expected: Result) -> str | None:
+        return verify_result(logged, expected, self.attempts.wording)
+
+    def _strategy(self) -> Ask:
+        if self.inputs.strategy == "batch":
+            return one_shot(self.inputs, self.rules)
+        return (stepwise if self.rules.version >= 2 else steps_of_rules_1)(self.inputs, self.rules)
+
+    def _summary(self, attempt: int, usage: Usage) -> AttemptSummary:
+        if attempt > len(self.attempts.verdicts):
+            return AttemptSummary(usage=usage)
+        verdict = self.attempts.verdicts[attempt - 1].verdict
+        strays = [
+            stray
+            for (of, _), candidate in zip(self.pool.origins, self.pool.candidates, strict=True)
+            if of == attempt
+            for stray in (*candidate.strays, *((m.kind, m.from_) for m in candidate.mapped))
+        ]
+        return AttemptSummary(
+            usage=usage,
+            closest=verdict.closest and verdict.closest.distance,
+            findings=[f"{finding.check}/{finding.code}" for finding in verdict.findings],
+            strays=[f"{kind}:{label[:80]}" for kind, label in strays],
+        )

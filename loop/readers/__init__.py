@@ -1,0 +1,1 @@
+"""From files, and from data passed in Python, to records."""

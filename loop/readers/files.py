@@ -1,0 +1,112 @@
+"""Read a YAML or JSON file, and make a record of it or say what is wrong on which line."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from loop.errors import InputError
+from loop.readers.yaml import read_yaml
+from loop.records.base import mistakes
+from loop.records.data import JSON, MAX_BYTES, TOO_DEEP, Place, dotted, tidy
+from loop.records.text import fold
+
+R = TypeVar("R", bound=BaseModel)
+
+FileOrData = str | os.PathLike[str] | Mapping[str, Any]
+"""Where a record can come from: a file, or its content."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """Data with what an error message needs: its source's name, and the line of each place."""
+
+    name: str
+    data: Any
+    lines: dict[Place, int] = field(default_factory=dict)
+
+    def where(self, place: Place) -> str:
+        """'request.yaml, line 4, participants[1].id'. List items count from 1."""
+        known = (place[:end] for end in range(len(place), 0, -1) if place[:end] in self.lines)
+        line = [f"line {self.lines[found]}"] if (found := next(known, None)) else []
+        return ", ".join([self.name, *line, *([dotted(place)] if place else [])])
+
+
+def read_text(path: Path) -> str:
+    """A file's text, from UTF-8, UTF-16 or UTF-32, with plain line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{path}: cannot be read ({reason}). Check the path.") from error
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: is larger than 10 MB. Shorten or split it.")
+    try:
+        return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_document(path: Path) -> Document:
+    """A file's data. Text that is not JSON is read as YAML, unless the name ends in `.json`."""
+    text = read_text(path)
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path}: starts with a Markdown fence. Delete the ``` lines.")
+    if not text.strip():
+        raise InputError(f"{path}: is empty. Write its content and save it.")
+    try:
+        with suppress(*(() if path.suffix.lower() == ".json" else [json.JSONDecodeError])):
+            return Document(str(path), tidy(JSON.decode(text)))
+        return Document(str(path), *read_yaml(str(path), text))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path}, line {error.lineno}, column {error.colno}: is not valid JSON ({error.msg}). "
+            "Look for a missing or extra comma, quote or bracket there; JSON has no comments."
+        ) from error
+    except RecursionError as error:
+        raise InputError(f"{path}: {TOO_DEEP}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def document(source: object, name: str) -> Document:
+    """The content of a file, or data passed from Python, which messages call `name`."""
+    if isinstance(source, str | os.PathLike):
+        return read_document(Path(source))
+    try:
+        return Document(name, tidy(dict(source) if isinstance(source, Mapping) else source))
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def parse(record: type[R], source: Document, context: Any = None) -> R:
+    """Validate a document, or raise an InputError that lists its mistakes by line and field."""
+    try:
+        return record.model_validate(source.data, context=context)
+    except ValidationError as error:
+        found = mistakes(error)
+        lines = [f"{source.where(_as_typed(source.data, at))}: {what}" for at, what in found[:10]]
+        more = [f"... and {len(found) - 10} more."] if len(found) > 10 else []
+        raise InputError("\n".join(lines + more)) from None
+
+
+def _as_typed(data: Any, place: Place) -> Place:
+    """The place with each key spelt as in the file, so that its line can be found."""
+    if not place:
+        return ()
+    head, inner = place[0], None
+    if isinstance(data, dict):
+        if head not in data:
+            head = next((key for key in data if fold(key) == fold(str(head))), head)
+        inner = data.get(head)
+    elif isinstance(data, list) and isinstance(head, int) and head < len(data):
+        inner = data[head]
+    return (head, *_as_typed(inner, place[1:]))

@@ -1,0 +1,30 @@
+"""A job's inputs: all that its course depends on, apart from the answers that it gets."""
+
+from typing import Annotated
+
+from loop.records.base import OutputModel
+from loop.records.calls import Strategy
+from loop.records.logged import as_logged
+from loop.records.policy import Policy
+from loop.records.request import LoadedRequest
+from loop.records.vocabulary import Vocabulary
+
+
+class Advice(OutputModel):
+    """A lesson, as the prompt showed it."""
+
+    title: str
+    text: str
+
+
+class PlanInputs(OutputModel):
+    """The inputs of the `plan` job."""
+
+    request: Annotated[LoadedRequest, as_logged(LoadedRequest)]
+    policy: Annotated[Policy, as_logged(Policy)]
+    vocabulary: Annotated[Vocabulary, as_logged(Vocabulary, remember=16)]
+    strategy: Strategy
+    templates: dict[str, str]
+    lessons: list[Advice]
+    checks: list[str]
+    """The names of the user's checks. They are never used to find code."""

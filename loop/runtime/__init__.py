@@ -1,0 +1,1 @@
+"""What carries jobs out: `PlanLoop`, live runs and their drivers, and batches."""

@@ -1,0 +1,188 @@
+"""A live run: logs each step, watches the budget, and ends the log."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from loop.errors import (
+    AttemptsExhausted,
+    BudgetExceeded,
+    ModelError,
+    PlanLoopError,
+    RunError,
+    kind_of,
+)
+from loop.jobs.kinds import retrace_log
+from loop.log.chain import Mismatch
+from loop.log.events import AnyEvent, Billed, Called, Ended, Replied, Started
+from loop.log.state import Job, RunState
+from loop.log.writer import Listener, Writer, notify
+from loop.models.prices import cost
+from loop.records.budget import Budget
+from loop.records.calls import Call, Key, Model, ModelConfig, Reply, Usage, Watch
+from loop.records.result import Outcome, Result
+from loop.records.text import well_formed
+from loop.runtime.tasks import Check, perform
+
+Afterwards = Callable[[Job, Result], Result]
+"""Called when a run has passed, to add to its result."""
+
+
+@dataclass
+class Hooks:
+    """What the caller of one run has a say in."""
+
+    checks: Sequence[Check] = ()
+    budget: Budget | None = None
+    listener: Listener | None = None
+    refusal: Callable[[], str | None] = lambda: None
+    """Says why no further call may be made, where something beyond the run's budget decides."""
+
+    def relayed(self) -> "Hooks":
+        """For a run that the current event loop drives: the listener is called in that loop."""
+        if not (listener := self.listener):
+            return self
+        call_soon = asyncio.get_running_loop().call_soon_threadsafe
+        return replace(self, listener=lambda event: call_soon(notify, listener, event))
+
+
+@dataclass
+class LiveRun:
+    """A driver calls `advance`, then `send` and `take` for each call that it returns, and so on.
+
+    At the end it calls `finish`, or `abort` if anything was raised.
+    """
+
+    log: Writer
+    start: Started
+    state: RunState
+    config: ModelConfig
+    model: Model | None
+    """None if there is nothing left to ask."""
+    hooks: Hooks
+    afterwards: Afterwards
+    ended: Result | None = None
+    closed: bool = False
+
+    def __post_init__(self) -> None:
+        self._began = time.monotonic() - self.state.seconds
+        self._sent: dict[Key, float] = {}
+        self._lock = threading.RLock()  # A model reports its failed tries from its own thread.
+
+    def advance(self) -> list[Call]:
+        """Carry out the job's tasks, and return the calls that it then waits for."""
+        while task := self.state.task:
+            self._record(perform(task, self.start, self.hooks.checks))
+        return list(self.state.calls.values())
+
+    def send(self, call: Call) -> Watch:
+        """Put a call on record, before it is made. Raises BudgetExceeded if it may not be."""
+        self._check_budget()
+        self._record(
+            Called(**_key(call), purpose=call.purpose, messages=call.messages, schema=call.schema)
+        )
+        self._sent[call.key] = now = time.monotonic()
+        limit = self.config.budget.seconds
+        return Watch(
+            on_billed=partial(self._bill, call),
+            on_text=lambda text: None,
+            seconds=None if limit is None else limit - (now - self._began),
+        )
+
+    def take(self, call: Call, reply: Reply) -> None:
+        """Put a call's reply on record."""
+        event = Replied(
+            **_key(call),
+            text=reply.text,
+            stop=reply.stop,
+            model=well_formed(str(reply.model)) if reply.model else None,
+            request_id=str(reply.request_id) if reply.request_id else None,
+            usage=self._priced(reply.usage),
+            seconds=round(time.monotonic() - self._sent.pop(call.key), 3),
+        )
+        self._record(event)
+        if self.config.budget.tokens is not None and not reply.usage.tokens:
+            logging.getLogger("loop").warning("A reply had no token count for the budget to add.")
+
+    def finish(self) -> Result:
+        """End a run whose job is done. Raises AttemptsExhausted unless it passed."""
+        result = self._end()
+        self._close()
+        if not result.passed:
+            error = AttemptsExhausted(result.error)
+            error.result = result
+            raise error
+        return result
+
+    def abort(self, error: BaseException) -> None:
+        """End the log as far as the disk allows, and give a RunError its result."""
+        with self._lock, suppress(PlanLoopError, Mismatch):
+            if self.closed:
+                return
+            try:
+                # An interrupt can fall between any two lines; the log says what really happened.
+                chain = self.log.follow()
+                self.state = retrace_log(chain, self.log.store.path).state
+                last = chain.events[-1]
+                self.ended = last.result if isinstance(last, Ended) and not chain.torn else None
+                self.log.trim(chain)
+                result = self._end(error)
+                if isinstance(error, RunError):
+                    error.result = result
+            finally:
+                self._close()
+
+    def _record(self, event: AnyEvent) -> None:
+        with self._lock:
+            if not self.closed:  # A call that was given up may still report.
+                self.log.write(event)
+                self.state.take(event)
+
+    def _bill(self, call: Call, usage: Usage) -> None:
+        self._record(Billed(**_key(call), usage=self._priced(usage)))
+        self._check_budget()
+
+    def _priced(self, usage: Usage) -> Usage:
+        return usage.model_copy(update={"cost": cost(self.config.model, usage, self.config.budget)})
+
+    def _check_budget(self) -> None:
+        with self._lock:
+            usage, seconds = self.state.usage, time.monotonic() - self._began
+        own = self.config.budget.breach(usage.tokens, usage.cost, seconds, "--budget")
+        if breach := own or self.hooks.refusal():
+            raise BudgetExceeded(breach)
+
+    def _close(self) -> None:
+        self.closed = True
+        self.log.store.close()
+
+    def _end(self, stopped_by: BaseException | None = None) -> Result:
+        store, job = self.log.store, self.state.job
+        if not self.ended:
+            result = self.state.result(self.start, store.path, *self._outcome(stopped_by))
+            if result.passed:
+                result = self.afterwards(job, result)
+            self.log.write(Ended(result=result))
+            self.ended = result
+        self.log.seal()
+        return self.ended.model_copy(update={"path": store.path, "digest": self.log.digest})
+
+    def _outcome(self, stopped_by: BaseException | None) -> tuple[Outcome, str | None]:
+        if outcome := self.state.outcome:
+            return outcome, None if outcome == "passed" else self.state.job.failure()
+        if isinstance(stopped_by, BudgetExceeded):
+            return "budget", well_formed(str(stopped_by))
+        if isinstance(stopped_by, ModelError):
+            return "model_error", well_formed(str(stopped_by))
+        assert stopped_by
+        return "interrupted", f"Stopped by {kind_of(stopped_by)}."
+
+
+def _key(call: Call) -> dict[str, Any]:
+    return {"attempt": call.attempt, "plan": call.plan, "step": call.step}

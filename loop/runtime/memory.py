@@ -1,0 +1,85 @@
+"""The loop's use of a database: lessons before a run, overlaps and a new lesson after it."""
+
+import logging
+import os
+from typing import Any
+
+from loop.board import Board
+from loop.database.keywords import keywords
+from loop.errors import PlanLoopError
+from loop.jobs.plan.job import PlanJob
+from loop.lessons import Lessons
+from loop.records.inputs import Advice
+from loop.records.plan import Plan
+from loop.records.request import LoadedRequest
+from loop.records.result import Result
+from loop.records.text import listed
+
+_OVERLAPS = 3
+
+
+class Memory:
+    """One database's lessons and board."""
+
+    def __init__(self, db: str | os.PathLike[str], learn: bool) -> None:
+        self._lessons, self._board, self._learn = Lessons(db), Board(db), learn
+
+    def advice(self, request: LoadedRequest) -> list[Advice]:
+        """The lessons that match the request's concepts, or else its goal."""
+        hits = self._lessons.search(request.concepts or request.goal)
+        return [Advice(title=hit.title, text=hit.text) for hit in hits]
+
+    def afterwards(self, job: PlanJob, result: Result) -> Result:
+        """Learn from a run that passed, and add its plans' overlaps with the board."""
+        request = job.inputs.request
+        try:
+            if self._learn and result.attempts > 1:
+                concepts = request.concepts or keywords(request.goal)[:50]
+                self._lessons.add(*_lesson(job), concepts, run_id=result.run_id)
+            return result.model_copy(update={"overlaps": list(map(self._overlaps, result.plans))})
+        except PlanLoopError as error:  # The plans are paid for; a database must not lose them.
+            logging.getLogger("loop").warning(
+                "The plans passed, but the database failed: %s", error
+            )
+            return result
+
+    def close(self) -> None:
+        self._lessons.close()
+        self._board.close()
+
+    def _overlaps(self, plan: Plan) -> list[dict[str, Any]]:
+        title = plan.title[:200] or plan.operator
+        found = self._board.check(title, plan.summary[:5000], plan=plan, limit=_OVERLAPS)
+        return [suggestion.model_dump(mode="json") for suggestion in found]
+
+
+def _lesson(job: PlanJob) -> tuple[str, str]:
+    """A title and a text made of codes, labels and the request's ids: no word of a model's."""
+    errors = [
+        (finding, [job.pool.origins.index(judged.plans[index]) for index in finding.plans])
+        for judged in job.attempts.verdicts[:-1]
+        for finding in judged.verdict.findings
+        if finding.is_error
+    ]
+    # A user's check may quote a plan even in its code.
+    own = {"schema", "vocabulary", "coherence", "grounding", "constraints", "diversity", "disguise"}
+    codes = sorted(
+        {f"{f.check} ({f.code})" if f.check in own else "a user's check" for f, _ in errors}
+    )
+    failed = dict.fromkeys(
+        " beside ".join(_sketch(job.pool.valid[number].plan) for number in numbers)
+        for _, numbers in errors
+        if numbers and all(number in job.pool.valid for number in numbers)
+    )
+    text = f"Failed on {listed(codes)}"
+    text += f", with {'; '.join(list(failed)[:2])}. " if failed else ". "
+    # Of a plan and its copy, the labels of either may be the false ones, so neither is held up.
+    copies = {n for finding, numbers in errors if finding.check == "disguise" for n in numbers}
+    sound = [job.pool.valid[n].plan for n in job.pool.best.chosen if n not in copies]
+    text += f"Passed with {'; '.join(map(_sketch, sound[:5])) or 'one plan of each such pair'}."
+    return f"What passed after failing {listed(codes, 2)}", text
+
+
+def _sketch(plan: Plan) -> str:
+    roles = (f"{role.participant} as {role.role}" for role in plan.roles)
+    return f"{plan.operator} ({listed(roles, 5)})"

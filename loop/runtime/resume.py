@@ -1,0 +1,31 @@
+"""Find where a logged run stands, to go on with it."""
+
+from collections.abc import Sequence
+
+from loop.errors import InputError
+from loop.jobs.kinds import retrace_log
+from loop.log.chain import Chain, Mismatch
+from loop.log.retrace import Retraced
+from loop.log.writer import Writer
+from loop.records.text import listed
+
+
+def read_resumable(log: Writer, checks: Sequence[str]) -> tuple[Chain, Retraced]:
+    """A logged run as it stands, if these checks can go on with it."""
+    path = log.store.path
+    try:
+        chain = log.follow()
+        if not chain.events:
+            raise InputError(f"{path}: stopped before its first event. Start a new run.")
+        run = retrace_log(chain, path)
+    except Mismatch as mismatch:
+        raise InputError(
+            f"{path}: line {mismatch.line} of its log {mismatch}. "
+            "A changed log cannot be resumed; start a new run."
+        ) from None
+    if not run.state.outcome and list(checks) != run.start.inputs.checks:
+        raise InputError(
+            f"{path}: began with the user checks [{listed(run.start.inputs.checks)}], and now has "
+            f"[{listed(checks)}]. Resume it from Python with PlanLoop(checks=...) as before."
+        )
+    return chain, run
