@@ -9,6 +9,7 @@ from loop.checks.candidate import Candidate, ValidCandidate, as_valid
 from loop.checks.checklist import check_pair, check_plan
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
+from loop.checks.superseded import without_quantities
 from loop.records.base import mistakes
 from loop.records.data import dotted
 from loop.records.plan import Plan
@@ -28,7 +29,7 @@ def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
 
 def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
     try:
-        given = Plan.model_validate(raw)
+        given = Plan.model_validate(raw if rules.version >= 2 else without_quantities(raw))
     except ValidationError as error:
         faults = [f"{dotted(place) or 'The plan'} {what}" for place, what in mistakes(error)]
         return Candidate(raw, None, [_schema("wrong_shape", fault) for fault in faults[:8]])

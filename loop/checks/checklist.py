@@ -11,6 +11,7 @@ from loop.checks.details import details
 from loop.checks.disguise.check import disguise
 from loop.checks.distance import decided_by, distance
 from loop.checks.grounding import constraints, grounding
+from loop.checks.limits import limits
 from loop.checks.rules import Rules
 from loop.records.plan import Plan
 from loop.records.verdict import Finding
@@ -23,6 +24,7 @@ PLAN_CHECKS: list[PlanCheck] = [
     grounding,
     constraints,
     details,
+    limits,
 ]
 """Each sees one plan whose shape is right and whose labels are mapped."""
 

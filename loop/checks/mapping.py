@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from loop.checks.labels import map_label, rejection
 from loop.checks.rules import Rules
 from loop.records.forms import form
-from loop.records.plan import Plan
+from loop.records.plan import Plan, Quantity
 from loop.records.text import fold, listed, quoted
 from loop.records.verdict import Finding, Mapped
 from loop.records.vocabulary import Kind
@@ -58,6 +58,7 @@ class Mapper:
         ]
         return plan.model_copy(
             update={
+                "quantities": [self._quantity(each) for each in plan.quantities],
                 "operator": self._label("operator", plan.operator),
                 "roles": roles,
                 "edges": edges,
@@ -65,6 +66,11 @@ class Mapper:
                 "facets": dict(self._facet(*item) for item in plan.facets.items()),
             }
         )
+
+    def _quantity(self, stated: Quantity) -> Quantity:
+        name = self._participant(stated.participant)
+        capability = self._id("capability", stated.capability, self._rules.record.get(name, {}))
+        return stated.model_copy(update={"participant": name, "capability": capability})
 
     def _label(self, kind: Kind, label: str) -> str:
         vocabulary = self._rules.vocabulary

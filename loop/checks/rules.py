@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from loop.checks.totals import Cited, Offer, offers
 from loop.errors import InputError
 from loop.records.plan import Plan
 from loop.records.policy import Policy
@@ -71,6 +72,11 @@ class Rules:
         """Each participant's capabilities, by id."""
         participants = self.request.participants if self.request else []
         return {each.id: {c.id: c for c in each.capabilities} for each in participants}
+
+    @cached_property
+    def offers(self) -> dict[Cited, Offer]:
+        """Every capability with facts, as the measures see it."""
+        return offers(self.request.participants, self.request.measures) if self.request else {}
 
     @cached_property
     def participant_ids(self) -> dict[str, str]:

@@ -47,8 +47,9 @@ def _reader(kind: Any) -> Reader:
         item = _reader(parts[1])
         return lambda data: {key: item(each) for key, each in _expect(dict, data).items()}
     if isinstance(kind, type) and issubclass(kind, BaseModel):
-        fields = kind.model_fields.items()
-        return partial(_record, kind, {f.alias or key: _reader(f.annotation) for key, f in fields})
+        fields: dict[str, Any] = kind.model_fields
+        readers = {f.alias or key: _reader(f.annotation) for key, f in fields.items()}
+        return partial(_record, kind, readers)
     if kind is Decimal:  # Logged as a JSON number, so that a text of digits stays a text.
         return lambda data: Decimal(repr(_expect((int, float), data)))
     return TypeAdapter(kind).validate_python

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 from loop.records.base import InputModel, JsonObject, Several, Text
+from loop.records.facts import Number
 from loop.records.text import fold
 
 MAX_PLANS = 1000
@@ -51,6 +52,17 @@ class Stage(_Part):
     """What happens, in a sentence."""
 
 
+class Quantity(_Part):
+    """How much of one capability a plan takes."""
+
+    participant: Text
+    """Whose capability it is."""
+    capability: Text
+    """Its id. The participant's role must cite it."""
+    quantity: Number
+    """In the units that its facts are about."""
+
+
 class Plan(_Part):
     """One way to meet a goal."""
 
@@ -66,10 +78,18 @@ class Plan(_Part):
     """What passes between them."""
     stages: list[Stage] = []
     """What happens, in order."""
+    quantities: list[Quantity] = []
+    """The amounts from which PlanLoop works out the totals."""
     facets: dict[str, str] = {}
     """Values on the vocabulary's closed scales, by the scale's name."""
     details: JsonObject | None = None
     """The object that the request's `details` schema describes."""
+
+    @property
+    def cited(self) -> list[tuple[str, str]]:
+        """Each participant and capability that its roles cite, once."""
+        pairs = ((role.participant, name) for role in self.roles for name in role.capabilities)
+        return list(dict.fromkeys(pairs))
 
     def holders(self, end: str) -> list[str]:
         """The participants that an edge's end or a stage's `by` stands for."""

@@ -12,6 +12,11 @@ def _keyword(value: Any) -> Any:
     return value.partition(":")[0].strip().lower() if isinstance(value, str) else value
 
 
+def _switch(value: Any) -> Any:
+    """Most YAML libraries read a bare `off` as false."""
+    return "off" if value is False else _keyword(value)
+
+
 _Keyword = BeforeValidator(_keyword)
 
 
@@ -38,3 +43,9 @@ class Policy(InputModel):
     """Also compare who uses which capability, or who gives to whom."""
     decisive_facets: Several[Text] = []
     """Plans that differ on one of these are different, whatever their distance."""
+    trade_off: float | None = Field(default=None, gt=0, le=1)
+    """Plans are different if each beats the other by this share on some measure with `prefer`."""
+    claims: Annotated[Literal["off", "warn", "error"], BeforeValidator(_switch)] = "off"
+    """What becomes of a sentence with a figure, credential or party that is not on record."""
+    require_capability: bool = False
+    """Whether a plan fails in which nobody uses any capability."""

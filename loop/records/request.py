@@ -12,6 +12,8 @@ from pydantic import (
 
 from loop.records.base import InputModel, JsonObject, Several, Text
 from loop.records.data import typed
+from loop.records.facts import Facts
+from loop.records.measure import Measure
 from loop.records.plan import Plan
 from loop.records.text import fold
 
@@ -23,8 +25,12 @@ class Capability(InputModel):
 
     id: Text
     """What plans cite. Unique within its participant."""
+    name: str = ""
+    """What reports call it. By default, the id with spaces."""
     description: str = ""
     """What the participant can do, in a sentence."""
+    facts: Facts = {}
+    """Numbers, texts and lists for measures and `only`. An empty one is unknown."""
     source: Text | None = None
     """The id of the source that bears it out."""
     quote: Text | None = None
@@ -42,15 +48,34 @@ class Capability(InputModel):
         return data
 
 
+class Condition(InputModel):
+    """A restriction or a term, such as a deposit or a missing approval."""
+
+    description: str = ""
+    """What holds, where the quote does not say it plainly."""
+    source: Text | None = None
+    """The id of the source that states it."""
+    quote: Text | None = None
+    """The words in that source, exactly."""
+
+    @classmethod
+    def _expand(cls, data: Any) -> Any:
+        return {"description": data} if isinstance(data, str) else data
+
+
 class Participant(InputModel):
     """A person, group or component that plans may give a role."""
 
     id: Text
     """What plans call it. Case and separators do not count."""
+    name: str = ""
+    """What reports call it. By default, the id with spaces."""
     about: str = ""
     """Who it is, in a sentence."""
     capabilities: Several[Capability] = []
     """All that plans may cite for it."""
+    conditions: Several[Condition] = []
+    """What it cannot or will not do, and on what terms. Models see these with their quotes."""
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
@@ -88,6 +113,12 @@ class LoadedRequest(InputModel):
     """Who can take part."""
     sources: list[Source] = []
     """The evidence that capabilities quote. Models see the quotes only."""
+    measures: dict[str, Measure] = Field(default={}, max_length=100)
+    """What is totalled for each plan, and the limits on those totals."""
+    only: Facts = {}
+    """Bars a capability that has one of these facts, unless it is or includes the value."""
+    language: Text | None = None
+    """The language of the goal and the plans, by name or code. By default, English."""
     plans: int | None = Field(default=None, ge=1, le=MAX_PLANS_PER_RUN)
     """How many to return. By default, the policy's `min_candidates`."""
     require: Several[Text] = []
@@ -130,3 +161,11 @@ class LoadedRequest(InputModel):
         """The record of one participant's capability."""
         owned = (each.capabilities for each in self.participants if each.id == participant)
         return next((found for found in next(owned, []) if found.id == name), None)
+
+    def name_of(self, participant: str, capability: str | None = None) -> str:
+        """What people call a participant, or one of its capabilities."""
+        if capability is None:
+            found = next((each.name for each in self.participants if each.id == participant), "")
+        else:
+            found = getattr(self.capability(participant, capability), "name", "")
+        return found or (capability or participant).replace("_", " ")

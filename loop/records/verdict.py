@@ -6,6 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from loop.records.base import OutputModel
+from loop.records.facts import Total
+
+Totals = dict[str, Total | None]
+"""One plan's total on each measure. None is unknown."""
 
 
 class Finding(OutputModel):
@@ -21,6 +25,8 @@ class Finding(OutputModel):
     """Indexes of the plans at fault. None means the list as a whole."""
     message: str
     """What is wrong and how to mend it, for people and models."""
+    quote: str | None = Field(default=None, exclude_if=lambda quote: quote is None)
+    """The words at fault, exactly as the plan has them."""
 
     @property
     def is_error(self) -> bool:
@@ -58,7 +64,7 @@ class Pair(Closest):
     only_b: list[str]
     """Markers of the later plan alone."""
     decided_by: list[str] = Field(default=[], exclude_if=lambda facets: not facets)
-    """The decisive facets on which they differ."""
+    """The decisive facets on which they differ, and the measures on which they trade off."""
 
 
 class Mapped(OutputModel):
@@ -87,3 +93,5 @@ class Verdict(OutputModel):
     """Every error and warning."""
     mapped: list[Mapped]
     """Every label and id that was read as another."""
+    totals: list[Totals] = []
+    """For each plan in order, its total on each of the request's measures."""

@@ -34,6 +34,7 @@ from loop.runtime.evaluate import rules_for
 from loop.runtime.live import Hooks, LiveRun
 from loop.runtime.preflight import scan_capabilities
 from loop.runtime.resume import read_resumable
+from loop.runtime.tasks import check_name
 
 if TYPE_CHECKING:
     from loop.runtime.memory import Memory

@@ -77,9 +77,9 @@ def test_a_changed_result_is_caught(run):
         (lambda e: e[3]["verdict"].update(passed=True), 4, "verdict.passed"),
         (lambda e: e[3]["verdict"]["pairs"][0].update(distance=0.9), 4, "pairs[1].distance"),
         (lambda e: e[3]["verdict"]["findings"].pop(), 4, "findings"),
-        (lambda e: e[2].update(text=json.dumps(batch(*GOOD))), 4, "verdict"),
+        (lambda e: e[2].update(text=json.dumps(batch(*GOOD))), 4, "kept"),
         (lambda e: e[1]["messages"][1].update(content="Write anything."), 2, "prompt[2].content"),
-        (lambda e: e[0]["inputs"]["policy"].update(disguise_check=False), 4, "findings"),
+        (lambda e: e[0]["inputs"]["policy"].update(disguise_check=False), 4, "kept"),
         (lambda e: e[0]["inputs"]["policy"].update(frozen=False), 1, "frozen"),
         (
             lambda e: e[0]["inputs"]["templates"].update(batch="{{ ''.__class__.__mro__ }}"),
@@ -119,7 +119,7 @@ def test_rewording_a_message_breaks_no_run_and_is_said(run, monkeypatch):
     assert replay(run).on_trust == {}
     monkeypatch.setattr(distance, "REARRANGE", "Try harder.")
     found = replay(run)
-    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4, 11]})
+    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4]})
 
 
 def test_a_log_that_names_a_file_does_not_have_it_opened(run):

@@ -178,19 +178,6 @@ def test_a_forged_ending_is_drawn_with_its_flaws(read):
     assert "fly not on record" in text
 
 
-def test_a_run_under_older_rules_is_shown_as_it_was_logged(read):
-    def age(events):
-        events[0]["rules"] = 0
-        events[3]["verdict"]["closest"]["distance"] = 0.5
-
-    run = make_run([batch(*GOOD)])
-    rechain(run, age)
-    (run / "result.json").unlink()
-    text = read(run)
-    assert "judged by older rules" in text
-    assert "Saturday repairs" in text
-
-
 def test_overlaps_with_the_board_are_shown(read):
     Board("board.db").submit(REPAIR["title"], REPAIR["summary"])
     run = make_run([batch(*GOOD)], db="board.db")

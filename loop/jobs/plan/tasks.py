@@ -31,4 +31,4 @@ class AttemptVerdict(NamedTuple):
             raise out_of_turn(event)
         aside: Any = {"verdict": MESSAGES} | dict.fromkeys(Event.model_fields, True)
         expect_same(event.model_dump(exclude=aside), self.event.model_dump(exclude=aside))
-        return None if event.verdict == self.event.verdict else REWORDED
+        return None if event.verdict.model_dump() == self.event.verdict.model_dump() else REWORDED

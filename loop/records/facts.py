@@ -1,0 +1,108 @@
+"""Facts about a capability: exact numbers, texts and lists of texts."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
+
+from loop.records.base import Mistake
+from loop.records.text import fold, quoted
+
+DIGITS = 15
+"""Significant digits that survive a JSON number, in a log or in anyone's program."""
+
+_NUMBER = re.compile(r"[-+]?((0|[1-9](_?[0-9])*)(\.[0-9]+)?|\.[0-9]+)([eE][-+][0-9][0-9]?)?")
+
+Value = Decimal | str | list[str]
+
+
+def as_number(given: object) -> Decimal | None:
+    """The number that is written so, if any. `007` and 16 digits are codes, and stay texts."""
+    if isinstance(given, bool) or not _NUMBER.fullmatch(text := str(given).strip()):
+        return None
+    number = Decimal(text)
+    if isinstance(given, float):
+        number = Decimal(f"{given:.{DIGITS}g}")
+    exact = Decimal(f"{number:.{DIGITS}g}") == number
+    return number if exact and abs(number) < 10**DIGITS else None
+
+
+def as_json(number: Decimal) -> int | float:
+    """The number as JSON has it."""
+    return int(number) if number == number.to_integral_value() else float(number)
+
+
+def written(value: Value | None, unit: str = "") -> str:
+    """For people: `141,000 USD`, `21.50`, `ISO 9001, IATF 16949`, `unknown`."""
+    if not isinstance(value, Decimal):
+        return ", ".join(value) if isinstance(value, list) else value or "unknown"
+    whole, _, fraction = f"{value:,f}".partition(".")
+    fraction = fraction.rstrip("0")
+    return f"{whole}{'.' + fraction.ljust(2, '0') if fraction else ''} {unit}".strip()
+
+
+def includes(fact: Value, wanted: Value) -> bool:
+    """Whether a fact is, or includes, all that is wanted. Case and separators do not count."""
+    return _items(wanted) <= _items(fact)
+
+
+def _items(value: Value) -> set[Decimal | str]:
+    items = value if isinstance(value, list) else [value]
+    numbers = ((item, as_number(item)) for item in items)
+    return {fold(str(item)).replace("_", "") if n is None else n for item, n in numbers}
+
+
+def _number(given: object) -> Decimal:
+    if (number := as_number(given)) is None:
+        raise ValueError(
+            f"should be a number of up to {DIGITS} digits, not {quoted(given)}. "
+            "Write it as 1200.50, with no unit or separator."
+        )
+    return number
+
+
+def _value(name: str, given: Any) -> Value | None:
+    items = list(given) if isinstance(given, list | tuple) else [given]
+    if any(isinstance(item, Mapping | list) for item in items):
+        raise Mistake((name,), "should be a number, a text or a list of texts.")
+    texts = [str(item).lower() if isinstance(item, bool) else str(item).strip() for item in items]
+    if isinstance(given, list | tuple):
+        return texts
+    number = as_number(given)
+    return number if number is not None else None if given is None else texts[0] or None
+
+
+def _facts(given: Any) -> dict[str, Value | None]:
+    if not isinstance(given, Mapping):
+        raise ValueError("should be a mapping, such as {price: 21.50}.")
+    found: dict[str, Value | None] = {}
+    for key, value in given.items():
+        name = str(key)
+        if value is None and (name[:1].isdigit() or " " in name.strip()):
+            raise Mistake(
+                (name,),
+                "has no value. Inside {braces} a comma ends a value: write numbers as 1200.50, "
+                "and lists in [brackets].",
+            )
+        if fold(name) in found:
+            raise Mistake((name,), f"repeats the fact {quoted(fold(name))}. Keep one of them.")
+        found[fold(name)] = _value(name, value)
+    return found
+
+
+def _plain(facts: dict[str, Value | None]) -> dict[str, int | float | str | list[str] | None]:
+    return {k: as_json(v) if isinstance(v, Decimal) else v for k, v in facts.items()}
+
+
+Total = Annotated[Decimal, PlainSerializer(as_json), WithJsonSchema({"type": "number"})]
+"""An exact number that PlanLoop worked out. JSON has it as a number, not as a text."""
+Number = Annotated[Total, BeforeValidator(_number)]
+"""An exact number that someone wrote."""
+Facts = Annotated[
+    dict[str, Value | None],
+    PlainValidator(_facts, json_schema_input_type=dict[str, float | str | list[str] | None]),
+    PlainSerializer(_plain),
+]
+"""By folded name. None is unknown; a fact that is left out does not apply."""
