@@ -60,6 +60,12 @@ def listed(items: Iterable[object], limit: int = 12) -> str:
     return ", ".join(names[:limit]) + more if names else "none"
 
 
+def joined(items: Iterable[object]) -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    *first, last = [str(item) for item in items] or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def counted(number: int, noun: str) -> str:
     """'1 plan', '2 plans'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
+from loop.jobs.plan.failure import why_too_few
 from loop.jobs.plan.feedback import Ask
 from loop.jobs.plan.one_shot import one_shot
 from loop.jobs.plan.pool import Pool
@@ -14,7 +15,6 @@ from loop.log.state import Objection, Steps
 from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs
 from loop.records.result import AttemptSummary, JobResult, Outcome, Result
-from loop.records.text import counted
 
 
 class PlanJob:
@@ -32,12 +32,7 @@ class PlanJob:
         return self.attempts.steps()
 
     def failure(self) -> str:
-        verdicts = self.attempts.verdicts
-        errors = [finding for finding in verdicts[-1].verdict.findings if finding.is_error]
-        return (
-            f"After {counted(len(verdicts), 'attempt')}, {len(self.pool.best.chosen)} of "
-            f"{self.rules.needed} plans pass. {errors[0].message if errors else ''}"
-        ).strip()
+        return why_too_few(self.pool, self.attempts.verdicts)
 
     def result(self, common: JobResult, spent: Mapping[int, Usage]) -> Result:
         pool, request, judged = self.pool, self.inputs.request, len(self.attempts.verdicts)

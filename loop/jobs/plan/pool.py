@@ -111,17 +111,24 @@ class Pool:
             if n not in self.best.chosen and attempt <= attempts
         ]
 
+    def faults(self, number: int) -> list[tuple[Finding, int | None]]:
+        """Each error against a plan. If that is a clash with one of the best set, also which."""
+        own = [*self.candidates[number].findings]
+        own += [note.finding for note in self._notes if number in note.plans]
+        return [
+            *((finding, None) for finding in own if finding.is_error),
+            *((clash, kept) for kept in self.best.chosen if (clash := self._clash(number, kept))),
+        ]
+
     def _outgrown(self, note: _Note, shown: Sequence[int]) -> bool:
         """A finding on a whole set says nothing of the passing set that it has grown into."""
         return note.whole and tuple(shown) == self.best.chosen and set(note.plans) != set(shown)
 
     def _reasons(self, number: int) -> list[str]:
-        findings = [*self.candidates[number].findings]
-        findings += [note.finding for note in self._notes if number in note.plans]
-        reasons = [finding.message for finding in findings if finding.is_error]
-        for kept in self.best.chosen:
-            if clash := self._clash(number, kept):
-                reasons.append(f"Beside {quoted(self.valid[kept].plan.title)}: {clash.message}")
+        reasons = [
+            ("" if kept is None else f"Beside {quoted(self.valid[kept].plan.title)}: ") + it.message
+            for it, kept in self.faults(number)
+        ]
         return list(dict.fromkeys(reasons)) or [NO_FAULT]
 
     def _clash(self, a: int, b: int) -> Finding | None:

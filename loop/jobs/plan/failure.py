@@ -1,0 +1,84 @@
+"""Why a run found too few plans, in words for people. Findings are worded for the model."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from loop.jobs.plan.pool import Pool
+from loop.log.events import Judged
+from loop.records.text import joined
+from loop.records.verdict import Finding
+
+SAME = "{was} the same plan under other names"
+
+# By `check/code`, or else by check. Each completes "it ..." and "they ...".
+_CAUSES = {
+    "diversity/identical": SAME,
+    "disguise": SAME,
+    "review/same_plan": SAME,
+    "diversity": "{was} too like another plan",
+    "diversity/repeats_earlier": "repeated an earlier plan",
+    "disguise/repeats_earlier": "repeated an earlier plan",
+    "limits": "missed a limit",
+    "limits/bad_quantity": "had quantities that cannot be supplied",
+    "limits/not_eligible": "used something that is not eligible",
+    "limits/unknown_fact": "rested on a fact that is unknown",
+    "grounding": "relied on something that is not on record",
+    "claims": "claimed something that is not on record",
+    "constraints/required": "left out something that is required",
+    "constraints/excluded": "used something that is excluded",
+    "review": "did not pass the review",
+    "vocabulary": "used a label that the vocabulary lacks",
+    "coherence": "did not hold together",
+    "schema": "{was} incomplete or malformed",
+}
+_NO_PLANS = {
+    "refused": "the model refused",
+    "cut_off": "the model's reply was cut off at its output limit (raise max_tokens)",
+    "empty": "the model's reply was empty",
+    "not_json": "the model's reply could not be read",
+}
+
+
+def cause(finding: Finding) -> str:
+    """What an error means for a plan, with `{was}` left for "was" or "were"."""
+    known = _CAUSES.get(f"{finding.check}/{finding.code}") or _CAUSES.get(finding.check)
+    return known or "failed another check"
+
+
+def why_too_few(pool: Pool, verdicts: Sequence[Judged]) -> str:
+    """One sentence: how many plans were found, and what became of the others."""
+    found, needed = len(pool.best.chosen), pool.rules.needed
+    if found:
+        count = f"Only {found} of the {needed} plans needed {_was(found)} found"
+    else:
+        count = (
+            f"None of the {needed} plans needed was found" if needed > 1 else "No plan was found"
+        )
+    others = [n for n in range(len(pool.candidates)) if n not in pool.best.chosen]
+    causes = Counter(_first_cause(pool, number) for number in others)
+    fates = [(times, what.format(was=_was(times))) for what, times in causes.most_common()]
+    if not fates:
+        return f"{count}; {_silence(verdicts, found)}."
+    if found:
+        which = "the other" + f" {len(others)}" * (len(others) > 1)
+    else:
+        which = f"the {len(others) if others[1:] else 'one'} that the model wrote"
+    if len(fates) == 1:
+        return f"{count}; {which} {fates[0][1]}."
+    return f"{count}; of {which}, {joined(f'{times} {what}' for times, what in fates)}."
+
+
+def _first_cause(pool: Pool, number: int) -> str:
+    causes = [cause(finding) for finding, _ in pool.faults(number)]
+    return SAME if SAME in causes else next(iter(causes), "had no fault, but made no full set")
+
+
+def _silence(verdicts: Sequence[Judged], found: int) -> str:
+    """Why the model's last reply brought no plan."""
+    codes = (finding.code for finding in verdicts[-1].verdict.findings if not finding.plans)
+    known = next((_NO_PLANS[code] for code in codes if code in _NO_PLANS), None)
+    return known or f"the model offered {'no other' if found else 'none'}"
+
+
+def _was(number: int) -> str:
+    return "was" if number == 1 else "were"
