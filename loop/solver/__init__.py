@@ -1,0 +1,1 @@
+"""Options, conflicts and relaxations. HiGHS proposes, and exact arithmetic checks each answer."""
