@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from loop.board._records import Action
 from loop.board._work import Weights
-from loop.records.text import stem, words
+from loop.records.languages import stem
+from loop.records.text import words
 
 REVIEW, REFERENCE = 0.5, 0.8
 

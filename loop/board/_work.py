@@ -11,9 +11,10 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from loop.database.keywords import keywords
+from loop.records.languages import stem
 from loop.records.markers import markers
 from loop.records.plan import Plan
-from loop.records.text import fold, stem
+from loop.records.text import fold
 
 Weights = dict[str, int]
 """Terms and their weights, scaled so that the squares sum to UNIT squared."""

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from loop.records.text import fold, stem, words
+from loop.records.languages import stem
+from loop.records.text import fold, words
 
 _LONGEST_PHRASE = 6
 _SEPARATOR = re.compile("[,;\n，；、]")

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     JsonValue,
@@ -13,6 +14,7 @@ from pydantic import (
 from loop.records.base import InputModel, JsonObject, Several, Text
 from loop.records.data import typed
 from loop.records.facts import Facts
+from loop.records.languages import known_language
 from loop.records.measure import Measure
 from loop.records.plan import Plan
 from loop.records.text import fold
@@ -117,7 +119,7 @@ class LoadedRequest(InputModel):
     """What is totalled for each plan, and the limits on those totals."""
     only: Facts = {}
     """Bars a capability that has one of these facts, unless it is or includes the value."""
-    language: Text | None = None
+    language: Annotated[Text, AfterValidator(known_language)] | None = None
     """The language of the goal and the plans, by name or code. By default, English."""
     plans: int | None = Field(default=None, ge=1, le=MAX_PLANS_PER_RUN)
     """How many to return. By default, the policy's `min_candidates`."""

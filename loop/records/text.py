@@ -6,8 +6,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-import snowballstemmer
-
 # Scripts written without spaces: Thai and Lao, Burmese, Khmer, kana and Han.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic scripts, which would split their words.
@@ -31,13 +29,6 @@ def words(text: str) -> list[str]:
 def is_unspaced(text: str) -> bool:
     """Whether the text starts in a script that is written without spaces."""
     return bool((found := _WORD.match(text)) and found[1])
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    """A word without its English ending."""
-    # A new stemmer each time, since one holds state and threads would share it.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def well_formed(text: str) -> str:

@@ -9,7 +9,8 @@ from pydantic import Field
 from loop.records.base import InputModel, Several, Text
 from loop.records.data import Place
 from loop.records.forms import form
-from loop.records.text import is_unspaced, quoted, stem, suggestion
+from loop.records.languages import stem
+from loop.records.text import is_unspaced, quoted, suggestion
 
 Kind = Literal["operator", "role", "edge", "action"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from loop.records.languages import stem
 from loop.records.request import Capability
-from loop.records.text import stem, words
+from loop.records.text import words
 from loop.scan._flags import Flag, flags, level
 from loop.scan._lexical import Corpus
 from loop.scan._meaning import Meaning

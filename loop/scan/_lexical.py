@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from loop.records.text import stem, words
+from loop.records.languages import stem
+from loop.records.text import words
 from loop.scan._space import Floats, Ints, Space, unit
 
 _TERMS_SHOWN = 5

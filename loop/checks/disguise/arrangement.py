@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from loop.records.languages import stem
 from loop.records.plan import Plan, Stage
-from loop.records.text import stem, words
+from loop.records.text import words
 from loop.records.vocabulary import Vocabulary
 
 _FILLER = frozenset(
