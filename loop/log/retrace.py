@@ -58,7 +58,7 @@ def _verify_place(before: AnyEvent, event: AnyEvent, asked: set[Key]) -> None:
             asked.add(event.key)
         case Replied():
             asked.remove(event.key)
-        case Resumed():
+        case Resumed() if not event.setup.deferred:
             asked.clear()
 
 

@@ -101,6 +101,8 @@ class ModelConfig(OutputModel):
     max_tokens: int | None
     options: list[str]
     budget: Budget
+    deferred: bool = False
+    """Whether calls go to the vendor's batch service, where they stay open across a resume."""
 
     @property
     def provider(self) -> str:

@@ -89,14 +89,18 @@ class Launcher:
         self, request: LoadedRequest, hooks: Hooks, run_id: str, open_store: OpenStore
     ) -> LiveRun:
         """A new run. Its store is opened only once nothing is left that could refuse it."""
+        return self.launch(self.prepare(request, hooks, run_id), hooks, open_store)
+
+    def prepare(self, request: LoadedRequest, hooks: Hooks, run_id: str) -> Started:
+        """The part of `begin` that reads files and the database."""
         inputs = self.inputs(request, hooks)
         config = self.models.config(self.models.name(request.model), hooks.budget or Budget())
-        start = Started(
+        return Started(
             run_id=run_id,
             release=release(),
             rules=RULES_VERSION,
             libraries=libraries(),
-            setup=config,
+            setup=config.model_copy(update={"deferred": hooks.deferred}),
             provenance={
                 "policy": self._provenance("policy", request.policy or DEFAULT_POLICY),
                 "vocabulary": self._provenance(
@@ -104,12 +108,17 @@ class Launcher:
                 ),
             },
             inputs=inputs,
-            scan=scan_capabilities(request),
+            scan=None,
         )
+
+    def launch(self, start: Started, hooks: Hooks, open_store: OpenStore) -> LiveRun:
+        """The rest of `begin`, which a worker on another machine can do."""
+        start = start.model_copy(update={"scan": scan_capabilities(start.inputs.request)})
+        config = start.setup
         model, state = self.open_model(config), RunState(job_of(start))
         with _writing(open_store(), hooks) as log:
             log.write(start)
-        return LiveRun(log, start, state, config, model, hooks, self._afterwards)
+        return LiveRun(log, start, state, config, model, hooks, self.afterwards)
 
     def reopen(self, store: Store, hooks: Hooks) -> LiveRun:
         """A logged run, ready to go on under the rules that it began with."""
@@ -118,8 +127,9 @@ class Launcher:
             config, model, last = state.resumed_with or start.setup, None, chain.events[-1]
             if not state.outcome:
                 config = self.models.config_to_resume(config, hooks.budget)
+                config = config.model_copy(update={"deferred": hooks.deferred})
                 model = self.open_model(config)
-            run = LiveRun(log, start, state, config, model, hooks, self._afterwards)
+            run = LiveRun(log, start, state, config, model, hooks, self.afterwards)
             if state.outcome and isinstance(last, Ended) and not chain.torn:
                 run.ended = last.result
             else:
@@ -147,7 +157,8 @@ class Launcher:
                 self._memory = Memory(self.db, self._learn)
             return self._memory
 
-    def _afterwards(self, job: Job, result: Result) -> Result:
+    def afterwards(self, job: Job, result: Result) -> Result:
+        """Add what the database has to say to the result of a run that passed."""
         memory = self._remember()
         return memory.afterwards(job, result) if memory and isinstance(job, PlanJob) else result
 

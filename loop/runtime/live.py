@@ -30,6 +30,9 @@ from loop.records.result import Outcome, Result
 from loop.records.text import well_formed
 from loop.runtime.tasks import Check, perform
 
+DEFERRED_PRICE = 0.5
+"""What both vendors' batch services charge, as a share of the usual price."""
+
 Afterwards = Callable[[Job, Result], Result]
 """Called when a run has passed, to add to its result."""
 
@@ -43,6 +46,8 @@ class Hooks:
     listener: Listener | None = None
     refusal: Callable[[], str | None] = lambda: None
     """Says why no further call may be made, where something beyond the run's budget decides."""
+    deferred: bool = False
+    """Whether the calls go to the vendors' batch services."""
 
     def relayed(self) -> "Hooks":
         """For a run that the current event loop drives: the listener is called in that loop."""
@@ -96,7 +101,8 @@ class LiveRun:
         )
 
     def take(self, call: Call, reply: Reply) -> None:
-        """Put a call's reply on record."""
+        """Put a call's reply on record. One to a call from before this opening took no time."""
+        now = time.monotonic()
         event = Replied(
             **_key(call),
             text=reply.text,
@@ -104,7 +110,7 @@ class LiveRun:
             model=well_formed(str(reply.model)) if reply.model else None,
             request_id=str(reply.request_id) if reply.request_id else None,
             usage=self._priced(reply.usage),
-            seconds=round(time.monotonic() - self._sent.pop(call.key), 3),
+            seconds=round(now - self._sent.pop(call.key, now), 3),
         )
         self._record(event)
         if self.config.budget.tokens is not None and not reply.usage.tokens:
@@ -149,7 +155,10 @@ class LiveRun:
         self._check_budget()
 
     def _priced(self, usage: Usage) -> Usage:
-        return usage.model_copy(update={"cost": cost(self.config.model, usage, self.config.budget)})
+        price = cost(self.config.model, usage, self.config.budget)
+        if price and self.config.deferred:
+            price *= DEFERRED_PRICE
+        return usage.model_copy(update={"cost": price})
 
     def _check_budget(self) -> None:
         with self._lock:
