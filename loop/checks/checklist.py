@@ -12,6 +12,7 @@ from loop.checks.disguise.check import disguise
 from loop.checks.distance import decided_by, distance
 from loop.checks.grounding import constraints, grounding
 from loop.checks.limits import limits
+from loop.checks.operators import operators
 from loop.checks.rules import Rules
 from loop.records.plan import Plan
 from loop.records.verdict import Finding
@@ -21,6 +22,7 @@ PairCheck = Callable[[ValidCandidate, ValidCandidate, Rules], Finding | None]
 
 PLAN_CHECKS: list[PlanCheck] = [
     coherence,
+    operators,
     grounding,
     constraints,
     details,

@@ -5,11 +5,10 @@ import click
 from loop.checks.labels import map_label, rejection
 from loop.cli.flags import vocab_option
 from loop.cli.output import json_option, say, say_json, say_table
-from loop.readers.builtin import builtins, setting
-from loop.readers.files import parse
-from loop.readers.vocabulary import load_vocabulary
+from loop.readers.builtin import builtins
+from loop.readers.vocabulary import load_vocabulary, read_vocabulary
 from loop.records.text import counted, listed
-from loop.records.vocabulary import KINDS, Kind, Vocabulary
+from loop.records.vocabulary import KINDS, Kind
 
 
 @click.group()
@@ -41,6 +40,7 @@ def show(source: str, as_json: bool) -> None:
         rows = []
         for name, label in vocabulary.labels(kind).items():
             flags = [f" [{key}]" for key, value in label if value is True]
+            flags += [f" [{role}: {need}]" for role, need in getattr(label, "needs", {}).items()]
             rows.append([name, len(label.synonyms), label.means + "".join(flags)])
         say_table([kind, "synonyms", "means"], rows)
         say()
@@ -52,9 +52,8 @@ def show(source: str, as_json: bool) -> None:
 @click.argument("source", metavar="NAME|FILE")
 @json_option
 def check(source: str, as_json: bool) -> None:
-    """Find colliding synonyms, and outlines that name missing labels."""
-    document = setting(source, "vocabulary")
-    vocabulary = parse(Vocabulary, document)
+    """Find colliding synonyms, and outlines or needs that name missing labels."""
+    vocabulary, document = read_vocabulary(source)
     found = [*vocabulary.collisions(), *vocabulary.broken_rules()]
     problems = [f"{document.where(place)}: {what}" for place, what in found]
     if as_json:

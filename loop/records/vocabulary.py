@@ -77,8 +77,32 @@ class Outline(InputModel):
     stages: list[Move] = []
 
 
+class Headcount(InputModel):
+    """How many participants may hold a role. A bare number is the least."""
+
+    at_least: int = Field(default=0, ge=0)
+    at_most: int | None = Field(default=None, ge=0)
+
+    @classmethod
+    def _expand(cls, data: Any) -> Any:
+        return data if isinstance(data, Mapping | cls) else {"at_least": data}
+
+    def __str__(self) -> str:
+        if self.at_most is None:
+            return f"at least {self.at_least}"
+        if self.at_most == self.at_least:
+            return f"exactly {self.at_most}" if self.at_most else "none"
+        return f"{self.at_least} to {self.at_most}"
+
+    def allows(self, count: int) -> bool:
+        """Whether so many may hold the role."""
+        return self.at_least <= count and (self.at_most is None or count <= self.at_most)
+
+
 class OperatorLabel(Label):
     outline: Outline | None = None
+    needs: dict[Text, Headcount] = Field(default={}, exclude_if=lambda needs: not needs)
+    """By role, how many participants a plan with this operator must have in it."""
 
 
 class Vocabulary(InputModel):
@@ -144,8 +168,14 @@ class Vocabulary(InputModel):
                         yield (f"{kind}s", name), advice
 
     def broken_rules(self) -> Iterator[tuple[Place, str]]:
-        """Places where an outline names a label or a part that does not exist."""
+        """Places where an operator names a label or a part that does not exist, or cannot hold."""
         for name, operator in self.operators.items():
+            for role, need in operator.needs.items():
+                at = ("operators", name, "needs", role)
+                if role not in self.roles:
+                    yield at, f"{quoted(role)} is not a role. {suggestion(role, self.roles)}"
+                elif not need.allows(need.at_least):
+                    yield at, "at_least is above at_most. Swap them, or change one."
             for place, word, known in self._mentions(operator.outline):
                 if word not in known:
                     advice = f"{quoted(word)} is not defined. {suggestion(word, known)}"

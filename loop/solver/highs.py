@@ -69,7 +69,7 @@ def run(
     matrix.index_ = [index[column] for row in rows for column in row.terms]
     matrix.value_ = [a / s for row, s in zip(rows, scales, strict=True) for a in row.terms.values()]
 
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     for name, value in {**_SETTINGS, "time_limit": seconds}.items():
         solver.setOptionValue(name, value)
     if solver.passModel(model) != highspy.HighsStatus.kOk:

@@ -49,8 +49,8 @@ def _bars(offer: Offer, request: LoadedRequest) -> Iterator[str]:
             yield f"{_spaced(name)} would be over {written(most, measure.unit)}"
     if offer.needs_quantity and offer.facts.get("max_quantity", 0) is None:
         yield "max_quantity is unknown"
-    least, most = lots(offer)
-    if least > most:
+    fewest, most_lots = lots(offer)
+    if fewest > most_lots:
         yield "no quantity fits min_quantity, max_quantity and step"
 
 

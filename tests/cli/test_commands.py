@@ -145,6 +145,7 @@ def test_bad_input_exits_2_with_a_message(cli, arguments, expected):
 def test_vocab_commands(cli):
     assert [each["name"] for each in json.loads(cli("vocab", "list", "--json").stdout)] == [
         "collaboration",
+        "procurement",
         "software",
     ]
     assert "[symmetric]" in cli("vocab", "show", "software").stdout

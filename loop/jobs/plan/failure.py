@@ -28,6 +28,7 @@ _CAUSES = {
     "constraints/excluded": "used something that is excluded",
     "review": "did not pass the review",
     "vocabulary": "used a label that the vocabulary lacks",
+    "operator": "did not have the parts that the operator needs",
     "coherence": "did not hold together",
     "schema": "{was} incomplete or malformed",
 }
