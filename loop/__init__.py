@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from loop.records.budget import Budget
     from loop.records.calls import Call, Model, Reply, Usage
     from loop.records.markers import jaccard_distance
+    from loop.records.options import Option, Options
     from loop.records.plan import Plan
     from loop.records.policy import Policy
     from loop.records.result import Result
     from loop.records.verdict import Finding, Verdict
     from loop.records.vocabulary import Vocabulary
     from loop.runtime.evaluate import evaluate_batch, structural_tokens
+    from loop.runtime.options import options
     from loop.runtime.planner import PlanLoop
 
 __all__ = [
@@ -38,6 +40,8 @@ __all__ = [
     "InputError",
     "Model",
     "ModelError",
+    "Option",
+    "Options",
     "Plan",
     "PlanLoop",
     "PlanLoopError",
@@ -52,6 +56,7 @@ __all__ = [
     "Vocabulary",
     "evaluate_batch",
     "jaccard_distance",
+    "options",
     "replay",
     "structural_tokens",
 ]
@@ -66,12 +71,14 @@ _HOMES = {
     "records.budget": ("Budget",),
     "records.calls": ("Call", "Model", "Reply", "Usage"),
     "records.markers": ("jaccard_distance",),
+    "records.options": ("Option", "Options"),
     "records.plan": ("Plan",),
     "records.policy": ("Policy",),
     "records.result": ("Result",),
     "records.verdict": ("Finding", "Verdict"),
     "records.vocabulary": ("Vocabulary",),
     "runtime.evaluate": ("evaluate_batch", "structural_tokens"),
+    "runtime.options": ("options",),
     "runtime.planner": ("PlanLoop",),
 }
 

@@ -45,6 +45,7 @@ def test_the_public_names_are_these():
     assert {name for name in loop.__all__ if getattr(loop, name).__name__ == name} == {
         *("PlanLoop", "evaluate_batch", "structural_tokens", "jaccard_distance", "replay"),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
+        *("options", "Options", "Option"),
         *("Call", "Reply", "Usage", "Model", "Replay", "RunError"),
         *("PlanLoopError", "InputError", "AttemptsExhausted", "ModelError", "BudgetExceeded"),
     }

@@ -7,9 +7,11 @@ from mcp.server.mcpserver import Context
 
 from loop.audit.replay import Replay, replay
 from loop.errors import InputError, RunError
+from loop.records.options import Options
 from loop.records.result import Result
 from loop.records.verdict import Verdict
 from loop.runtime.evaluate import evaluate_batch
+from loop.runtime.options import options
 from loop.scan import ScanReport, scan
 from loop.server.confine import (
     PlanData,
@@ -60,6 +62,17 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
             request=None if request is None else request_from(request, space.runs),
             vocabulary=space.vocabulary or vocabulary,
         )
+
+    @tools.reads
+    def find_options(request: RequestData, n: int = 5) -> Options:
+        """Work out the best different ways to meet a request's limits, exactly and without a model.
+
+        The request needs `measures`, and capabilities with `facts`. Options come best first, and
+        `complete` says that there is no other. If `status` is "infeasible", `conflict` names the
+        measures whose limits clash and `relax` the nearest values that work. "unknown" means that
+        time ran out. Read `notes` for what was left out.
+        """
+        return options(request_from(request, space.runs), n, policy=space.policy)
 
     @tools.reads
     def replay_run(

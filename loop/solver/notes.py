@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from loop.checks.infeasible import spaced
 from loop.checks.totals import Cited, Offer
 from loop.records.facts import includes, written
 from loop.records.request import LoadedRequest
@@ -22,7 +23,7 @@ def notes(problem: Problem) -> list[str]:
             barred.add(cited)
             causes[f"Left out, as {cause}"].append(cited)
         elif fact := next((fact for t in offer.terms.values() for fact in t.unknown), None):
-            causes[f"Some totals cannot be known, as {_spaced(fact)} is unknown"].append(cited)
+            causes[f"Some totals cannot be known, as {spaced(fact)} is unknown"].append(cited)
     found = [f"{cause}: {_some(cited, request)}." for cause, cited in causes.items()]
     for name in request.require:
         if (named := named_by(name, problem.offers)) and barred.issuperset(named):
@@ -34,19 +35,19 @@ def _bars(offer: Offer, request: LoadedRequest) -> Iterator[str]:
     for name, wanted in request.only.items():
         if name in offer.facts and wanted is not None:
             if (fact := offer.facts[name]) is None:
-                yield f"{_spaced(name)} is unknown"
+                yield f"{spaced(name)} is unknown"
             elif not includes(fact, wanted):
-                yield f"{_spaced(name)} does not include {quoted(written(wanted))}"
+                yield f"{spaced(name)} does not include {quoted(written(wanted))}"
     for name, term in offer.terms.items():
         measure = request.measures[name]
         if term.unknown and any(measure.limits()):
-            yield f"{_spaced(term.unknown[0])} is unknown"
+            yield f"{spaced(term.unknown[0])} is unknown"
         if (
             term.highest is not None
             and (most := measure.at_most) is not None
             and term.highest > most
         ):
-            yield f"{_spaced(name)} would be over {written(most, measure.unit)}"
+            yield f"{spaced(name)} would be over {written(most, measure.unit)}"
     if offer.needs_quantity and offer.facts.get("max_quantity", 0) is None:
         yield "max_quantity is unknown"
     fewest, most_lots = lots(offer)
@@ -58,7 +59,3 @@ def _some(capabilities: list[Cited], request: LoadedRequest) -> str:
     names = [f"{request.name_of(c[0])} ({request.name_of(*c)})" for c in capabilities[:_NAMED]]
     more = len(capabilities) - len(names)
     return ", ".join(names) + (f" and {more:,} more" if more else "")
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ")

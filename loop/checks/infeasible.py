@@ -1,0 +1,49 @@
+"""An infeasible answer in words. It needs no solver, so replay can say it too."""
+
+from collections.abc import Mapping
+
+from loop.records.facts import written
+from loop.records.measure import Measure
+from loop.records.options import Options, Relaxation
+from loop.records.request import LoadedRequest
+from loop.records.text import joined
+
+
+def explain(options: Options, request: LoadedRequest) -> str:
+    """The limits that conflict, the nearest values that work, and what was left out. A few lines."""
+    measures = request.measures
+    limits = [f"{spaced(name)} {limits_of(measures[name])}" for name in options.conflict]
+    required = f" with {joined(request.require)} required" if request.require else ""
+    if not limits:
+        lines = [f"No plan is possible{required}, whatever the limits."]
+    elif len(limits) == 1:
+        lines = [f"No plan can meet this limit{required}: {limits[0]}."]
+    else:
+        lines = [f"No plan can meet these limits together{required}: {'; '.join(limits)}."]
+    if changes := [f"- {_change(each, measures)}" for each in options.relax]:
+        which = "Any one of these changes" if changes[1:] else "This change"
+        lines += [f"{which} would be enough:", *changes]
+    elif limits:
+        lines.append("No change of a single limit was found that would be enough.")
+    return "\n".join([*lines, *options.notes])
+
+
+def limits_of(measure: Measure) -> str:
+    """'at most 60 days', 'exactly 5,000', or nothing if it has no limit."""
+    if measure.at_least is not None and measure.at_least == measure.at_most:
+        return f"exactly {written(measure.at_least, measure.unit)}"
+    return joined(f"{spaced(side)} {written(v, measure.unit)}" for side, v in measure.limits())
+
+
+def spaced(name: str) -> str:
+    """A measure's or a fact's name as people write it."""
+    return " ".join(name.replace("_", " ").split())
+
+
+def _change(relaxation: Relaxation, measures: Mapping[str, Measure]) -> str:
+    name, measure = spaced(relaxation.measure), measures[relaxation.measure]
+    if relaxation.at_most is not None:
+        verb, old, new = "raise the limit on", measure.at_most, relaxation.at_most
+    else:
+        verb, old, new = "lower the need for", measure.at_least, relaxation.at_least
+    return f"{verb} {name} from {written(old)} to {written(new, measure.unit)}"
