@@ -10,14 +10,14 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from loop.audit.report.page import page
-from loop.audit.report.reading import read_run
+from loop.audit.story import read_story
 from loop.log.folder import RUNS, find_run
 
 WIDTH, MARGIN = 1280, 32
 
 
 def main(run: str) -> None:
-    html = page(read_run(find_run(run, RUNS)), plans_only=False)
+    html = page(read_story(find_run(run, RUNS)))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5)

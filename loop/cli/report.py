@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from loop.audit.report.page import page
-from loop.audit.report.reading import read_run
+from loop.audit.story import read_story
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
@@ -28,12 +28,12 @@ def report(reference: str, out: Path | None, plans_only: bool, runs: Path, as_js
     out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.html")
     if out.resolve().name in (EVENTS, RESULT):
         raise InputError(f"{out}: is the name of a run's own file. Give -o a name ending in .html.")
-    reading = read_run(run)
+    story = read_story(run, private=not plans_only)
     try:
-        out.write_bytes(page(reading, plans_only=plans_only).encode())
+        out.write_bytes(page(story).encode())
     except OSError as error:
         raise InputError(f"{out}: cannot be written ({error.strerror}). Check the path.") from error
-    found = reading.replay
+    found = story.rounds[0].replay
     if found.status != "verified":
         note(f"Warning: the replay's status is {found.status}, and the page says so.")
         note(str(found.difference))

@@ -1,45 +1,75 @@
-"""Plans, verdicts and results as a person reads them."""
+"""Verdicts as a person reads them, and the pieces that every screen is made of."""
 
 import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
+from loop.audit.comparison import Comparison, Entry, compare
+from loop.audit.scope import Point, scope
+from loop.audit.words import spaced
+from loop.checks.candidate import Candidate, ValidCandidate
+from loop.checks.rules import Rules
 from loop.cli.output import say
+from loop.cli.totals import show_totals
 from loop.records.calls import Usage
-from loop.records.plan import Plan, Role
-from loop.records.request import LoadedRequest
-from loop.records.result import Result
-from loop.records.text import counted, dollars, listed, quoted
+from loop.records.text import counted, dollars, joined, listed, quoted
 from loop.records.verdict import Closest, Finding, Verdict
 
 _MATRIX = 12
 _LINES = 20
-_REJECTED = 5
+_ROWS = 50
 
 
-def show_result(result: Result, request: LoadedRequest) -> None:
-    """A run's plans, their distances, and where its log is."""
-    for number, plan in enumerate(result.plans, 1):
-        _show_plan(number, plan, request)
-        for task in (result.overlaps or [[]] * number)[number - 1]:
-            if task["suggested_action"] != "proceed":
-                _wrapped(f"Overlaps task {task['candidate_task_id']}: {task['evidence']}", 3)
+def show_check(candidates: Sequence[Candidate], verdict: Verdict, rules: Rules) -> None:
+    """The screen of `check`."""
+    measures = rules.request.measures if rules.request else {}
+    entries = [
+        Entry(str(number), each.plan.title, totals, measures, isinstance(each, ValidCandidate))
+        for number, (each, totals) in enumerate(zip(candidates, verdict.totals, strict=True), 1)
+        if each.plan
+    ]
+    show_comparison(compare(entries, measures, {}))
+    show_verdict(verdict)
+    show_scope(scope(rules, [each.plan for each in candidates if each.plan]))
+    errors = sum(finding.is_error for finding in verdict.findings)
+    outcome = "Passed" if verdict.passed else f"Failed with {counted(errors, 'error')}"
+    say(
+        f"{outcome}: {counted(len(candidates), 'plan')}.",
+        fg="red" if errors else "green",
+        bold=True,
+    )
+
+
+def show_comparison(table: Comparison | None) -> None:
+    """The table of plans by measures, and which plans are beaten."""
+    if not table:
+        return
+    show_totals(table._replace(rows=table.rows[:_ROWS]))
+    notes = [row.verdict for row in table.rows[:_ROWS] if row.verdict]
+    if rest := table.rows[_ROWS:]:
+        notes.append(f"And {counted(len(rest), 'more plan')}; --json has their totals.")
+    for line in notes:
+        paragraph(line)
+    if notes:
         say()
-    if result.plans or result.rejected:
-        show_verdict(result.verdict)
-    if earlier := result.rejected[:-_REJECTED]:
-        say(f"{counted(len(earlier), 'earlier rejection')}: see `report` or --json.")
-    for rejected in result.rejected[-_REJECTED:]:
-        title = rejected.plan.get("title") if isinstance(rejected.plan, dict) else None
-        which = f"{quoted(title or 'untitled')} (attempt {rejected.attempt})"
-        _wrapped(f"Rejected {which}. {rejected.reasons[0]}")
-    if result.unchecked_constraints:
-        _wrapped(f"Shown to the model but not checked: {' '.join(result.unchecked_constraints)}")
-    verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"
-    how = f"after {counted(result.attempts, 'attempt')} with {result.model}"
-    say(f"{verb} {how}: {spent(result.usage)}.", fg="green" if result.passed else "red", bold=True)
-    say(f"Log: {result.path}\nDigest: {result.digest}")
+
+
+def show_scope(points: Sequence[Point]) -> None:
+    """What was checked and by what, and then what nothing checked."""
+    checked = [f"{_point(point)} [{point.by}]" for point in points if point.by != "nothing"]
+    unchecked = [_point(point) for point in points if point.by == "nothing"]
+    show_sections({"Checked": checked, "Not checked": unchecked}, "")
+    if points:
+        say()
+
+
+def show_sections(sections: dict[str, list[str]], margin: str = "   ") -> None:
+    """Lines beside their headings."""
+    for heading, lines in sections.items():
+        for at, line in enumerate(lines):
+            paragraph(line, 13, "" if at else margin + heading)
 
 
 def show_verdict(verdict: Verdict) -> None:
@@ -48,15 +78,15 @@ def show_verdict(verdict: Verdict) -> None:
         _show_distances(verdict)
         say(f"Closest pair: {_named(closest)}, {closest.distance:.2f} apart.")
     for pair in [pair for pair in verdict.pairs if pair.decided_by][:_LINES]:
-        say(f"Different by the policy: {_named(pair)}, in {listed(pair.decided_by)}.")
+        say(f"Different by the policy: {_named(pair)}, in {joined(map(spaced, pair.decided_by))}.")
     if changes := dict.fromkeys(f"{m.kind} {m.from_} -> {m.to}" for m in verdict.mapped):
-        _wrapped(f"Mapped: {listed(changes)}.")
+        paragraph(f"Mapped: {listed(changes)}.")
     findings = sorted(verdict.findings, key=lambda finding: not finding.is_error)
     for finding in findings[:_LINES]:
-        _wrapped(finding_line(finding))
+        paragraph(finding_line(finding))
     if rest := Counter(f"{f.check}/{f.code}" for f in findings[_LINES:]):
         counts = listed(f"{count:,} {code}" for code, count in rest.most_common())
-        _wrapped(f"And {rest.total():,} more ({counts}); --json lists them all.")
+        paragraph(f"And {rest.total():,} more ({counts}); --json lists them all.")
     say()
 
 
@@ -65,7 +95,9 @@ def finding_line(finding: Finding) -> str:
     numbers = [str(index + 1) for index in finding.plans]
     about = " and ".join(numbers) if len(numbers) < 3 else listed(numbers)
     where = f", plan{'s' if numbers[1:] else ''} {about}" if numbers else ""
-    return f"{finding.severity} ({finding.check}){where}: {finding.message}"
+    unquoted = finding.quote and finding.quote not in finding.message
+    words = f"{quoted(finding.quote, 200)}. " if unquoted else ""
+    return f"{finding.severity} ({finding.check}){where}: {words}{finding.message}"
 
 
 def spent(usage: Usage) -> str:
@@ -73,37 +105,8 @@ def spent(usage: Usage) -> str:
     return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost)}"
 
 
-def _show_plan(number: int, plan: Plan, request: LoadedRequest) -> None:
-    say(" ".join(f"{number}. {plan.title}  [{plan.operator}]".split()), bold=True)
-    _wrapped(plan.summary, 3)
-    sections = {
-        "Who": [_role(role, request) for role in plan.roles],
-        "Exchange": [
-            f"{e.from_} {e.type.replace('_', ' ')} {e.to}{': ' * bool(e.what)}{e.what}"
-            for e in plan.edges
-        ],
-        "Stages": [
-            f"{s.number}. {s.action}{f' ({s.by})' * bool(s.by)}: {s.description}".removesuffix(": ")
-            for s in plan.stages
-        ],
-        "Details": [
-            f"{key}: {value}" for key, value in (plan.facets | (plan.details or {})).items()
-        ],
-    }
-    for heading, lines in sections.items():
-        for at, line in enumerate(lines):
-            _wrapped(line, 13, "" if at else f"   {heading}")
-
-
-def _role(role: Role, request: LoadedRequest) -> str:
-    cited = []
-    for name in role.capabilities:
-        capability = request.capability(role.participant, name)
-        evidence = "asserted"
-        if capability and capability.source:
-            evidence = capability.source + (f': "{capability.quote}"' if capability.quote else "")
-        cited.append(f"{name} ({evidence})")
-    return f"{role.participant} as {role.role}" + (f", with {', '.join(cited)}" if cited else "")
+def _point(point: Point) -> str:
+    return f"Constraint: {point.what}" if point.constraint else point.what
 
 
 def _show_distances(verdict: Verdict) -> None:
@@ -127,7 +130,7 @@ def _row(head: str, cells: Sequence[str]) -> str:
     return f"{head:>8}" + "".join(f"{cell:>6}" for cell in cells)
 
 
-def _wrapped(text: str, indent: int = 0, heading: str = "") -> None:
+def paragraph(text: str, indent: int = 0, heading: str = "", **style: Any) -> None:
     """One paragraph. Its line breaks are dropped, so that no text can pose as a line of ours."""
     say(
         textwrap.fill(
@@ -136,5 +139,6 @@ def _wrapped(text: str, indent: int = 0, heading: str = "") -> None:
             initial_indent=heading.ljust(indent),
             subsequent_indent=" " * (indent if indent == 3 else indent + 2),
             break_on_hyphens=False,
-        )
+        ),
+        **style,
     )

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from loop.audit.overview import overview
+from loop.audit.reading import read_run
 from loop.cli.flags import runs_option
-from loop.cli.output import json_option, say_json
-from loop.cli.screens import show_result
-from loop.log.chain import read_start
+from loop.cli.output import json_option, note, say, say_json
+from loop.cli.plans import show_plans
 from loop.log.folder import find_run, read_result
 
 
@@ -22,8 +23,12 @@ def show(reference: str, runs: Path, as_json: bool) -> None:
 
 def show_run(run: Path, as_json: bool) -> None:
     """Print the result that a run's folder holds."""
-    request = read_start(run).inputs.request
+    result = read_result(run)
     if as_json:
-        say_json(read_result(run))
-    else:
-        show_result(read_result(run), request)
+        say_json(result)
+        return
+    reading = read_run(run)
+    show_plans(overview(reading), reading.result or result)
+    say(f"Log: {result.path}\nDigest: {result.digest}")
+    if reading.replay.status != "verified":
+        note(f"Warning: the log is {reading.replay.status}. {reading.replay.difference}")

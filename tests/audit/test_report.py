@@ -65,15 +65,15 @@ def test_plans_come_with_their_evidence(read):
     assert "repairer as provider Repairs. I mend kettles source: survey" in text
     assert "library as supplier shelf asserted" in text
     assert "Details duration days parts fuses 0" in text
-    assert "1 constraint that nothing checks, so judge for yourself. No fees." in text
-    assert "Replay Verified" in text
+    assert re.search("Not checked: judge for yourself .*nothing Constraint: No fees.", text)
+    assert "Log verified unchanged since it was written" in text
     assert json.loads((run / "result.json").read_bytes())["digest"] in text
 
 
 def test_attempts_show_findings_mappings_and_rejections(read):
     stray = changed(SHELF, operator="Pooled")
     text = read(make_run([*THREE_ATTEMPTS[:2], batch(stray)]))
-    assert re.search("Attempt 1 1 of 3 plans.*Attempt 2 2 of 3 plans.*Attempt 3 passed", text)
+    assert re.search("Attempt 1 1 of 3 plans.*Attempt 2 2 of 3 plans.*Attempt 3 3 of 3 plans", text)
     assert "Plans 1 and 2. The markers are identical." in text
     assert "Plan 3, operator: Pooled was read as pooling" in text
     assert "Attempt 1 did not pass." in text, "the second prompt"
@@ -83,10 +83,10 @@ def test_attempts_show_findings_mappings_and_rejections(read):
 @pytest.mark.parametrize(
     ("usage", "shown"),
     [
-        (Usage(), "Spent Cost unknown tokens unknown"),
-        (Usage(input_tokens=1200, output_tokens=30), "Spent Cost unknown 1,200 tokens in, 30 out"),
-        (Usage(input_tokens=9, cost=0.00002), "Spent Under $0.0001 9 tokens"),
-        (Usage(input_tokens=9, cost=1.5), "Spent $1.5000 9 tokens"),
+        (Usage(), "Spent Cost unknown; tokens unknown"),
+        (Usage(input_tokens=1200, output_tokens=30), "Spent Cost unknown; 1,200 tokens in, 30 out"),
+        (Usage(input_tokens=9, cost=0.00002), "Spent Under $0.0001; 9 tokens"),
+        (Usage(input_tokens=9, cost=1.5), "Spent $1.5000; 9 tokens"),
     ],
 )
 def test_an_unknown_cost_is_never_zero(read, usage, shown):
@@ -108,7 +108,7 @@ def test_an_unknown_cost_is_never_zero(read, usage, shown):
 def test_runs_that_did_not_pass(read, replies, shown):
     run = make_run(replies)
     assert shown in read(run)
-    assert "Outcome Passed" not in read(run, "--plans-only")
+    assert "plans found" not in read(run, "--plans-only")
 
 
 def test_a_killed_run_shows_its_best_plans_and_then_its_resumption(read):
@@ -117,15 +117,15 @@ def test_a_killed_run_shows_its_best_plans_and_then_its_resumption(read):
     lines = (run / "events.jsonl").read_bytes().splitlines(keepends=True)
     (run / "events.jsonl").write_bytes(b"".join(lines[:8]) + lines[8][:40])
     text = read(run)
-    assert "record is incomplete" in text
+    assert "log is incomplete" in text
     assert "Unfinished 2 of 3 plans" in text
-    assert "The best plans so far" in text
+    assert "What was found" in text
 
     with pytest.raises(PlanLoopError):
         PlanLoop(model=ScriptedModel([])).resume(run)
     PlanLoop(model=ScriptedModel([batch(SHELF)])).resume(run)
     text = read(run)
-    assert "Replay Verified" in text
+    assert "Log verified" in text
     assert re.search(r"Breaks .*\(40 bytes\).*Resumed.*Stopped \(model error\).*Resumed", text)
     assert text.count("no reply Prompt") == 2
 
@@ -174,7 +174,7 @@ def test_a_forged_ending_is_drawn_with_its_flaws(read):
     run = make_run([batch(*GOOD)])
     rechain(run, forge)
     text = read(run)
-    assert "Replay Tampered" in text
+    assert "The log Tampered" in text
     assert "fly not on record" in text
 
 
@@ -221,7 +221,7 @@ def test_plans_only_holds_nothing_private(read, fate):
     text = read(run, "--plans-only")
     assert "secret" not in Path("page.html").read_text(encoding="utf-8").lower()
     assert "I mend kettles" in text
-    assert "1 constraint that nothing checks" in text
+    assert "nothing Constraint: number 1" in text
 
 
 def test_the_command_names_its_file(cli):

@@ -120,15 +120,26 @@ def test_an_arrow_runs_from_the_giver_to_the_taker(visit):
     assert heads == [[False, True], [False, True], [True, False]]
 
 
-def test_a_cell_opens_its_pair(visit):
+def test_a_cell_opens_its_pair_in_words_and_nothing_moves(visit):
     tab = visit(make_run([batch(*GOOD)]))
-    shown = tab.locator("#distances .pair:visible")
-    assert re.match("Plans 1 and 2: .* closest", shown.inner_text())
-    assert "role:repairer:provider" in shown.locator(".shared").inner_text()
-    tab.get_by_title("Plans 3 and 2").click()
+    shown, cell = tab.locator("#distances .pair:visible"), tab.get_by_label("Plans 2 and 3")
+    assert re.match("Plans 1 and 2: .*most alike", shown.inner_text())
+    assert "Repairer as provider" in shown.locator(".shared").inner_text()
+    assert "Stage 3: hand over" in shown.inner_text()
+    assert "stage:3:hand_over" not in tab.inner_text("body")
+    assert "stage:3:hand_over" in shown.locator("details").text_content()
+
+    cell.scroll_into_view_if_needed()
+    before = cell.bounding_box(), tab.evaluate("document.body.scrollHeight")
+    cell.click()
+    assert (cell.bounding_box(), tab.evaluate("document.body.scrollHeight")) == before
     assert shown.inner_text().startswith("Plans 2 and 3:")
-    assert "operator:pooling" in shown.locator(".own").last.inner_text()
-    assert 0 <= shown.bounding_box()["y"] < DESKTOP["height"]
+    borders = "all => all.map(each => getComputedStyle(each).borderTopWidth)"
+    assert tab.locator("#distances input").evaluate_all(borders) == ["0px", "0px", "3px"]
+
+    tab.keyboard.press("ArrowLeft")
+    assert shown.inner_text().startswith("Plans 1 and 3:")
+    assert tab.locator(":focus").get_attribute("aria-label").startswith("Plans 1 and 3")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +154,7 @@ def test_a_phone_needs_no_sideways_scroll(visit, run, plans):
     )
     assert overflowing == []
     assert [box["width"] for box in boxes(tab, ".card")] == [PHONE["width"] - 32] * plans
-    assert tab.locator("#distances td a").count() == plans * (plans - 1)
+    assert tab.locator("#distances td input").count() == plans * (plans - 1) // 2
 
 
 def test_dark_mode_is_dark_but_prints_light_with_every_pair(visit):

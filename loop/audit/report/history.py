@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from loop.audit.report.reading import Reading
+from loop.audit.ending import fate
+from loop.audit.reading import Reading
 from loop.log.events import Called, Judged, Origin, Replied
 from loop.records.calls import Usage, total
+from loop.records.verdict import Finding
 
 
 @dataclass
@@ -16,13 +19,24 @@ class Exchange:
     reply: Replied | None = None
 
 
+class Written(NamedTuple):
+    """A plan as an attempt judged it. `fate` says why it was not kept."""
+
+    title: str
+    attempt: int
+    kept: bool
+    fate: str
+
+
 @dataclass
 class Attempt:
-    """`ruling` is None if the attempt was cut short. `titles` are of the plans that it judged."""
+    """`judged` is None if the attempt was cut short."""
 
     exchanges: list[Exchange] = field(default_factory=list)
-    ruling: Judged | None = None
-    titles: list[str] = field(default_factory=list)
+    judged: Judged | None = None
+    plans: list[Written] = field(default_factory=list)
+    next_prompts: list[str] = field(default_factory=list)
+    """What the next attempt asked of the model that writes plans."""
 
     @property
     def usage(self) -> Usage:
@@ -33,27 +47,52 @@ class Attempt:
         """The `steps` strategy interleaves its plans' calls; a reader follows one at a time."""
         groups = defaultdict(list)
         for exchange in self.exchanges:
-            groups[exchange.call.plan].append(exchange)
+            groups[exchange.call.plan if exchange.call.purpose == "write" else None].append(
+                exchange
+            )
         return dict(groups)
+
+    @property
+    def fed_back(self) -> list[Finding]:
+        """The findings that the model was really shown. A prompt may cut a long one short."""
+        asked = " ".join(" ".join(self.next_prompts).split())
+        findings = self.judged.verdict.findings if self.judged else []
+        return [each for each in findings if " ".join(each.message.split())[:200] in asked]
 
 
 def attempts(reading: Reading) -> dict[int, Attempt]:
     """Each attempt that was begun, by its number."""
     titles = _titles(reading)
     found: dict[int, Attempt] = defaultdict(Attempt)
+    waiting = {}
     for event in reading.events:
         match event:
             case Called():
-                found[event.attempt].exchanges.append(Exchange(event))
-            case Replied() if asked := found[event.attempt].exchanges:
-                asked[-1].reply = event
+                waiting[event.key] = Exchange(event)
+                found[event.attempt].exchanges.append(waiting[event.key])
+                if event.purpose == "write" and (before := found.get(event.attempt - 1)):
+                    before.next_prompts += [message["content"] for message in event.messages[-1:]]
+            case Replied() if event.key in waiting:
+                waiting.pop(event.key).reply = event
             case Judged():
-                found[event.attempt].ruling = event
-                found[event.attempt].titles = [titles.get(each, "") for each in event.plans]
+                found[event.attempt].judged = event
+                found[event.attempt].plans = [
+                    Written(titles.get(origin, ""), origin[0], at in event.kept, _fate(event, at))
+                    for at, origin in enumerate(event.plans)
+                ]
     return dict(found)
 
 
+def _fate(judged: Judged, at: int) -> str:
+    """By the first error that is this plan's own, or that it has beside a plan that was kept."""
+    for finding in judged.verdict.findings if at not in judged.kept else []:
+        others = [index for index in finding.plans if index != at]
+        if finding.is_error and at in finding.plans and set(others) <= set(judged.kept):
+            return fate(finding, str(others[0] + 1) if others else None)
+    return ""
+
+
 def _titles(reading: Reading) -> dict[Origin, str]:
-    pool = reading.pool
+    pool = reading.job and reading.job.pool
     plans = zip(pool.origins, pool.candidates, strict=True) if pool else ()
     return {origin: candidate.plan.title for origin, candidate in plans if candidate.plan}

@@ -9,32 +9,51 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from loop.audit.report.choice import choice
+from loop.audit import words
+from loop.audit.ending import set_aside
+from loop.audit.reading import Reading
+from loop.audit.report.diagram import panels
 from loop.audit.report.history import attempts
-from loop.audit.report.reading import Reading
+from loop.audit.report.plot import plots
+from loop.audit.story import Story
 from loop.records.calls import Usage
-from loop.records.text import counted, dollars, listed
+from loop.records.facts import written
+from loop.records.text import counted, dollars, joined, listed
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
 _ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _HUES = 6
+_MOST_PAIRS_OF_AN_ATTEMPT = 66  # Of 12 plans. An attempt with more gets no heat map.
 _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
 
 
-def page(reading: Reading, *, plans_only: bool) -> str:
-    """A run's report as HTML."""
-    environment, shown = _environment(), choice(reading)
-    style = environment.get_template("style.css").render()
-    names = dict.fromkeys(role.participant for card in shown.cards for role in card.plan.roles)
+def page(story: Story) -> str:
+    """A thread's report as HTML."""
+    environment, first = _environment(), story.rounds[0]
+    most_pairs = max(_MOST_PAIRS_OF_AN_ATTEMPT, *(len(run.pairs) for run in story.rounds))
+    style = environment.get_template("style.css").render(most_pairs=most_pairs)
+    plans = (card.plan for run in story.rounds for card in run.cards)
+    names = dict.fromkeys(role.participant for plan in plans for role in plan.roles)
     html = environment.get_template("page.html").render(
-        run=shown,
-        private=None if plans_only else reading,
-        attempts={} if plans_only else attempts(reading),
+        story=story,
+        first=first,
+        anchors=_anchors(first.private),
         hues={name: number % _HUES for number, name in enumerate(names)},
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
     return _ACTIVE.sub("\ufffd", html)
+
+
+def _anchors(reading: Reading | None) -> dict[str, dict[str, str]]:
+    """Where the page has each participant and source. They are numbered, as an id is any text."""
+    if not reading:
+        return {"participants": {}, "sources": {}}
+    request = reading.start.inputs.request
+    return {
+        "participants": {p.id: f"party-{n}" for n, p in enumerate(request.participants, 1)},
+        "sources": {source.id: f"source-{n}" for n, source in enumerate(request.sources, 1)},
+    }
 
 
 @cache
@@ -49,8 +68,19 @@ def _environment() -> Environment:
     environment.filters |= {
         "counted": counted,
         "listed": listed,
-        "spaced": lambda label: label.replace("_", " "),
-        "apart": "{:.2f}".format,
+        "joined": joined,
+        "written": written,
+        "spaced": words.spaced,
+        "capital": words.capital,
+        "limits_of": words.limits_of,
+        "pieces": words.pieces,
+        "plainly": words.plainly,
+        "marker_words": words.marker_words,
+        "panels": panels,
+        "plots": plots,
+        "attempts": attempts,
+        "set_aside": set_aside,
+        "percent": "{:.0%}".format,
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
         "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
         "when": _when,
@@ -61,7 +91,7 @@ def _environment() -> Environment:
 
 
 def _when(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def _tokens(usage: Usage) -> str:

@@ -9,13 +9,14 @@ from loop.records.text import joined
 from loop.records.verdict import Finding
 
 SAME = "{was} the same plan under other names"
+ALIKE = "{was} too like another plan"
 
 # By `check/code`, or else by check. Each completes "it ..." and "they ...".
 _CAUSES = {
     "diversity/identical": SAME,
     "disguise": SAME,
     "review/same_plan": SAME,
-    "diversity": "{was} too like another plan",
+    "diversity": ALIKE,
     "diversity/repeats_earlier": "repeated an earlier plan",
     "disguise/repeats_earlier": "repeated an earlier plan",
     "limits": "missed a limit",

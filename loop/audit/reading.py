@@ -6,7 +6,6 @@ from pathlib import Path
 from loop.audit.replay import Replay, examine
 from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
-from loop.jobs.plan.pool import Pool
 from loop.log.chain import read_start
 from loop.log.events import AnyEvent, Ended, Started
 from loop.log.folder import read_result
@@ -21,10 +20,10 @@ class Reading:
     start: Started
     events: list[AnyEvent]
     """Empty if the hash chain is broken."""
-    ending: Result | None
+    result: Result | None
     """The result, or for a run that has not ended, the result were it to end here."""
     ended: bool
-    pool: Pool | None = None
+    job: PlanJob | None = None
     """None if the loop does not do what the log says."""
 
 
@@ -38,8 +37,8 @@ def read_run(run: Path) -> Reading:
         return Reading(found, read_start(run), events, logged, ended=bool(logged))
     start, state, _ = retraced
     assert isinstance(state.job, PlanJob)
-    ending = logged or state.result(start, run, "interrupted", None)
-    return Reading(found, start, events, ending, ended=bool(logged), pool=state.job.pool)
+    result = logged or state.result(start, run, "interrupted", None)
+    return Reading(found, start, events, result, ended=bool(logged), job=state.job)
 
 
 def _stored(run: Path) -> Result | None:

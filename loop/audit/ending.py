@@ -1,0 +1,121 @@
+"""How a run ended, and what became of the plans that it did not return."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import JsonValue
+
+from loop.audit.reading import Reading
+from loop.audit.words import passage, plainly
+from loop.checks.rules import Rules
+from loop.jobs.plan.failure import ALIKE, SAME, cause, why_too_few
+from loop.jobs.plan.pool import Pool
+from loop.records.result import Rejected
+from loop.records.text import counted, fold
+from loop.records.verdict import Finding
+
+Tone = Literal["good", "warn", "bad"]
+
+_STOPS = {
+    "budget": ("Out of budget", "The run reached its limit on the model's tokens, cost or time."),
+    "model_error": ("Model failed", "The model's service failed."),
+    "interrupted": ("Interrupted", "The run was stopped before it could finish."),
+    "unfinished": ("Unfinished", "The run is still going, or was killed."),
+}
+
+
+class Ending(NamedTuple):
+    """`why` is a sentence for a run that did not pass, and `more` has any that follow it."""
+
+    outcome: str
+    """A result's outcome, or `unfinished`, or `unknown` if no result can be read."""
+    tone: Tone
+    headline: str
+    gloss: str = ""
+    why: str = ""
+    more: tuple[str, ...] = ()
+
+
+class SetAside(NamedTuple):
+    """A plan that was not returned."""
+
+    title: str
+    attempt: int
+    fate: str
+    """One or two sentences."""
+    reasons: list[str]
+    passages: list[tuple[str, str]]
+    """Each text of the plan that is at fault, with the words at fault."""
+    written: JsonValue
+    mended: int | None = None
+    """The number of the returned plan that is a later version of this one."""
+
+
+def ending(reading: Reading, rules: Rules, private: bool) -> Ending:
+    """Without `private`, no logged text is repeated."""
+    if not (result := reading.result):
+        return Ending("unknown", "warn", "Unknown", why="No result can be read from this run.")
+    outcome = result.outcome if reading.ended else "unfinished"
+    found = f"{len(result.plans)} of {counted(rules.needed, 'plan')}"
+    after = f"after {counted(result.attempts, 'attempt')}"
+    logged = (result.error,) if private and result.error else ()
+    if outcome == "passed":
+        return Ending(outcome, "good", f"{found} found", after)
+    if outcome in _STOPS:
+        headline, why = _STOPS[outcome]
+        return Ending(outcome, "warn", headline, f"{found}, {after}", why, logged)
+    job = reading.job
+    why = why_too_few(job.pool, job.attempts.verdicts) if job else f"Only {found} were found."
+    return Ending(outcome, "bad", "Did not pass", f"{found}, {after}", why)
+
+
+def set_aside(reading: Reading, prefix: str = "") -> list[SetAside]:
+    """Where the log cannot be followed, the reasons are given as they were logged."""
+    rejected = reading.result.rejected if reading.result else []
+    if not reading.job:
+        return [SetAside(_title(r), r.attempt, "", r.reasons, [], r.plan) for r in rejected]
+    pool = reading.job.pool
+    numbers = (n for n in range(len(pool.candidates)) if n not in pool.best.chosen)
+    return [_explained(pool, n, each, prefix) for n, each in zip(numbers, rejected, strict=False)]
+
+
+def fate(finding: Finding, other: str | None = None) -> str:
+    """What an error meant for a plan. `other` is the label of the plan that it clashed with."""
+    what = cause(finding)
+    if other and what == SAME:
+        return f"It was plan {other} under other names."
+    if other and what == ALIKE:
+        return f"It was too like plan {other}."
+    return f"It {what.format(was='was')}."
+
+
+def _explained(pool: Pool, number: int, rejected: Rejected, prefix: str) -> SetAside:
+    plan, faults, chosen = pool.candidates[number].plan, pool.faults(number), pool.best.chosen
+    own = [finding for finding, kept in faults if kept is None]
+    if faults:
+        finding, kept = faults[0]
+        sentence = fate(finding, None if kept is None else f"{prefix}{chosen.index(kept) + 1}")
+    else:
+        sentence = "It has no fault, but the plans that were kept differ more, or came first."
+    later = (
+        place
+        for place, kept in enumerate(chosen, 1)
+        if pool.origins[kept][0] > rejected.attempt
+        and fold(pool.valid[kept].plan.title) == fold(_title(rejected))
+    )
+    if mended := next(later, None):
+        first = sentence if own else ""
+        sentence = f"{first} A mended version was kept, as plan {prefix}{mended}.".strip()
+    return SetAside(
+        title=_title(rejected),
+        attempt=rejected.attempt,
+        fate=sentence,
+        reasons=list(dict.fromkeys(map(plainly, own))),
+        passages=[(passage(plan, each.quote), each.quote) for each in own if plan and each.quote],
+        written=rejected.plan,
+        mended=mended,
+    )
+
+
+def _title(rejected: Rejected) -> str:
+    title = rejected.plan.get("title") if isinstance(rejected.plan, dict) else None
+    return title if isinstance(title, str) and title else "Untitled"

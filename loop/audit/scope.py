@@ -1,0 +1,74 @@
+"""What was checked and by what, and what nothing checked, so that a pass promises no more."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from loop.audit.words import spaced
+from loop.checks.rules import Rules
+from loop.records.facts import written
+from loop.records.plan import Plan
+from loop.records.request import LoadedRequest
+from loop.records.text import counted, joined, listed
+
+Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
+
+
+class Point(NamedTuple):
+    """One thing that could be wrong with a plan, and what looked for that."""
+
+    by: Checker
+    what: str
+    constraint: bool = False
+    """Whether `what` is one of the request's constraints, in its own words."""
+
+
+def scope(
+    rules: Rules, plans: Sequence[Plan], *, checks: Sequence[str] = (), private: bool = True
+) -> list[Point]:
+    """`checks` names the user's. Without `private`, nothing of the request is quoted."""
+    if not (request := rules.request):
+        return [Point("nothing", "Grounding and limits: those need --request.")]
+    points = [*_numbers(request, private), *_record(request, rules, plans, private)]
+    if checks:
+        points.append(Point("your code", f"Your own checks: {listed(checks)}."))
+    for number, constraint in enumerate(request.constraints, 1):
+        words = constraint if private else f"number {number}, whose words are left out."
+        points.append(Point("nothing", words, constraint=True))
+    return [*points, *_sentences(request, rules, plans)]
+
+
+def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
+    limited = [spaced(name) for name, each in request.measures.items() if any(each.limits())]
+    if limited:
+        yield Point("arithmetic", f"The limit{'s' * bool(limited[1:])} on {joined(limited)}.")
+    else:
+        yield Point("nothing", "Costs, dates and amounts: the request sets no limit on any.")
+    if request.measures:
+        yield Point("arithmetic", "Each quantity, against the least and the most on record.")
+    wanted = [f"{spaced(name)} includes {written(value)}" for name, value in request.only.items()]
+    if wanted:
+        yield Point("record", f"Eligibility: {joined(wanted)}." if private else "Eligibility.")
+
+
+def _record(
+    request: LoadedRequest, rules: Rules, plans: Sequence[Plan], private: bool
+) -> Iterator[Point]:
+    yield Point("record", "Every party, and every capability that a plan cites, is on record.")
+    for verb, names in (("Every plan uses", request.require), ("No plan uses", request.exclude)):
+        if names:
+            which = listed(map(request.name_of, names)) if private else "what the request names"
+            yield Point("record", f"{verb} {which}.")
+    if rules.policy.claims != "off":
+        lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
+        yield Point("record", f"Figures, certificates and names in the plans' sentences.{lenient}")
+    cited = (request.capability(*key) for key in {key for plan in plans for key in plan.cited})
+    if asserted := sum(1 for capability in cited if capability and not capability.source):
+        which = "1 capability" if asserted == 1 else f"{asserted:,} capabilities"
+        yield Point("nothing", f"{which} that the request asserts with no source.")
+
+
+def _sentences(request: LoadedRequest, rules: Rules, plans: Sequence[Plan]) -> Iterator[Point]:
+    cast = {role.participant for plan in plans for role in plan.roles}
+    if terms := sum(len(each.conditions) for each in request.participants if each.id in cast):
+        yield Point("nothing", f"{counted(terms, 'condition')} that the parties set.")
+    yield Point("nothing", "Whether the work described is within the record, and serves the goal.")

@@ -1,0 +1,57 @@
+"""The table of plans by measures, in a terminal."""
+
+import shutil
+from collections.abc import Iterator
+
+from loop.audit.comparison import Comparison
+from loop.audit.words import capital
+from loop.cli.output import say, say_table
+from loop.records.facts import written
+
+_TITLE = 30
+
+
+def show_totals(table: Comparison) -> None:
+    """Measures that do not fit the terminal go on in a second table."""
+    from rich.cells import cell_len
+
+    header, *lines = _lines(table)
+    widths = [max(map(cell_len, column)) + 2 for column in zip(header, *lines, strict=True)]
+    room = shutil.get_terminal_size((100, 0)).columns - widths[0]
+    groups: list[list[int]] = []
+    for column in range(1, len(header)):
+        if not groups or sum(widths[each] for each in (*groups[-1], column)) > room:
+            groups.append([])
+        groups[-1].append(column)
+    for group in groups:
+        cut = ([line[each] for each in (0, *group)] for line in (header, *lines))
+        say_table(next(cut), [line for line in cut if any(line[1:])])
+        say()
+
+
+def _lines(table: Comparison) -> Iterator[list[str]]:
+    columns = table.columns
+    yield ["Plan", *(capital(column.name) for column in columns)]
+    yield ["Limit", *(column.limit for column in columns)]
+    yield [
+        "Best possible",
+        *("" if c.best is None else written(c.best, c.measure.unit) for c in columns),
+    ]
+    for entry, cells, *_ in table.rows:
+        yield [
+            _short(f"{entry.label}. {'' if entry.sound else '(fails) '}{entry.title}"),
+            *(cell.text for cell in cells),
+        ]
+        yield ["", *(_aside(cell.room_text) for cell in cells)]
+        yield ["", *(_aside(cell.gap_text) for cell in cells)]
+
+
+def _aside(text: str) -> str:
+    return text and f"({text})"
+
+
+def _short(title: str) -> str:
+    from rich.cells import cell_len, set_cell_size
+
+    title = " ".join(title.split())
+    return title if cell_len(title) <= _TITLE else set_cell_size(title, _TITLE - 1) + "…"
