@@ -77,7 +77,7 @@ def test_attempts_show_findings_mappings_and_rejections(read):
     assert "Plans 1 and 2. The markers are identical." in text
     assert "Plan 3, operator: Pooled was read as pooling" in text
     assert "Attempt 1 did not pass." in text, "the second prompt"
-    assert re.search(r"set aside .*A tool shelf attempt 2 [^{]*'magic'", text)
+    assert re.search(r"A tool shelf mended and kept attempt 2 [^{]*as plan 3[^{]*'magic'", text)
 
 
 @pytest.mark.parametrize(
