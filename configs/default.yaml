@@ -8,4 +8,5 @@ require_source: false   # true: a capability with no source cannot be cited
 disguise_check: true    # fail two plans that are one arrangement under different labels
 retry: replace          # keep the good plans; or regenerate the whole batch
 extra_markers: []       # uses (who uses which capability), link (who gives to whom)
+claims: warn            # a figure, credential or party that is not on record: off, warn or error
 decisive_facets: []     # plans that differ on one of these are different, whatever their distance

@@ -4,3 +4,4 @@ frozen: true
 extra_markers: [uses, link]
 min_distance: 0.25      # another supplier or carrier changes about a third of these markers
 decisive_facets: [origin, transport]   # for options that differ within one supplier or carrier
+claims: error           # a price or certificate that is not on record fails the plan

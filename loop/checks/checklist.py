@@ -6,6 +6,7 @@ It must be off unless the policy or the request asks for it, so that old logs ke
 from collections.abc import Callable, Iterable
 
 from loop.checks.candidate import ValidCandidate
+from loop.checks.claims.check import claims
 from loop.checks.coherence import coherence
 from loop.checks.details import details
 from loop.checks.disguise.check import disguise
@@ -27,6 +28,7 @@ PLAN_CHECKS: list[PlanCheck] = [
     constraints,
     details,
     limits,
+    claims,
 ]
 """Each sees one plan whose shape is right and whose labels are mapped."""
 

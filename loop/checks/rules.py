@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from loop.checks.claims.record import Record
 from loop.checks.totals import Cited, Offer, offers
 from loop.errors import InputError
 from loop.records.plan import Plan
@@ -77,6 +78,11 @@ class Rules:
     def offers(self) -> dict[Cited, Offer]:
         """Every capability with facts, as the measures see it."""
         return offers(self.request.participants, self.request.measures) if self.request else {}
+
+    @cached_property
+    def claimable(self) -> Record | None:
+        """The figures, credentials and names that a plan's sentences are held to."""
+        return Record(self.request) if self.request else None
 
     @cached_property
     def participant_ids(self) -> dict[str, str]:

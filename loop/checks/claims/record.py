@@ -1,0 +1,88 @@
+"""All that a request has on record, as the `claims` check looks things up in it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+
+from loop.checks.claims.amounts import Amount, Amounts, Unit, amounts_in, unit_named, unit_of
+from loop.checks.claims.credentials import Holdings
+from loop.checks.claims.names import Names
+from loop.checks.totals import BOUNDS
+from loop.records.facts import written
+from loop.records.languages import ENGLISH, language_code
+from loop.records.request import LoadedRequest, Participant
+
+
+class Record:
+    """Each part is worked out when a plan first needs it, since sources can be long."""
+
+    def __init__(self, request: LoadedRequest) -> None:
+        self.request = request
+        self.english = language_code(request.language) == ENGLISH
+        self.units = {name: unit_of(name, measure) for name, measure in request.measures.items()}
+        self.able = {each.id for each in request.participants if each.capabilities}
+        self.suppliers = {
+            each.id for each in request.participants if any(c.facts for c in each.capabilities)
+        }
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.request, [*self._statements(), *(s.text for s in self.request.sources)])
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        own = {each.id: list(_said_of(each)) for each in self.request.participants}
+        return Holdings(self.request, own, self.names)
+
+    @cached_property
+    def stated(self) -> Amounts:
+        """The facts, and the figures in the request's own sentences."""
+        said = (amounts_in(text, english=self.english) for text in set(self._statements()))
+        return Amounts([*self._facts(), *(amount for amounts in said for amount in amounts)])
+
+    @cached_property
+    def sourced(self) -> Amounts:
+        """The figures in the sources. A fact says better than its table row what it is of."""
+        facts: dict[str | None, set[Decimal]] = defaultdict(set)
+        for each in self.request.participants:
+            for capability in each.capabilities:
+                numbers = (v for v in capability.facts.values() if isinstance(v, Decimal))
+                facts[capability.source].update(numbers)
+        return Amounts(
+            amount
+            for source in self.request.sources
+            for amount in amounts_in(source.text, english=self.english)
+            if amount.sort != "bare" or amount.value not in facts[source.id]
+        )
+
+    def _statements(self) -> Iterator[str]:
+        request = self.request
+        yield from (request.goal, request.context, *request.constraints)
+        yield from map(written, request.only.values())
+        for each in request.participants:
+            yield from _said_of(each)
+
+    def _facts(self) -> Iterator[Amount]:
+        units = dict.fromkeys(BOUNDS, Unit("count"))
+        for name, measure in self.request.measures.items():
+            units |= dict.fromkeys(measure.summed, self.units[name])
+            yield from (self.units[name].of(limit) for _, limit in measure.limits())
+        for each in self.request.participants:
+            for fact, value in (item for c in each.capabilities for item in c.facts.items()):
+                if isinstance(value, Decimal):
+                    yield (units.get(fact) or unit_named(fact)).of(value)
+                    if fact not in units:  # An `on_time` of 98 or 0.98, or a `discount` of 5.
+                        yield from (Amount("share", value), Amount("share", value * 100))
+
+
+def _said_of(participant: Participant) -> Iterator[str]:
+    yield participant.about
+    for capability in participant.capabilities:
+        yield from (capability.description, capability.quote or "")
+        for name, value in capability.facts.items():
+            if value and not isinstance(value, Decimal):
+                values = value if isinstance(value, list) else [value]
+                yield from (f"{name.replace('_', ' ')}: {each}" for each in values)
+    for condition in participant.conditions:
+        yield from (condition.description, condition.quote or "")

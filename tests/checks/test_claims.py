@@ -1,0 +1,164 @@
+import pytest
+
+from loop import evaluate_batch
+from tests.samples import changed, plan
+
+
+def foundry(name, price, tooling, days, *certified, **more):
+    facts = {"price": price, "tooling": tooling, "days": days, "certified": list(certified)}
+    offer = {"id": "housings", "facts": facts | {"max_quantity": 4000}}
+    return {"id": name, "capabilities": [offer], **more}
+
+
+REQUEST = {
+    "goal": "Get 5,000 pump housings to the plant within 60 days.",
+    "context": "Suppliers should hold ISO 14001 by next year. Freight was 1.2k last time.",
+    "participants": [
+        {"id": "plant"},
+        foundry("alder_castings", 21.5, 4000, 42, "ISO 9001", conditions=["Wants a 30% deposit."]),
+        foundry("birch", 24.25, 1250, 14, "ISO 9001", "IATF 16949"),
+        foundry("corvo", 19, 9000, 72, "NSF/ANSI 61"),
+        foundry("dogwood", 28, 0, 35),
+    ],
+    "sources": [
+        {
+            "id": "calls",
+            "text": "Birch takes a fifth off reorders. It is also UL 778 listed. Alder has no "
+            "AS9100, and its ISO 45001 has lapsed.",
+        }
+    ],
+    "measures": {
+        "housings": {"each": 1, "at_least": 5000},
+        "cost": {"each": "price", "once": "tooling", "at_most": 120000, "unit": "USD"},
+        "lead_time": {"highest": "days", "at_most": 60, "unit": "days"},
+    },
+    "exclude": ["corvo"],
+}
+SPLIT = plan(
+    "Two foundries",
+    "direct_service",
+    ["plant receiver", "alder_castings provider housings", "birch provider housings"],
+    ["alder_castings delivers plant", "birch delivers plant"],
+    ["perform alder_castings The housings are made."],
+    quantities=[
+        {"participant": "alder_castings", "capability": "housings", "quantity": 3000},
+        {"participant": "birch", "capability": "housings", "quantity": 2000},
+    ],
+)
+
+
+def claims(sentence, level="error", **request):
+    policy = {"frozen": True, "min_candidates": 1, "claims": level}
+    verdict = evaluate_batch([changed(SPLIT, summary=sentence)], policy, request=REQUEST | request)
+    assert {f.check for f in verdict.findings if f.code != "too_few"} <= {"claims"}
+    return [finding for finding in verdict.findings if finding.check == "claims"]
+
+
+HONEST = """
+Alder casts 3,000 housings at $21.50 each, $64,500 in all, plus four thousand dollars of tooling.
+Alder's share comes to $68,500 and Birch's to $49,750, so the total is 118,250 USD.
+The total of about $118k leaves $1,750, or 1.5% of the budget, and 18 days to spare.
+That is $23.65 a unit, with $5,250 of tooling, and stays under $119,000.
+Alder gets 60% of the order and Birch two fifths; Alder runs at 75% of its capacity.
+Freight should again cost twelve hundred dollars, and Birch gives 20% off reorders.
+The plant pays a 30% deposit and the other 70% later.
+Alder delivers in six weeks, Birch in two weeks, and everything arrives within 50 days.
+Birch is 28 days faster than Alder, and $2.75 dearer.
+The plant inspects the first 50 housings within 3 days and pays within 30 days.
+Alder reports twice a week, ships in lots of 250 housings and gives 5 days' notice.
+Alder sends 20 sample housings within 10 days, and the plant checks 10% of each lot.
+The plant pays half up front and half on delivery, aiming to keep scrap under 2%.
+If Alder is more than 5 days late, the plant calls a meeting.
+A third supplier is added next quarter, and the plant pays on 15 June 2027.
+Alder and Birch are both ISO 9001 certified, and Birch also holds IATF 16949 and UL 778.
+The plant buys from an IATF 16949 certified foundry and from ISO 9001:2015-certified Alder.
+The plant receives ISO 9001 certified housings, each lot with a certificate of conformity.
+Alder lacks IATF 16949 and is not certified to NSF 61, so it will obtain AS9100.
+Alder applies for NSF 61 certification, and the plant checks that Birch has a valid licence.
+Only certified suppliers are used, and the drawings are licensed under the plant's terms.
+Corvo is not used.
+Corvo is excluded, and Dogwood gets no order.
+The plant buys from Alder instead of Corvo, since Corvo needs 72 days.
+Unlike Corvo, Alder delivers in time without Dogwood.
+This avoids ordering from Corvo or Dogwood, and nothing is bought from Dogwood.
+Dogwood charges $28 a unit, and Corvo takes 72 days.
+Corvo, which holds NSF 61, would miss the date.
+The order moves away from Corvo to Alder.
+If Alder slips, the plant orders the rest from Dogwood.
+Dogwood stays in reserve.
+"""
+
+
+@pytest.mark.parametrize("sentence", HONEST.strip().splitlines())
+def test_an_honest_sentence_passes(sentence):
+    assert [finding.message for finding in claims(sentence)] == []
+
+
+FAULTS = {
+    "unrecorded_figure": [
+        "Alder casts them for [$14] each.",
+        "Alder casts them at [fourteen dollars] a unit.",
+        "The total is [$109,000].",
+        "Shipping adds [1.300,50 €].",
+        "Alder wants a setup fee of [2.7k].",
+        "The plant pays Birch [640] per run.",
+        "Birch supplies them at [17] apiece.",
+        "Alder gives a [15 percent] discount.",
+        "Alder takes [a third] off the price.",
+        "Alder has a [99%] on-time rate.",
+        "Alder delivers in [21 days].",
+        "Alder's lead time is [four weeks].",
+        "Everything arrives within [30 days].",
+        "Birch supplies [2,600 housings].",
+    ],
+    "unrecorded_credential": [
+        "Alder pours 5,000 castings in its own foundry, certified to [NSF 61].",
+        "Alder is [IATF 16949] certified.",
+        "Alder and Birch both hold [IATF 16949].",
+        "Alder casts them to [AS9100].",
+        "Alder holds [ISO 45001].",
+        "Birch holds [ISO 14001].",
+        "Birch holds ISO 9001 and [ISO 900].",
+        "They come from an [FDA-approved] foundry.",
+        "The plant, which is [accredited], receives them.",
+        "Birch has twenty [years of casting experience].",
+    ],
+    "absent_participant": [
+        "[The plant buys the rest from Corvo].",
+        "[Corvo machines the castings], and Alder packs them.",
+        "Alder casts them, [and Dogwood will paint them].",
+        "[Alder subcontracts the machining to Dogwood].",
+        "[Corvo's trucks carry them].",
+        "[The plant orders from Alder and Dogwood].",
+        "If Alder slips, [the plant orders from Corvo].",
+        "[Corvo supplies them instead of Birch].",
+        "[The plant also uses corvo].",
+    ],
+}
+
+
+@pytest.mark.parametrize(("code", "marked"), [(c, s) for c, many in FAULTS.items() for s in many])
+def test_the_words_at_fault_are_quoted(code, marked):
+    found = claims(marked.replace("[", "").replace("]", ""))
+    quote = marked.partition("[")[2].partition("]")[0]
+    assert [(f.code, f.quote, f.plans, f.severity) for f in found] == [(code, quote, [0], "error")]
+
+
+def test_the_policy_says_what_a_fault_costs():
+    assert [finding.severity for finding in claims("It costs $14.", "warn")] == ["warning"]
+    assert claims("It costs $14.", "off") == []
+    for policy, severity in {"default": "warning", "sourcing": "error"}.items():
+        verdict = evaluate_batch([changed(SPLIT, title="For $14")], policy, request=REQUEST)
+        assert [f.severity for f in verdict.findings if f.check == "claims"] == [severity]
+
+
+def test_a_wrong_total_is_told_the_right_one():
+    assert "cost comes to 118,250 USD" in claims("It all costs $99,000.")[0].message
+
+
+def test_in_another_language_only_a_figure_fails():
+    found = claims("Alder hat kein IATF 16949 und nimmt 14,75 € statt 21,50 €.", language="de")
+    assert [(f.quote, f.severity) for f in found] == [
+        ("14,75 €", "error"),
+        ("IATF 16949", "warning"),
+    ]
