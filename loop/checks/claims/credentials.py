@@ -38,7 +38,8 @@ _ANY_PAPER = any_of(
     r"certif\w+ accredit\w+ licen[cs]\w+ charter\w* authori[sz]\w+ qualifi\w+ permits?"
 )
 _A_PAST = any_of(
-    r"award\w* prizes? track_record years decades? experienc\w+ since ha(?:s|ve)_\w+ed"
+    r"award\w* prizes? track_record years decades? experienc\w+ since "
+    r"ha(?:s|ve)_\w+ed"
 )
 _CHECKED = any_of(r"background_checks? cleared vetting")
 
@@ -46,7 +47,8 @@ _CHECKED = any_of(r"background_checks? cleared vetting")
 _UNCLAIMED = any_of(
     r"no not non(?=-$) never nor neither without cannot \w+n['’]t lack\w* los(?:t|es) missing "
     r"obtain\w* get(?:s|ting)? gain\w* earn\w* seek\w* pursu\w+ appl(?:y|ies|ied|ying)_for "
-    r"towards? become\w* achiev(?:e|es|ing) renew\w* await\w* pending prepar\w+_for (?:will|to)_(?:be|have) "
+    r"towards? become\w* achiev(?:e|es|ing) renew\w* await\w* pending prepar\w+_for "
+    r"(?:will|to)_(?:be|have) "
     r"if unless whether once until must should need\w* requir\w+ only_(?:from|use\w*) "
     r"(?:check|confirm|request|ask|demand|insist|look)(?:s|ing)? verif(?:y|ies|ying) rather_than "
     r"instead_of"
@@ -105,8 +107,9 @@ class Holdings:
             self._said[who] += [part for text in texts for part in SENTENCE_END.split(text)]
         citers: dict[str | None, set[str]] = defaultdict(set)
         for each in request.participants:
-            for item in (*each.capabilities, *each.conditions):
-                citers[item.source].add(each.id)
+            cited = [c.source for c in each.capabilities] + [c.source for c in each.conditions]
+            for name in cited:
+                citers[name].add(each.id)
         for source in request.sources:
             self._share_out(source.text, citers[source.id], names)
         for text in (request.goal, request.context, *request.constraints):

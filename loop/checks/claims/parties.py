@@ -29,8 +29,8 @@ _DOES = re.compile(
 # Verbs that describe someone, where others give them something to do.
 _DESCRIBES = any_of(
     r"be have is was has does needs requires wants costs charges quotes offers lacks "
-    r"fails misses exceeds remains? stays? seems looks loses drops sits falls as its this plus versus prices terms "
-    r"takes(?=_(?:too|longer|\w+_(?:days|weeks|months)))"
+    r"fails misses exceeds remains? stays? seems looks loses drops sits falls as its this plus "
+    r"versus prices terms takes(?=_(?:too|longer|\w+_(?:days|weeks|months)))"
 )
 _SET_ASIDE = any_of(
     r"no not none nothing never nor neither without cannot \w+n['’]t unlike than instead "
