@@ -13,7 +13,6 @@ Cited = tuple[str, str]
 """A participant's id, and the id of one of its capabilities."""
 
 ZERO, ONE = Decimal(0), Decimal(1)
-BOUNDS = ("min_quantity", "max_quantity", "step")
 _PRECISION = 300  # More digits than sums of products of any two facts can have.
 
 
@@ -37,7 +36,7 @@ class Offer(NamedTuple):
     """False if no `each` applies to it, so that it is simply used or not."""
 
     def bound(self, name: str) -> Decimal | None:
-        """One of `BOUNDS`, if it is known."""
+        """One of `facts.BOUNDS`, if it is known."""
         return value if isinstance(value := self.facts.get(name), Decimal) else None
 
     @property

@@ -38,16 +38,22 @@ class Document:
         return ", ".join([self.name, *line, *([dotted(place)] if place else [])])
 
 
-def read_text(path: Path) -> str:
-    """A file's text, from UTF-8, UTF-16 or UTF-32, with plain line ends."""
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """A file's content, if it is within the limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"{path}: cannot be read ({reason}). Check the path.") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: is larger than 10 MB. Shorten or split it.")
+    if len(data) > limit:
+        raise InputError(f"{path}: is larger than {limit // 10**6} MB. Shorten or split it.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A file's text, from UTF-8, UTF-16 or UTF-32, with plain line ends."""
+    data = read_bytes(path)
     try:
         return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:

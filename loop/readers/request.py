@@ -2,29 +2,38 @@
 
 import os
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ValidationInfo, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from loop.errors import InputError
 from loop.readers.builtin import is_name
+from loop.readers.consistency import check_constraints, check_facts, check_ids
+from loop.readers.evidence import check_evidence, warn_of_unquoted_numbers
 from loop.readers.files import FileOrData, document, parse, read_text
+from loop.readers.paths import inside
 from loop.records.base import Mistake
 from loop.records.calls import split_model
 from loop.records.data import Place
 from loop.records.details import schema_problem
 from loop.records.plan import Plan
-from loop.records.request import Capability, LoadedRequest, Participant, Source
-from loop.records.text import fold, quoted, suggestion
+from loop.records.request import MAX_PARTICIPANTS, LoadedRequest, Participant, Source
+from loop.records.table import Table
 
-_PLAIN_QUOTES = str.maketrans("‘’‚‛“”„‟«»", '\'\'\'\'""""""')
+
+def _one_or_more(tables: object) -> object:
+    return [tables] if isinstance(tables, Mapping) else tables
 
 
 class Request(LoadedRequest):
     """What to plan, and who can take part. `docs/requests.md` describes the file."""
+
+    participants: list[Participant] = Field(default=[], max_length=MAX_PARTICIPANTS)
+    """Who can take part, besides those in `tables`."""
+    tables: Annotated[list[Table], BeforeValidator(_one_or_more)] = Field([], exclude=True)
+    """Spreadsheets. Loading a request moves their rows to `participants` and `sources`."""
 
     @field_validator("sources")
     @classmethod
@@ -59,34 +68,21 @@ class Request(LoadedRequest):
         ]
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        _distinct(("participants",), self.participants)
-        _distinct(("sources",), self.sources)
-        texts = {source.id: _comparable(source.text) for source in self.sources}
-        for i, participant in enumerate(self.participants):
-            _distinct(("participants", i, "capabilities"), participant.capabilities)
-            for j, capability in enumerate(participant.capabilities):
-                _check_evidence(("participants", i, "capabilities", j), capability, texts)
-        self._check_constraints()
+    def _consistent(self, info: ValidationInfo) -> Self:
+        if self.tables:
+            from loop.readers.tables.joining import with_tables
+
+            participants, sources = with_tables(self, self.tables, info.context or Path())
+            vars(self).update(participants=participants, sources=sources, tables=[])
+            self.model_fields_set.update(("participants", "sources"))
+        check_ids(self)
+        check_evidence(self)
+        check_facts(self)
+        check_constraints(self)
         if self.details is not None and (problem := schema_problem(self.details)):
             raise Mistake(("details",), problem)
+        warn_of_unquoted_numbers(self)
         return self
-
-    def _check_constraints(self) -> None:
-        known = {fold(name): name for each in self.participants for name in each.ids}
-        for key, names in (("require", self.require), ("exclude", self.exclude)):
-            for i, name in enumerate(names):
-                if fold(name) not in known:
-                    advice = suggestion(name, known.values())
-                    raise Mistake(
-                        (key, i), f"{quoted(name)} is no participant or capability. {advice}"
-                    )
-        allowed = {fold(name) for each in self.usable() for name in each.ids}
-        if not allowed:
-            raise Mistake(("exclude",), "leaves no participant. Exclude fewer.")
-        for i, name in enumerate(self.require):
-            if fold(name) not in allowed:
-                raise Mistake(("require", i), f"{quoted(name)} is ruled out by exclude. Drop one.")
 
 
 def load_request(source: Request | FileOrData) -> Request:
@@ -102,46 +98,8 @@ def _with_text(source: Source, place: Place, folder: Path) -> Source:
         raise Mistake(place, "needs either text or path. Give one of them.")
     if not source.path:
         return source
-    path = folder / source.path.replace("\\", "/")
-    if "\0" in source.path or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
-        raise Mistake((*place, "path"), "lies outside the request's folder. Move the file into it.")
+    path = inside(folder, source.path, (*place, "path"))
     try:
         return Source(id=source.id, text=read_text(path).strip() or "(empty)")
     except InputError as error:
         raise Mistake((*place, "path"), str(error)) from error
-
-
-def _distinct(place: Place, records: Iterable[Participant | Capability | Source]) -> None:
-    seen: set[str] = set()
-    for i, record in enumerate(records):
-        if fold(record.id) in seen:
-            raise Mistake(
-                (*place, i, "id"),
-                f"{quoted(record.id)} is used twice (case and separators aside). Rename one.",
-            )
-        seen.add(fold(record.id))
-
-
-def _check_evidence(place: Place, capability: Capability, texts: Mapping[str, str]) -> None:
-    source, quote = capability.source, capability.quote
-    if source is None:
-        if quote:
-            raise Mistake(place, "has a quote but no source. Name the source that it comes from.")
-        return
-    text = texts.get(source) or next(
-        (t for id_, t in texts.items() if fold(id_) == fold(source)), None
-    )
-    if text is None:
-        raise Mistake(
-            (*place, "source"), f"no source is called {quoted(source)}. {suggestion(source, texts)}"
-        )
-    if quote and _comparable(quote) not in text:
-        raise Mistake(
-            (*place, "quote"),
-            f"{quoted(quote)} is not in the source {quoted(source)}. Copy the words exactly.",
-        )
-
-
-def _comparable(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES).casefold()
-    return "".join(plain.split())

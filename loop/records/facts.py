@@ -15,6 +15,9 @@ DIGITS = 15
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9](_?[0-9])*)(\.[0-9]+)?|\.[0-9]+)([eE][-+][0-9][0-9]?)?")
 
+BOUNDS = ("min_quantity", "max_quantity", "step")
+"""The facts that bound a capability's quantity."""
+
 Value = Decimal | str | list[str]
 
 
@@ -46,6 +49,19 @@ def written(value: Value | None, unit: str = "") -> str:
 def includes(fact: Value, wanted: Value) -> bool:
     """Whether a fact is, or includes, all that is wanted. Case and separators do not count."""
     return _items(wanted) <= _items(fact)
+
+
+def bounds_problem(facts: Mapping[str, Value | None]) -> tuple[str, str] | None:
+    """A fact that leaves no quantity possible, and what is wrong with it."""
+    least, most, step = (v if isinstance(v := facts.get(n), Decimal) else None for n in BOUNDS)
+    if step is not None and step <= 0:
+        return "step", "should be above 0. Correct it, or leave it out for steps of 1."
+    for name, bound in (("min_quantity", least), ("max_quantity", most)):
+        if bound is not None and bound < 0:
+            return name, "is below 0. Correct it."
+    if least is not None and most is not None and least > most:
+        return "min_quantity", f"is above max_quantity, which is {written(most)}. Correct one."
+    return None
 
 
 def _items(value: Value) -> set[Decimal | str]:

@@ -20,6 +20,12 @@ from loop.records.plan import Plan
 from loop.records.text import fold
 
 MAX_PLANS_PER_RUN = 50
+MAX_PARTICIPANTS = 500
+
+
+def id_from(text: str) -> str:
+    """The id for a sentence or a name: `Alder Castings, Inc.` gives `alder_castings_inc`."""
+    return re.sub(r"[\s,;!?]+", "_", text.lower()).strip("._")
 
 
 class Capability(InputModel):
@@ -43,10 +49,7 @@ class Capability(InputModel):
     @classmethod
     def _expand(cls, data: Any) -> Any:
         if isinstance(data, str | int | float):
-            return {
-                "id": re.sub(r"[\s,;!?]+", "_", str(data).lower()).strip("._"),
-                "description": data,
-            }
+            return {"id": id_from(str(data)), "description": data}
         return data
 
 
@@ -111,7 +114,7 @@ class LoadedRequest(InputModel):
     """What every plan must achieve."""
     context: str = ""
     """Background for the model."""
-    participants: list[Participant] = Field(min_length=1, max_length=500)
+    participants: list[Participant] = Field(min_length=1, max_length=MAX_PARTICIPANTS)
     """Who can take part."""
     sources: list[Source] = []
     """The evidence that capabilities quote. Models see the quotes only."""

@@ -61,6 +61,9 @@ class InlineRequest(Request):
     """
 
     sources: list[InlineSource] = []  # type: ignore[assignment]
+    tables: SkipJsonSchema[
+        Annotated[list[Any], _refused("the server reads no file for a caller. Send `facts`.")]
+    ] = Field([], exclude=True)
     model: Annotated[
         SkipJsonSchema[None], _refused("is chosen by the server's operator. Leave it out.")
     ] = None

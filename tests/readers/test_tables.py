@@ -1,0 +1,184 @@
+"""Every form is tried as CSV and as XLSX."""
+
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from loop import InputError
+from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, save
+
+HEAD, ALDER, BIRCH, CEDAR = ROWS
+
+
+@pytest.fixture(params=["csv", "semicolons", "xlsx", "xlsx as text"])
+def read(request):
+    return lambda rows, *table, **fields: load(save(rows, request.param), *table, **fields)
+
+
+SAME = {
+    "clean": ROWS,
+    "dollars": edited(C2="$1,200.50", C3="$ 19.75", C4="$3", D3="1,200"),
+    "euros": edited(C2="1.200,50 €", C3="19,75\xa0€", C4="3,- €", D3="1.200 Stk."),
+    "codes": edited(C2="USD 1,200.50", C3="19.75 usd", C4="US$3 each"),
+    "one sign": edited(C2="$1,200.50"),
+    "spaces": edited(C2="1\u202f200,50", C3="19,75", D3="1 200"),
+    "swiss": edited(C2="CHF 1’200.50", C3="Fr. 19.75", C4="CHF 3.–", D3="1'200"),
+    "wide digits": edited(C3="１９．７５"),
+    "exponent": edited(C2="1.2005E+03", D2="500.0"),
+    "days": edited(E2="42 days", E3="30d", E4="7 Tage"),
+    "days among bare numbers": edited(E2="42 days"),
+    "pieces": edited(D2="500 pcs", D3="1200 units", C3="19.75/pc"),
+    "unknown in words": edited(D4="n/a", F4="—"),
+    "padding": edited(A3=" Birch\xa0", B3="\u200bHOUSINGS.", C1="Unit\nprice "),
+    "capitals": [[cell.upper() for cell in HEAD], *ROWS[1:]],
+    "units in headings": edited(C1="Unit price (USD)", E1="Lead time, days", D1="MOQ [pcs]"),
+    "title": [["Quotes, March; draft"], ["Supplier", "all"], [], *ROWS],
+    "empty rows": [HEAD, [], ALDER, [""] * 6, BIRCH, CEDAR, [" "], []],
+    "margin": [["", *row, ""] for row in ROWS],
+    "reversed": [row[::-1] for row in ROWS],
+    "row of units": [HEAD, ["", "", "USD", "pcs", "days", ""], *ROWS[1:]],
+    "row of groups": [["", "", "Terms", "", "", ""], *ROWS],
+    "two rows": [[*HEAD[:2], "Terms", "", "", ""], ["", "", *HEAD[2:]], *ROWS[1:]],
+    "headings again": [HEAD, ALDER, HEAD, BIRCH, CEDAR],
+    "total": [*ROWS, ["TOTAL:", "", "1223.25", "1700", "", ""]],
+    "total on the right": [*ROWS, ["", "Average", "407.75", "", "", ""]],
+    "bare total": [*ROWS, ["", "", "1223.25", "", "", ""]],
+    "subtotal": [HEAD, ALDER, ["Alder Total", "", "1200.50", "", "", ""], BIRCH, CEDAR],
+    "sections and notes": [HEAD, ["Domestic"], *ROWS[1:], [], ["* Prices exclude VAT."]],
+    "pasted twice": [*ROWS, BIRCH],
+}
+
+
+@pytest.mark.parametrize("rows", SAME.values(), ids=SAME)
+def test_a_table_as_people_save_it_gives_the_same_facts(read, rows):
+    assert facts(read(rows)) == FACTS
+
+
+def with_column(*cells):
+    return [[*row, cell] for row, cell in zip(ROWS, cells, strict=True)]
+
+
+REFUSED = {
+    "weeks among days": (
+        edited(E2="42 days", E3="6 weeks", E4="7 days"),
+        r"E3.*mixed: '6 weeks'",
+    ),
+    "weeks among bare": (edited(E3="6 weeks"), r"row 3, cell E3 \(Lead time\): units are mixed"),
+    "all weeks": (edited(E2="6 wks", E3="4 wks", E4="1 wk"), "E2.*units are mixed.*days"),
+    "weeks in heading": (edited(E1="Lead time (weeks)"), "is in weeks, but the measure"),
+    "working days": (
+        edited(E2="42 days", E3="30 working days", E4="7 days"),
+        "E3.*units are mixed",
+    ),
+    "currencies": (edited(C2="$1200.50", C3="€19.75", C4="$3"), "C3.*currencies are mixed.*C2"),
+    "against heading": (edited(C1="Unit price (EUR)", C3="$19.75"), "C3.*currencies are mixed"),
+    "currency column": (with_column("Currency", "USD", "EUR", "USD"), "G3.*currencies are mixed"),
+    "per kilo": (edited(C3="19.75/kg"), "C3.*units are mixed"),
+    "percent": (edited(C3="20%"), "C3.*units are mixed"),
+    "two marks": (edited(C2="$1,200.50", C3="$19,75", C4="$3.00"), "C3.*decimal comma.*C2"),
+    "ambiguous": (edited(C2="1,200", C3="19"), "C2.*may be 1200 or 1.2,.*decimal"),
+    "range": (edited(E3="30-40"), "E3.*'30-40' is not one plain number"),
+    "about": (edited(C3="approx. 20"), "C3.*not one plain number"),
+    "at least": (edited(D3="1200+"), "D3.*not one plain number"),
+    "per hundred": (edited(C3="$1975 per 100"), "C3.*not one plain number"),
+    "thousands": (edited(C2="$1.2k", C3="$2k", C4="$3k"), "C2.*not one plain number"),
+    "bad groups": (edited(C2="1,20,0.50"), "C2.*not one plain number"),
+    "date": (edited(E3="01.03.2026"), "E3.*is a date"),
+    "error": (edited(C3="#REF!"), "C3.*spreadsheet error #REF!"),
+    "too long": (edited(C3="$1234567890.1234567"), "C3.*more than 15 digits"),
+    "below zero": (edited(D3="-5"), "D3.*min_quantity is below 0"),
+    "no supplier": (edited(A3=""), r"A3 \(Supplier\): has no name"),
+    "ditto": (edited(B3='"'), r"B3 \(Part\): has no name"),
+    "two quotes": ([*ROWS, ["birch", "housings", "18", *BIRCH[3:]]], "row 5.*row 3.*another price"),
+    "heading twice": (with_column("unit price", "1", "2", "3"), "G1.*headed like C1"),
+    "misspelt": (edited(C1="Unit prize"), "no column 'Unit price'. Did you mean 'Unit prize'"),
+    "scaled heading": (edited(C1="Unit price ($000)"), "no column 'Unit price'"),
+    "second table": ([*ROWS, [*HEAD[:2], "MOQ", "Unit price", *HEAD[4:]]], "C5.*other headings"),
+    "no rows": ([HEAD], "has no rows"),
+    "empty": ([], "is empty"),
+}
+
+
+@pytest.mark.parametrize(("rows", "expected"), REFUSED.values(), ids=REFUSED)
+def test_what_is_unclear_is_refused_with_its_cell_and_cause(read, rows, expected):
+    with pytest.raises(InputError, match=expected):
+        read(rows)
+
+
+@pytest.mark.parametrize(
+    ("cells", "table", "expected"),
+    [
+        ({"C2": "1,200", "C3": "19,75"}, {}, "1.2"),
+        ({"C2": "1,200", "C3": "$19.75"}, {}, "1200"),
+        ({"C2": "1,200", "C3": "19", "D3": "1,200,000"}, {}, "1200"),
+        ({"C2": "1,200", "C3": "0,875"}, {}, "1.2"),
+        ({"C2": "$1,200", "C3": "$19"}, {}, "1200"),
+        ({"C2": "1,200", "C3": "19"}, {"decimal": ","}, "1.2"),
+        ({"C2": "1,200", "C3": "19"}, {"decimal": "."}, "1200"),
+        ({"C2": "₹1,20,000.50"}, {}, "120000.5"),
+        ({"C2": "($1,200.50)"}, {}, "-1200.5"),
+        ({"C2": "−$5"}, {}, "-5"),
+        ({"C2": " $ -   "}, {}, "0"),
+        ({"C2": "15%", "C3": "2.5 %", "C4": "0"}, {}, "15"),
+    ],
+)
+def test_the_whole_table_tells_what_a_number_is(read, cells, table, expected):
+    assert facts(read(edited(**cells), table))["alder_castings_inc", "housings"][0] == Decimal(
+        expected
+    )
+
+
+def test_a_column_that_is_not_read_can_tell_the_decimal_mark(read):
+    rows = edited(C2="1,200", C3="19")
+    rows = [[*row, kg] for row, kg in zip(rows, ["Weight", "2,5", "3", "0,25"], strict=True)]
+    assert facts(read(rows))["alder_castings_inc", "housings"][0] == Decimal("1.2")
+
+
+def test_codes_stay_texts(read):
+    rows = edited(F2="316L", F3="007", F4="30 days")
+    assert [each[-1] for each in facts(read(rows)).values()] == ["316L", "007", "30 days"]
+
+
+def test_a_firm_may_be_called_total(read):
+    assert ("total", "seals") in facts(read(edited(A4="Total")))
+
+
+def test_the_columns_of_one_measure_share_a_currency(read):
+    rows = [
+        [*row, fee] for row, fee in zip(edited(C3="$19.75"), ["Fee", "€5", "€6", "0"], strict=True)
+    ]
+    table = {"facts": {"price": "Unit price", "fee": "Fee"}}
+    with pytest.raises(InputError, match=r"'Unit price'.* is in USD, but 'Fee'.* is in EUR"):
+        read(rows, table, measures={"cost": {"each": "price", "once": "fee"}})
+
+
+def test_whatever_is_left_out_or_assumed_is_said(read, caplog):
+    rows = [
+        *edited(C2="€5", C3="€6", C4="€7", D4="TBD"),
+        ["Dunn"],
+        ["Cedar", "Seals", "€7", "", "7"],
+    ]
+    read(rows, measures={"cost": {"each": "price", "unit": "USD"}})
+    for words in ("row 5: left out 'Dunn'", "'TBD' is read as unknown", "repeats row 4", "in EUR"):
+        assert words in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Alder,Housings,$1,200.50,500,42,ISO", "row 2: has 7 cells under 6 headings"),
+        ("Alder,Housings,1,200.50,500,42,\nBirch,Housings,2,5,4,", "row 2: has 7 cells"),
+        ('Alder,"Housings,5,500,42,ISO\nBirch,Housings,2,5,4,', 'row 2: is not valid CSV.*"'),
+    ],
+)
+def test_a_stray_separator_or_quote_mark_shifts_nothing(text, expected):
+    Path("quotes.csv").write_text(f"{','.join(HEAD)}\n{text}")
+    with pytest.raises(InputError, match=expected):
+        load("quotes.csv")
+
+
+def test_excels_unicode_text_and_its_line_that_names_the_separator():
+    Path("quotes.tsv").write_text("\r\n".join(map("\t".join, ROWS)), encoding="utf-16")
+    Path("quotes.csv").write_text("\n".join(["sep=^", *map("^".join, ROWS)]))
+    assert facts(load("quotes.tsv")) == facts(load("quotes.csv")) == FACTS

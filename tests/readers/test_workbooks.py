@@ -1,0 +1,138 @@
+"""What only a workbook has: formats, formulas, merged cells and sheets."""
+
+import zipfile
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from openpyxl.styles import Font
+
+from loop import InputError
+from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, workbook
+
+
+def read(book, **table):
+    book.save("quotes.xlsx")
+    return facts(load("quotes.xlsx", table))
+
+
+def formatted(rows=ROWS, **formats):
+    book = workbook(rows)
+    for address, number_format in formats.items():
+        book.active[address].number_format = number_format
+    return book
+
+
+@pytest.mark.parametrize(
+    "number_format",
+    [
+        "0",
+        '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)',
+        '_-* #,##0.00\\ [$€-407]_-;\\-* #,##0.00\\ [$€-407]_-;_-* "-"??\\ [$€-407]_-;_-@_-',
+        "[$CHF]\\ #,##0.00",
+        '"$"0.0,"k"',
+        "0.00E+00",
+        "@",
+    ],
+)
+def test_a_format_does_not_change_a_stored_number(number_format):
+    formats = dict.fromkeys(("C2", "C3", "C4"), number_format)
+    assert read(formatted(**formats, E2='0" days"', E3='General\\ "days"')) == FACTS
+
+
+@pytest.mark.parametrize(
+    ("formats", "expected"),
+    [
+        ({"C2": '"$"0.00', "C3": "0.00\\ [$€-407]", "C4": "$0"}, "C3.*currencies are mixed"),
+        ({"E3": '0" weeks"'}, "E3.*units are mixed: '30 weeks'"),
+        ({"E3": "yyyy-mm-dd"}, "E3.*is a date"),
+        ({"C4": "0%"}, "C4.*units are mixed: '300%'"),
+    ],
+)
+def test_a_formats_unit_counts_like_a_typed_one(formats, expected):
+    with pytest.raises(InputError, match=expected):
+        read(formatted(**formats))
+
+
+def test_stored_values_are_read_as_they_are_meant():
+    book = formatted(edited(C2="0.07", C3="0.125", C4="0"), C2="0%", C3="0%", F4="000")
+    book.active["E2"], book.active["E3"] = 0.1 + 0.2, 1.125
+    book.active["F2"], book.active["F3"], book.active["F4"] = date(2026, 3, 1), True, 7
+    assert list(read(book).values()) == [
+        [7, 500, Decimal("0.3"), "2026-03-01"],
+        [Decimal("12.5"), 1200, Decimal("1.125"), "TRUE"],
+        [0, None, 7, "007"],
+    ]
+
+
+def test_a_formula_counts_by_its_saved_result():
+    def saved(*result):
+        with xlsxwriter.Workbook("quotes.xlsx") as book:
+            sheet = book.add_worksheet()
+            for i, row in enumerate(ROWS):
+                sheet.write_row(i, 0, row)
+            sheet.write_formula("C4", "=1+2", None, *result)
+        return facts(load("quotes.xlsx"))
+
+    assert saved(3) == FACTS
+    with pytest.raises(InputError, match=r"C4.*spreadsheet error #DIV/0!"):
+        saved("#DIV/0!")
+    for unsaved in (saved, lambda: read(workbook(edited(C4="=1+2")))):
+        with pytest.raises(InputError, match=r"C4.*formula with no saved result"):
+            unsaved()
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    book = workbook([["Quotes"], *ROWS])
+    for cells in ("A1:F1", "B3:B4"):
+        book.active.merge_cells(cells)
+    assert read(book) == FACTS
+
+
+def test_the_sheet_is_the_one_named_or_the_only_one_that_fits():
+    book = workbook(ROWS)
+    book.active.title = "March"
+    book.create_sheet("Read me", 0).append(["Supplier", "list"])
+    assert read(book) == FACTS
+    april = book.copy_worksheet(book["March"])
+    april.title, april["C4"] = "April", 4
+    with pytest.raises(InputError, match="'March', 'April' all have these headings"):
+        read(book)
+    with pytest.raises(InputError, match="Did you mean 'April'"):
+        read(book, sheet="Apirl")
+    april.sheet_state = "hidden"
+    assert read(book) == FACTS
+    assert read(book, sheet="april")["cedar", "seals"][0] == 4
+
+
+def test_a_row_that_is_hidden_or_struck_through_draws_a_warning(caplog):
+    book = workbook(ROWS)
+    book.active.row_dimensions[2].hidden = True
+    for cell in book.active[4]:
+        cell.font = Font(strike=True)
+    assert read(book) == FACTS
+    assert "row 2: is hidden" in caplog.text
+    assert "row 4: is struck through" in caplog.text
+
+
+def test_a_formatted_cell_far_away_costs_nothing():
+    assert read(formatted(XFD100000="0.00")) == FACTS
+
+
+def test_what_is_no_workbook_is_refused():
+    Path("text.xlsx").write_text("Supplier,Part")
+    with zipfile.ZipFile("other.xlsx", "w") as archive:
+        archive.writestr("a", "b")
+    with zipfile.ZipFile("huge.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("a", bytes(50_000_001))
+    for name, expected in {
+        "text.xlsx": "is not an Excel workbook",
+        "other.xlsx": "cannot be read as a workbook",
+        "huge.xlsx": "unpacks to more than 50 MB",
+        "old.xls": "Save it as .xlsx",
+        "absent.xlsx": "cannot be read",
+    }.items():
+        with pytest.raises(InputError, match=expected):
+            load(name)
