@@ -53,7 +53,8 @@ def _rows(text: str, name: str, headings: Collection[str]) -> list[Row]:
         text, separator = text[told.end() :], told[1]  # Excel does not count this line as a row.
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text, each, headings))
-    rows, number = [], 0
+    rows: list[Row] = []
+    number = 0
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, texts in enumerate(reader, 1):

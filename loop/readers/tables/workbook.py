@@ -69,9 +69,9 @@ def _rows(sheet: Any, formulas: Any, name: str, stale: bool) -> list[Row]:
     with sheet._get_source() as source:  # Read row by row, a sheet tells of no merged cells.
         xml = source.read().decode(errors="replace")
     hidden = {
-        int(number[1])
+        int(place[1])
         for tag in re.findall(r'<(?:\w+:)?row [^<>]*hidden="(?:1|true)"[^<>]*', xml)
-        if (number := re.search(r' r="(\d+)"', tag))
+        if (place := re.search(r' r="(\d+)"', tag))
     }
     for each in (sheet, formulas):
         each.reset_dimensions()  # Those on record are often wrong.
