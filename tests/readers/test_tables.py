@@ -1,12 +1,15 @@
 """Every form is tried as CSV and as XLSX."""
 
+import re
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 from loop import InputError
+from loop.readers.request import load_request
 from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, save
+from tests.samples import ROOT
 
 HEAD, ALDER, BIRCH, CEDAR = ROWS
 
@@ -182,3 +185,14 @@ def test_excels_unicode_text_and_its_line_that_names_the_separator():
     Path("quotes.tsv").write_text("\r\n".join(map("\t".join, ROWS)), encoding="utf-16")
     Path("quotes.csv").write_text("\n".join(["sep=^", *map("^".join, ROWS)]))
     assert facts(load("quotes.tsv")) == facts(load("quotes.csv")) == FACTS
+
+
+def test_the_documented_table_is_read_as_the_page_says():
+    table, request = re.findall(r"```\w*\n(.*?)```", (ROOT / "docs/tables.md").read_text(), re.S)[
+        :2
+    ]
+    Path("quotes.csv").write_text(table)
+    Path("request.yaml").write_text(request)
+    housings = load_request("request.yaml").capability("alder_castings", "housings")
+    assert [*housings.facts.values()] == [21.5, 500, 3000, 42, ["ISO 9001", "IATF 16949"]]
+    assert housings.source == "quotes.csv, row 3"

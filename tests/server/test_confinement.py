@@ -33,9 +33,10 @@ async def refusals(client, **fields):
 
 def test_each_field_of_a_request_has_been_thought_about():
     """A new field that can name a file, a model or an address needs a rule in InlineRequest."""
-    confined = {"sources", "differ_from", "model", "policy", "vocabulary", "details"}
+    confined = {"sources", "differ_from", "model", "policy", "vocabulary", "details", "tables"}
     inert = {"goal", "context", "participants", "plans", "require", "exclude", "constraints"}
-    assert set(Request.model_fields) == confined | inert | {"metadata", "concepts"}
+    inert |= {"metadata", "concepts", "measures", "only", "language"}
+    assert set(Request.model_fields) == confined | inert
 
 
 async def test_a_request_names_no_file_or_model(client, server):

@@ -41,7 +41,7 @@ _TIMES = _spellings(
     minutes="minute minuten minutos",
     hours="hour hr hrs stunde stunden heure heures hora horas 小时 時間",
     days="day tage tagen jour jours día días dia dias giorno giorni dag dagen 天 日",
-    weeks="week wk wks woche wochen semaine semaines semana semanas settimana settimane weken 周 週",
+    weeks="week wk wks woche wochen semaine semaines semana semanas settimana settimane weken 周",
     months="month mth mths monat monate mois mes meses mese mesi maand maanden 个月",
     years="year yr yrs jahr jahre année années año años",
 )
