@@ -8,8 +8,7 @@ from functools import cached_property
 from loop.checks.claims.amounts import Amount, Amounts, Unit, amounts_in, unit_named, unit_of
 from loop.checks.claims.credentials import Holdings
 from loop.checks.claims.names import Names
-from loop.checks.totals import BOUNDS
-from loop.records.facts import written
+from loop.records.facts import BOUNDS, written
 from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest, Participant
 
