@@ -1,6 +1,6 @@
 """How well the board finds known duplicates, beside TF-IDF cosine in the same run.
 
-python benchmarks/board_overlap.py DATA [--embed]
+python benchmarks/board_overlap.py DATA [--embed] [--only PREFIX]
 
 DATA holds tasks.jsonl (id, title, description; oldest first) and truth.json
 ({"duplicates": {id: [earlier ids]}}). Each task is submitted in turn and ranks those before it.
@@ -92,11 +92,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--embed", action="store_true")
+    parser.add_argument("--only", default="", metavar="PREFIX", help="only ids that begin so")
     args = parser.parse_args()
-    tasks = read_tasks(args.data)
+    tasks = [task for task in read_tasks(args.data) if task["id"].startswith(args.only)]
     row_of = {task["id"]: row for row, task in enumerate(tasks)}
     duplicates = json.loads((args.data / "truth.json").read_bytes())["duplicates"]
-    truth = {row_of[new]: [row_of[each] for each in old] for new, old in duplicates.items()}
+    truth = {
+        row_of[new]: [row_of[each] for each in old]
+        for new, old in duplicates.items()
+        if new in row_of
+    }
     cut = len(tasks) * 2 // 3
     parts = {"all": range(1, len(tasks)), "first 2/3": range(1, cut)}
     parts["last 1/3"] = range(cut, len(tasks))

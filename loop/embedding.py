@@ -22,6 +22,11 @@ _TOKENS_A_BATCH = 1024
 _loading = threading.Lock()
 
 
+def load_model() -> None:
+    """Get the model ready, or raise the error that `embed` would."""
+    embed([])
+
+
 def embed(texts: Sequence[str]) -> "NDArray[np.float32]":
     """One unit-length row for each text, of which the first 256 tokens count. Thread-safe."""
     with needs_extra("embed"), _loading:

@@ -10,7 +10,6 @@ from loop.board import _index as index
 from loop.board import _state as state
 from loop.board._overlap import overlaps
 from loop.board._records import Conflict, Message, Status, Suggestion, Task
-from loop.board._work import analyse
 from loop.database.arguments import Body, Count, Id, Json, Name, Title, checked
 from loop.database.connection import Store
 from loop.database.sql import NOW
@@ -57,14 +56,15 @@ class Board(Store):
         plan: Plan | None = None,
     ) -> Task:
         """Add a ready task. Every process's suggestions include it from this moment."""
-        work = analyse(title, description, plan)
+        with self._db.read() as connection:
+            work = index.read_work(connection, title, description, plan)
         row = {
             "title": title,
             "description": description,
             "mission_id": mission_id,
             "domain_id": domain_id,
             "plan": plan,
-            "terms": work.terms,
+            "terms": work.english_terms,
         }
         with self._db.write() as connection:
             task = Task(**connection.execute(_ADD_TASK, row).mappings().one())
@@ -74,8 +74,9 @@ class Board(Store):
     @checked
     def suggestions(self, task_id: Id, limit: Limit = 10) -> list[Suggestion]:
         """The tasks most like this one, best first. Finding none does not prove it unique."""
-        task = self.get(task_id)
-        work = analyse(task.title, task.description, task.plan)
+        with self._db.read() as connection:
+            task = state.find(connection, task_id)
+            work = index.read_work(connection, task.title, task.description, task.plan, task_id)
         return overlaps(self._db, work, task_id, limit, self._symmetric, self._embed)
 
     @checked
@@ -83,7 +84,8 @@ class Board(Store):
         self, title: Title, description: Body = "", *, plan: Plan | None = None, limit: Limit = 10
     ) -> list[Suggestion]:
         """The suggestions that this work would get if it were submitted. It adds no task."""
-        work = analyse(title, description, plan)
+        with self._db.read() as connection:
+            work = index.read_work(connection, title, description, plan)
         return overlaps(self._db, work, None, limit, self._symmetric, self._embed)
 
     @checked

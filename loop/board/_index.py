@@ -5,9 +5,11 @@ from itertools import accumulate
 
 import sqlalchemy as sa
 
-from loop.board._work import Weights
+from loop.board._work import Weights, Work, analyse
+from loop.database.keywords import language_of
 from loop.database.sql import among, entries
-from loop.database.tables import task_terms, terms
+from loop.database.tables import task_terms, tasks, terms
+from loop.records.plan import Plan
 
 _given = entries("weights")
 _weight = sa.cast(_given.c.value, sa.Double)
@@ -33,6 +35,25 @@ _BEST = (
     .order_by(sa.func.sum(task_terms.c.weight * _weight).desc(), task_terms.c.task_id.desc())
     .limit(sa.bindparam("count"))
 )
+
+_LATEST = (
+    sa.select(tasks.c.title, tasks.c.description)
+    .where(tasks.c.id != sa.bindparam("own_id"))
+    .order_by(tasks.c.id.desc())
+    .limit(10)
+)
+
+
+def read_work(
+    connection: sa.Connection, title: str, description: str, plan: Plan | None, own_id: int = 0
+) -> Work:
+    """Some work in its language. If its text does not show one, the latest other tasks may."""
+
+    def latest() -> str:
+        rows = connection.execute(_LATEST, {"own_id": own_id})
+        return "\n".join(f"{row.title}\n{row.description[:200]}" for row in rows)
+
+    return analyse(title, description, plan, language_of(f"{title}\n{description}", latest))
 
 
 def add(connection: sa.Connection, task_id: int, weights: Weights) -> None:

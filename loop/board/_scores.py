@@ -2,7 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Mapping
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from loop.board._records import Action
@@ -23,6 +24,10 @@ _EVERYDAY = {
 _CROWD = 10
 # The raw similarity that reaches `reference`, and the most that `review` ever asks for.
 _SAME, _ALIKE = 0.85, 0.75
+
+# How far a match must lead chance to reach `review`: at first, and at least and at most.
+_LEAD, _LEAST_LEAD, _MOST_LEAD = 0.36, 0.27, 0.42
+_ENOUGH_LEADS = 150
 
 # Plans that are 0.4 apart pass the default policy as different.
 _BY_STRUCTURE = 0.6, 0.8
@@ -53,20 +58,31 @@ def likeness(shared: Mapping[str, float], own: Weights, other: Weights, total: f
 
 def raw_similarity(wording: float, meaning: float | None, apart: int) -> float:
     """How alike two texts are, which were filed `apart` tasks from each other."""
-    raw = wording if meaning is None else 0.65 * wording + 0.35 * max(0, meaning)
+    raw = wording if meaning is None else 0.55 * wording + 0.45 * max(0, meaning)
     # Repeated work is mostly filed close together. That lifts a doubtful match, never a sure one.
     return raw + 0.6 * raw * max(0, 1 - raw / _SAME) * 50 / (50 + apart)
 
 
-def review_bar(raws: Iterable[float], with_meaning: bool) -> float:
-    """The raw similarity that deserves a review, given that of the task's closest neighbours.
+def by_chance(raws: Iterable[float], with_meaning: bool) -> float:
+    """The part of a raw similarity that chance explains, given that of the closest neighbours.
 
     The tenth closest shows how alike tasks are by chance. That is more on a large board, and
     more in a series such as "Port X", "Port Y", so a match must stand out from it.
     """
-    least = 0.17 if with_meaning else 0.06
-    chance = heapq.nlargest(_CROWD, [*raws, *[least] * _CROWD])[-1]
-    return min(0.36 + 0.7 * chance, _ALIKE)
+    least = 0.19 if with_meaning else 0.06
+    return 0.7 * heapq.nlargest(_CROWD, [*raws, *[least] * _CROWD])[-1]
+
+
+def review_bar(chance: float, earlier_leads: Sequence[float]) -> float:
+    """The raw similarity that deserves a review.
+
+    People who report a fault in their own words lead chance by less than those who fill in a
+    pattern. So a board that knows its tasks' leads asks for one that a fifth of them reach.
+    """
+    lead = _LEAD
+    if len(earlier_leads) >= _ENOUGH_LEADS:
+        lead = min(max(statistics.quantiles(earlier_leads, n=5)[-1], _LEAST_LEAD), _MOST_LEAD)
+    return min(chance + lead, _ALIKE)
 
 
 def text_score(raw: float, bar: float) -> float:

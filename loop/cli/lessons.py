@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages
 from loop.cli.flags import db_option, page_options
-from loop.cli.output import json_option, note, say, say_json, say_table
+from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
 from loop.records.text import counted, listed
 
@@ -54,10 +55,10 @@ def search(
         return
     for hit in hits:
         meaning = "" if hit.similarity is None else f"; meaning {hit.similarity:.2f}"
-        say(f"{hit.score:.2f}  lesson {hit.id}: {hit.title}", bold=True)
-        say(f"      matches {listed(hit.matching)}{meaning}", dim=True)
+        say(f"{hit.score:.2f}  lesson {hit.id}: {one_line(hit.title)}", bold=True)
+        say(f"      matches {one_line(listed(hit.matching))}{meaning}", dim=True)
         for line in hit.text.splitlines():
-            say(f"      {line}")
+            say(f"      | {line}")
     if not hits:
         note("No lesson matches. Try other words or a lower --threshold.")
 
@@ -68,14 +69,12 @@ def search(
 @json_option
 def list_lessons(db: str, as_json: bool, **page: Any) -> None:
     """List lessons, oldest first."""
-    found = _lessons(db).lessons(**page)
+    found = pages(_lessons(db).lessons, **page)
     if as_json:
-        say_json(found)
-    elif found:
-        rows = ((each.id, f"{each.title} [{listed(each.concepts)}]") for each in found)
-        say_table(("id", "title [concepts]"), rows)
+        say_json_pages(found)
     else:
-        note("No lessons.")
+        header = "id", "title [concepts]"
+        say_table_pages(found, header, lambda each: (each.id, _headline(each)), "No lessons.")
 
 
 @lessons.command()
@@ -106,7 +105,8 @@ def import_lessons(db: str, file: Path, as_json: bool) -> None:
 @click.option("--json", is_flag=True, expose_value=False, help="It is always JSON.")
 def export(db: str, **page: Any) -> None:
     """Print the lessons as JSON, for `lessons import`."""
-    say_json(_lessons(db).export(**page))
+    found = pages(_lessons(db).lessons, **page)
+    say_json_pages(([each.exported() for each in part] for part in found), key="lessons")
 
 
 def _lessons(db: str) -> "Lessons":
@@ -115,8 +115,12 @@ def _lessons(db: str) -> "Lessons":
     return click.get_current_context().with_resource(Lessons(db))
 
 
+def _headline(lesson: "Lesson") -> str:
+    return f"{lesson.title} [{listed(lesson.concepts)}]"
+
+
 def _say_lesson(done: str, lesson: "Lesson", as_json: bool) -> None:
     if as_json:
         say_json(lesson)
     else:
-        say(f"{done} lesson {lesson.id}: {lesson.title} [{listed(lesson.concepts)}]")
+        say(one_line(f"{done} lesson {lesson.id}: {_headline(lesson)}"))

@@ -32,7 +32,7 @@ def say_json(value: object) -> None:
     click.echo(json.dumps(to_jsonable_python(value), indent=2))
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: bool = True) -> None:
     """Print aligned columns. Only the last one is cut to fit a terminal."""
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
@@ -46,7 +46,8 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         if console.is_terminal and cell_len(last) > room:
             last = set_cell_size(last, room - 1) + "…"
         lines.append("  ".join([*map(set_cell_size, first, widths), last]).rstrip())
-    say(lines[0], bold=True)
+    if headed:
+        say(lines[0], bold=True)
     if lines[1:]:
         say("\n".join(lines[1:]))
 

@@ -1,17 +1,21 @@
 """`tasks`: the board, for people and for agents that have a shell."""
 
-import json
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages
 from loop.cli.flags import db_option, page_options, runs_option, stacked
-from loop.cli.output import json_option, note, say, say_json, say_table
+from loop.cli.output import json_option, note, say, say_json
+from loop.cli.task_screens import say_details, say_message, say_suggestions, say_task
+from loop.embedding import load_model
 from loop.errors import InputError
 
 if TYPE_CHECKING:
-    from loop.board import Board, Suggestion, Task
+    from loop.board import Board, Task
     from loop.records.plan import Plan
 
 _common = stacked(db_option, json_option)
@@ -23,7 +27,13 @@ _scope = stacked(
     click.option("--domain", "domain_id", metavar="ID", help="The task's domain."),
 )
 _comparing = stacked(
-    click.option("--limit", default=10, show_default=True, help="How many overlaps, up to 50."),
+    click.option(
+        "--limit",
+        type=click.IntRange(1, 50),
+        default=10,
+        show_default=True,
+        help="How many overlaps.",
+    ),
     click.option("--embed", is_flag=True, help="Also compare by meaning (the [embed] extra)."),
     click.option("--vocab", "vocabulary", help="The plans' vocabulary: a name or a path."),
 )
@@ -58,16 +68,17 @@ def submit(
     """
     title, description, plan = _describe(**work)
     board = _board(db, embed=embed, vocabulary=vocabulary)
-    board.check(title, description, plan=plan, limit=limit)  # Fail before anything is added.
+    if embed:
+        load_model()  # Fail before anything is added.
     task = board.submit(title, description, mission_id=mission_id, domain_id=domain_id, plan=plan)
     found = board.suggestions(task.id, limit)
     if as_json:
         say_json({**task.model_dump(), "suggestions": found})
         return
-    _say_task(task, as_json=False)
+    say_task(task, as_json=False)
     if close := [each for each in found if each.suggested_action != "proceed"]:
         say("\nIt may repeat other work:")
-        _say_suggestions(close, as_json=False)
+        say_suggestions(close, as_json=False)
 
 
 @tasks.command()
@@ -78,30 +89,27 @@ def check(
     """Show what some work would overlap, without submitting it."""
     title, description, plan = _describe(**work)
     board = _board(db, embed=embed, vocabulary=vocabulary)
-    _say_suggestions(board.check(title, description, plan=plan, limit=limit), as_json)
+    say_suggestions(board.check(title, description, plan=plan, limit=limit), as_json)
 
 
 @tasks.command()
 @stacked(_task_id, _comparing, _common)
 def overlaps(db: str, task_id: int, limit: int, as_json: bool, **settings: Any) -> None:
     """Show the tasks that are most like one on the board."""
-    _say_suggestions(_board(db, **settings).suggestions(task_id, limit), as_json)
+    say_suggestions(_board(db, **settings).suggestions(task_id, limit), as_json)
 
 
 @tasks.command("list")
 @click.option("--status", help="ready, claimed, in_progress, finished, failed or cancelled.")
 @click.option("--agent", "agent_id", metavar="ID", help="The agent that holds or ended it.")
 @stacked(_scope, page_options, _common)
-def list_tasks(db: str, as_json: bool, **filters: Any) -> None:
+def list_tasks(db: str, as_json: bool, after: int, limit: int | None, **filters: Any) -> None:
     """List tasks, oldest first."""
-    found = _board(db).tasks(**filters)
+    found = pages(partial(_board(db).tasks, **filters), after, limit)
     if as_json:
-        say_json(found)
-    elif found:
-        rows = ((t.id, t.status, t.claimed_by_agent_id or "-", t.title) for t in found)
-        say_table(("id", "status", "agent", "title"), rows)
+        say_json_pages(found)
     else:
-        note("No tasks.")
+        say_table_pages(found, ("id", "status", "agent", "title"), _row, "No tasks.")
 
 
 @tasks.command()
@@ -109,23 +117,9 @@ def list_tasks(db: str, as_json: bool, **filters: Any) -> None:
 def show(db: str, task_id: int, as_json: bool) -> None:
     """Print one task."""
     task = _board(db).get(task_id)
-    _say_task(task, as_json)
-    if as_json:
-        return
-    details = {
-        "Mission": task.mission_id,
-        "Domain": task.domain_id,
-        "Submitted": f"{task.created_at:%Y-%m-%d %H:%M:%S} UTC",
-        "Plan": task.plan and f"{task.plan.title} ({task.plan.operator}); --json prints it whole",
-        "Output": task.output
-        if isinstance(task.output, str | None)
-        else json.dumps(task.output, ensure_ascii=False),
-    }
-    for name, value in details.items():
-        if value:
-            say(f"{name}: {value}")
-    if task.description:
-        say(f"\n{task.description}")
+    say_task(task, as_json)
+    if not as_json:
+        say_details(task)
 
 
 @tasks.command()
@@ -140,9 +134,9 @@ def claim(
         raise InputError("--mission and --domain choose a task. Give them or TASK_ID, not both.")
     board = _board(db)
     if task_id is not None:
-        _say_task(board.claim(task_id, agent_id, lease_seconds=lease), as_json)
+        say_task(board.claim(task_id, agent_id, lease_seconds=lease), as_json)
     elif task := board.claim_next(agent_id, lease_seconds=lease, **scope):
-        _say_task(task, as_json)
+        say_task(task, as_json)
     else:
         note("No task is ready.")
         raise SystemExit(1)
@@ -153,7 +147,7 @@ def claim(
 @stacked(_held, _common)
 def heartbeat(db: str, as_json: bool, **arguments: Any) -> None:
     """Renew your lease, and mark the task in progress."""
-    _say_task(_board(db).heartbeat(**arguments), as_json)
+    say_task(_board(db).heartbeat(**arguments), as_json)
 
 
 @tasks.command()
@@ -161,7 +155,7 @@ def heartbeat(db: str, as_json: bool, **arguments: Any) -> None:
 @stacked(_held, _common)
 def complete(db: str, as_json: bool, **arguments: Any) -> None:
     """Finish a task that you hold."""
-    _say_task(_board(db).complete(**arguments), as_json)
+    say_task(_board(db).complete(**arguments), as_json)
 
 
 @tasks.command()
@@ -169,14 +163,14 @@ def complete(db: str, as_json: bool, **arguments: Any) -> None:
 @stacked(_held, _common)
 def fail(db: str, as_json: bool, **arguments: Any) -> None:
     """End a task that you hold as failed."""
-    _say_task(_board(db).fail(**arguments), as_json)
+    say_task(_board(db).fail(**arguments), as_json)
 
 
 @tasks.command()
 @stacked(_held, _common)
 def release(db: str, as_json: bool, **arguments: Any) -> None:
     """Give back a task that you hold."""
-    _say_task(_board(db).release(**arguments), as_json)
+    say_task(_board(db).release(**arguments), as_json)
 
 
 @tasks.command()
@@ -184,7 +178,7 @@ def release(db: str, as_json: bool, **arguments: Any) -> None:
 @stacked(_task_id, _common)
 def cancel(db: str, as_json: bool, **arguments: Any) -> None:
     """Cancel a task that has not ended."""
-    _say_task(_board(db).cancel(**arguments), as_json)
+    say_task(_board(db).cancel(**arguments), as_json)
 
 
 @tasks.command()
@@ -198,22 +192,26 @@ def send(db: str, as_json: bool, **arguments: Any) -> None:
     if as_json:
         say_json(message)
     else:
-        say(f"Message {message.id} sent to {message.recipient_agent_id}.")
+        say(f"Message {message.id} sent to {one_line(message.recipient_agent_id)}.")
 
 
 @tasks.command()
 @stacked(_agent, page_options, _common)
 def messages(db: str, agent_id: str, as_json: bool, **page: Any) -> None:
     """Print the messages sent to you, oldest first."""
-    found = _board(db).messages(agent_id, **page)
+    found = pages(partial(_board(db).messages, agent_id), **page)
     if as_json:
-        say_json(found)
+        say_json_pages(found)
         return
-    for each in found:
-        about = f", about task {each.task_id}" if each.task_id else ""
-        say(f"Message {each.id} from {each.agent_id}{about}: {each.text}")
-    if not found:
+    last = None
+    for last in chain.from_iterable(found):
+        say_message(last)
+    if last is None:
         note("No messages.")
+
+
+def _row(task: "Task") -> tuple[object, ...]:
+    return task.id, task.status, task.claimed_by_agent_id or "-", task.title
 
 
 def _board(db: str, **settings: Any) -> "Board":
@@ -235,31 +233,3 @@ def _describe(
     if len(found) != 1:
         raise InputError(f"--plan {plan}: names {len(found)} plans. Choose one, as in {plan}:1.")
     return title or found[0].title, description or found[0].summary, found[0]
-
-
-def _say_task(task: "Task", as_json: bool) -> None:
-    if as_json:
-        say_json(task)
-        return
-    state = task.status.replace("_", " ")
-    if task.replaced_by_task_id:
-        state += f" in favour of task {task.replaced_by_task_id}"
-    elif task.claimed_by_agent_id and task.status != "cancelled":
-        state += f" by {task.claimed_by_agent_id}"
-    if task.lease_expires_at:
-        state += f" until {task.lease_expires_at:%Y-%m-%d %H:%M:%S} UTC"
-    say(f"Task {task.id} ({state}): {task.title}")
-
-
-def _say_suggestions(found: list["Suggestion"], as_json: bool) -> None:
-    if as_json:
-        say_json(found)
-        return
-    for each in found:
-        holder = each.candidate_claimed_by_agent_id
-        state = each.candidate_status.replace("_", " ") + (f", {holder}" if holder else "")
-        verdict = f"{each.similarity_score:.2f} {each.suggested_action:9}"
-        say(f"{verdict}  task {each.candidate_task_id} ({state}): {each.candidate_title}")
-        say(f"{'':16}{each.evidence}", dim=True)
-    if not found:
-        note("No overlap found. That does not prove the work is unique.")

@@ -1,8 +1,10 @@
 """Open a database, bring it to today's format, and lend out transactions."""
 
+import logging
 import os
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, Self
@@ -10,28 +12,31 @@ from typing import Any, Self
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 from sqlalchemy.exc import DBAPIError
-from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
 
 from loop.database import migrations
 from loop.database.address import MEMORY, label, to_url
 from loop.errors import InputError, needs_extra
 
 _WAIT_SECONDS = 60
+_QUIET_SECONDS = 1
+_DEAF_SECONDS = 0.2  # While SQLite itself waits, Python cannot act on Ctrl-C.
 _WRITER_LOCK = int.from_bytes(b"planloop")
 
 # Settings are LOCAL and nothing is prepared, so a transaction pooler may stand in between.
 # Every query is written for an index; a table whose statistics lag must not be scanned instead.
 _BY_INDEX = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off"
 _BEGIN_READ = {
-    "sqlite": "BEGIN",
-    "postgresql": f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_BY_INDEX}",
+    "sqlite": ["BEGIN", "PRAGMA schema_version"],  # The first read is the only one that can wait.
+    "postgresql": [f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_BY_INDEX}"],
 }
 _BEGIN_WRITE = {
-    "sqlite": "BEGIN IMMEDIATE",
-    "postgresql": f"BEGIN ISOLATION LEVEL READ COMMITTED; {_BY_INDEX}; "
-    f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'; "
-    f"SET LOCAL idle_in_transaction_session_timeout = '{_WAIT_SECONDS // 2}s'; "
-    f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})",
+    "sqlite": ["BEGIN IMMEDIATE"],
+    "postgresql": [
+        f"BEGIN ISOLATION LEVEL READ COMMITTED; {_BY_INDEX}; "
+        f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'; "
+        f"SET LOCAL idle_in_transaction_session_timeout = '{_WAIT_SECONDS // 2}s'; "
+        f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+    ],
 }
 
 _FIXES = {
@@ -72,10 +77,11 @@ class Database:
         self._engine.dispose()
 
     @contextmanager
-    def _transaction(self, begin: dict[str, str]) -> Iterator[sa.Connection]:
+    def _transaction(self, begin: dict[str, list[str]]) -> Iterator[sa.Connection]:
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin[connection.dialect.name])
+                for statement in begin[connection.dialect.name]:
+                    _when_free(self._name, partial(connection.exec_driver_sql, statement))
                 yield connection
         except DBAPIError as error:
             # Not chained: the driver's error holds the connection's parameters.
@@ -128,28 +134,47 @@ def _postgres(url: sa.URL) -> sa.Engine:
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:
+    if sqlite3.sqlite_version_info < (3, 35):  # For RETURNING and MATERIALIZED.
+        raise InputError(
+            f"{label(url)}: needs SQLite 3.35 or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a Python with a newer one, such as uv's or conda's, "
+            "or a PostgreSQL database."
+        )
     engine = _engine(
         url,
-        connect_args={"timeout": _WAIT_SECONDS, "check_same_thread": False},
+        connect_args={"timeout": _DEAF_SECONDS, "check_same_thread": False},
         poolclass=sa.QueuePool,
         # A database in memory lives in its one connection.
         pool_size=1 if url.database == MEMORY else 8,
         max_overflow=0,
     )
-    sa.event.listen(engine, "connect", _tune_sqlite)
+    sa.event.listen(engine, "connect", partial(_tune_sqlite, label(url)))
     return engine
 
 
-# When two processes switch a new file to WAL at once, SQLite fails one without waiting.
-@retry(
-    retry=retry_if_exception_message("database is locked"),
-    wait=wait_random(0, 0.05),
-    stop=stop_after_delay(_WAIT_SECONDS),
-    reraise=True,
-)
-def _tune_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+def _tune_sqlite(name: str, connection: sqlite3.Connection, _: Any) -> None:
     # Adding a task touches a page for each of its terms, so small pages make it cheaper.
-    connection.executescript(
+    settings = (
         "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
         "PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000"
     )
+    _when_free(name, partial(connection.executescript, settings))
+
+
+def _when_free(name: str, action: Callable[[], object]) -> None:
+    """Try an action again for as long as SQLite is locked, and say once that it waits."""
+    start, told = time.monotonic(), False
+    while True:
+        try:
+            action()
+            return
+        except (sqlite3.OperationalError, DBAPIError) as error:
+            waited = time.monotonic() - start
+            if "database is locked" not in str(error) or waited > _WAIT_SECONDS:
+                raise
+        if waited > _QUIET_SECONDS and not told:
+            told = True
+            logging.getLogger(__name__).warning(
+                "Another program has locked %s. Waiting up to %d seconds.", name, _WAIT_SECONDS
+            )
+        time.sleep(0.01)  # When two processes switch a file to WAL, SQLite fails one at once.

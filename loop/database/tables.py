@@ -68,6 +68,7 @@ tasks = _records(
     Column("output", AnyJson),
     _required("terms", _JSON),
     Column("embedding", LargeBinary),
+    Column("lead", Double),  # By how much its best match led chance, when compared by meaning.
 )
 terms = _index("terms", Column("term", Text, primary_key=True), _required("uses", Integer))
 task_terms = _index(

@@ -1,14 +1,15 @@
 """Concepts as typed, as compared, and as mentioned in free text.
 
-Stored indexes depend on `key` and `stems`: changing them takes a migration that indexes again.
+Stored indexes depend on `key` and on English `stems`: changing them takes a migration.
 """
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from loop.records.languages import stem
-from loop.records.text import fold, words
+from loop.database.keywords import root, spelt
+from loop.records.languages import ENGLISH
+from loop.records.text import fold
 
 _LONGEST_PHRASE = 6
 _SEPARATOR = re.compile("[,;\n，；、]")
@@ -34,14 +35,15 @@ def distinct(concepts: Iterable[str]) -> list[str]:
     return list(found.values())
 
 
-def stems(concept: str) -> str:
-    """The form in which free text can mention a concept: its words without their endings."""
-    return " ".join(_stems(concept))
+@lru_cache(maxsize=50_000)
+def stems(concept: str, language: str = ENGLISH) -> str:
+    """The form in which free text can mention a concept: its words without their affixes."""
+    return " ".join(_stems(concept, language))
 
 
-def phrases(text: str) -> set[str]:
+def phrases(text: str, language: str = ENGLISH) -> set[str]:
     """The `stems` of every concept that the text could be mentioning."""
-    found = _stems(text)
+    found = _stems(text, language)
     runs = {
         " ".join(found[start : start + length])
         for start in range(len(found))
@@ -51,7 +53,7 @@ def phrases(text: str) -> set[str]:
     return runs | {char for pair in found if len(pair) == 2 and pair > "\u3400" for char in pair}
 
 
-def _stems(text: str) -> list[str]:
-    # `words` drops signs, which would make one concept of C, C++ and C#.
-    spelt = _SIGNS.sub(lambda found: "sharp" if found[0] == "#" else "plusplus", text)
-    return [stem(word) for word in words(spelt)]
+def _stems(text: str, language: str) -> list[str]:
+    # Words have no signs, which would make one concept of C, C++ and C#.
+    unsigned = _SIGNS.sub(lambda found: "sharp" if found[0] == "#" else "plusplus", text)
+    return [root(word, language) for word in spelt(unsigned, language)]

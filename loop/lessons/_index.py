@@ -17,7 +17,8 @@ import sqlalchemy as sa
 
 from loop.database.sql import among
 from loop.database.tables import concepts, lesson_concepts
-from loop.lessons._concepts import stems
+from loop.lessons._concepts import phrases, stems
+from loop.records.languages import ENGLISH
 
 _LARGEST = 2**31 - 1
 _MARGIN = 1e-6  # Keeps exact ties in the running, despite rounding.
@@ -63,9 +64,13 @@ def remove(connection: sa.Connection, lesson_id: int, keys: Collection[str]) -> 
     connection.execute(_FORGET, {"keys": list(keys)})
 
 
-def mentioned(connection: sa.Connection, phrases: Collection[str]) -> set[str]:
-    """The keys of the stored concepts whose stems are among these phrases."""
-    return set(connection.scalars(_MENTIONED, {"phrases": list(phrases)}))
+def mentioned(connection: sa.Connection, text: str, language: str) -> set[str]:
+    """The keys of the stored concepts that a text mentions."""
+    found = set(connection.scalars(_MENTIONED, {"phrases": list(phrases(text))}))
+    if language != ENGLISH:  # A concept is too short to show its language, so none is stored.
+        wanted, keys = phrases(text, language), connection.scalars(sa.select(concepts.c.concept))
+        found.update(key for key in keys if stems(key, language) in wanted)
+    return found
 
 
 def search(

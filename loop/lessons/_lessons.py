@@ -3,24 +3,28 @@
 from collections.abc import Collection
 from typing import Annotated, Any
 
-from pydantic import Field
+import sqlalchemy as sa
+from pydantic import AfterValidator, Field
 
 from loop.database.arguments import Count, Id, checked
 from loop.database.connection import Store
+from loop.database.keywords import language_of
 from loop.database.sql import among
 from loop.database.tables import lessons
 from loop.embedding import embed
 from loop.errors import InputError
 from loop.lessons import _index as index
-from loop.lessons._concepts import key, phrases
+from loop.lessons._concepts import key
 from loop.lessons._records import Draft, Hit, Lesson, Query, read_drafts
 from loop.lessons._saving import keys, save
 from loop.readers.files import FileOrData, document, parse
+from loop.records.languages import language_code
 
 _RERANKED = 30
 _PART = 2000
 _MAX_TEXT = 50_000
 _BY_IDS = lessons.select().where(among(lessons.c.id, "ids"))
+_LATEST = sa.select(lessons.c.title, lessons.c.text).order_by(lessons.c.id.desc()).limit(10)
 
 
 class Lessons(Store):
@@ -48,7 +52,7 @@ class Lessons(Store):
     def export(self, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
         """The lessons as JSON data for `load`."""
         found = self.lessons(after=after, limit=limit)
-        return {"lessons": [each.model_dump(include=set(Draft.model_fields)) for each in found]}
+        return {"lessons": [each.exported() for each in found]}
 
     @checked
     def lessons(self, *, after: Id = 0, limit: Count | None = None) -> list[Lesson]:
@@ -77,18 +81,21 @@ class Lessons(Store):
         threshold: Annotated[float, Field(ge=0, le=1)] = 0.3,
         *,
         rerank: bool = False,
+        language: Annotated[str, AfterValidator(language_code)] | None = None,
     ) -> list[Hit]:
         """The lessons whose concepts are most like these, by Jaccard similarity, best first.
 
-        A string is free text, and stands for the stored concepts that it mentions. `rerank`
-        orders the best hits by closeness in meaning, and needs the [embed] extra.
+        A string is free text, and stands for the stored concepts that it mentions. Its
+        `language`, a name or a code, is by default told from its words. `rerank` orders the best
+        hits by closeness in meaning, and needs the [embed] extra.
         """
         text = concepts if isinstance(concepts, str) else None
         with self._db.read() as connection:
             if text is None:
                 wanted = {key(concept) for concept in concepts}
             else:
-                wanted = index.mentioned(connection, phrases(text[:_MAX_TEXT]))
+                language = language or language_of(text, lambda: _latest(connection))
+                wanted = index.mentioned(connection, text[:_MAX_TEXT], language)
             count = max(limit, _RERANKED) if rerank else limit
             ranks = index.search(connection, wanted, count, threshold, text=text is not None)
             found = connection.execute(_BY_IDS, {"ids": [rank.lesson_id for rank in ranks]})
@@ -102,6 +109,10 @@ class Lessons(Store):
             for score, _, lesson_id in ranks
         ]
         return _by_meaning(hits, text or ", ".join(concepts))[:limit] if rerank and hits else hits
+
+
+def _latest(connection: sa.Connection) -> str:
+    return "\n".join(f"{row.title}\n{row.text[:200]}" for row in connection.execute(_LATEST))
 
 
 def _by_meaning(hits: list[Hit], query: str) -> list[Hit]:

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from loop.database.arguments import Body, Name, Title
-from loop.database.keywords import keywords
+from loop.database.keywords import keywords, language_of
 from loop.lessons._concepts import distinct, split
 from loop.readers.files import FileOrData, document, parse
 from loop.records.base import InputModel, Mistake, OutputModel, Several
@@ -52,7 +52,9 @@ class Draft(InputModel):
     @property
     def tags(self) -> list[str]:
         """The concepts to store."""
-        return distinct(self.concepts or keywords(self.title))
+        if self.concepts:
+            return distinct(self.concepts)
+        return distinct(keywords(self.title, language_of(self.title, lambda: self.text)))
 
     @model_validator(mode="after")
     def _findable(self) -> Self:
@@ -88,6 +90,10 @@ class Lesson(OutputModel):
     concepts: list[str]
     run_ids: list[str]
     created_at: datetime
+
+    def exported(self) -> dict[str, Any]:
+        """The lesson as JSON data for `Lessons.load`."""
+        return self.model_dump(include=set(Draft.model_fields))
 
 
 class Hit(Lesson):

@@ -2,20 +2,23 @@
 
 import logging
 import os
+from itertools import chain, zip_longest
 from typing import Any
 
 from loop.board import Board
-from loop.database.keywords import keywords
+from loop.database.keywords import keywords, language_of
 from loop.errors import PlanLoopError
 from loop.jobs.plan.job import PlanJob
 from loop.lessons import Lessons
 from loop.records.inputs import Advice
+from loop.records.languages import language_code
 from loop.records.plan import Plan
-from loop.records.request import LoadedRequest
+from loop.records.request import LoadedRequest, Participant
 from loop.records.result import Result
-from loop.records.text import listed
+from loop.records.text import fold, listed
 
 _OVERLAPS = 3
+_LESSONS = 5
 
 
 class Memory:
@@ -25,17 +28,19 @@ class Memory:
         self._lessons, self._board, self._learn = Lessons(db), Board(db), learn
 
     def advice(self, request: LoadedRequest) -> list[Advice]:
-        """The lessons that match the request's concepts, or else its goal."""
-        hits = self._lessons.search(request.concepts or request.goal)
-        return [Advice(title=hit.title, text=hit.text) for hit in hits]
+        """The lessons that match its concepts (or else its goal) or name a participant, in turn."""
+        subject = request.concepts or request.goal
+        on_subject = self._lessons.search(subject, _LESSONS, language=request.language)
+        on_people = self._lessons.search(_tags(request.usable()), _LESSONS, threshold=0)
+        hits = {hit.id: hit for hit in chain(*zip_longest(on_subject, on_people)) if hit}
+        return [Advice(title=hit.title, text=hit.text) for hit in hits.values()][:_LESSONS]
 
     def afterwards(self, job: PlanJob, result: Result) -> Result:
         """Learn from a run that passed, and add its plans' overlaps with the board."""
         request = job.inputs.request
         try:
             if self._learn and result.attempts > 1:
-                concepts = request.concepts or keywords(request.goal)[:50]
-                self._lessons.add(*_lesson(job), concepts, run_id=result.run_id)
+                self._lessons.add(*_lesson(job), _concepts(request), run_id=result.run_id)
             return result.model_copy(update={"overlaps": list(map(self._overlaps, result.plans))})
         except PlanLoopError as error:  # The plans are paid for; a database must not lose them.
             logging.getLogger("loop").warning(
@@ -51,6 +56,20 @@ class Memory:
         title = plan.title[:200] or plan.operator
         found = self._board.check(title, plan.summary[:5000], plan=plan, limit=_OVERLAPS)
         return [suggestion.model_dump(mode="json") for suggestion in found]
+
+
+def _concepts(request: LoadedRequest) -> list[str]:
+    """What a request is about: its concepts, or else its goal's keywords but for figures."""
+    language = language_code(request.language) if request.language else language_of(request.goal)
+    found = (word for word in keywords(request.goal, language) if not word[0].isdigit())
+    return request.concepts or list(dict.fromkeys(found))[:50]
+
+
+def _tags(participants: list[Participant]) -> list[str]:
+    """What a lesson about one of them may be tagged: `corvo_metals`, its name, or just `corvo`."""
+    names = [fold(name)[:200] for each in participants for name in (each.id, each.name) if name]
+    tags = dict.fromkeys([*names, *(name.partition("_")[0] for name in names)])
+    return [tag for tag in tags if "," not in tag][:1000]
 
 
 def _lesson(job: PlanJob) -> tuple[str, str]:

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,51 @@ def test_a_refused_submission_adds_no_task(tasks):
 
 def test_a_title_cannot_act_on_the_terminal(tasks):
     assert "\ufffd[2J修理" in tasks("submit", "\x1b[2J修理").stdout
+
+
+def test_no_field_can_forge_an_entry(tasks):
+    text = "Mend\nFORGED\r\nFORGED\u2028FORGED"
+    Path("plan.json").write_text(json.dumps(plan(text) | {"title": text}))
+    work = text, text, "--plan", "plan.json"
+    commands = [
+        ("submit", *work, "--mission", text, "--domain", text),
+        ("claim", 1, "--agent", text),
+        ("claim", 1, "--agent", "bo"),
+        ("submit", *work),
+        ("check", *work),
+        ("complete", 1, "--agent", text, "--output", text),
+        ("show", 1),
+        ("list",),
+        ("send", text, "--agent", text, "--to", text),
+        ("messages", "--agent", text),
+    ]
+    for command in commands:
+        printed = tasks(*command).output
+        assert "FORGED" in printed
+        assert not any(line.strip().startswith("FORGED") for line in printed.splitlines()), command
+    assert printed.endswith(": Mend\n" + "    | FORGED\n" * 3)
+
+
+def test_lists_are_read_a_page_at_a_time(tasks, board, monkeypatch):
+    monkeypatch.setattr("loop.cli.entries._PAGE", 2)
+    for task in TASKS:
+        board.send("bo", "ana", board.submit(*task).title)
+    whole = [task.model_dump(mode="json") for task in board.tasks()]
+    assert tasks("list", "--json").stdout == json.dumps(whole, indent=2) + "\n"
+    assert json.loads(tasks("list", "--after", 1, "--limit", 3, "--json").stdout) == whole[1:4]
+    assert [line.split()[0] for line in tasks("list").stdout.splitlines()] == ["id", *"12345"]
+    assert len(tasks("messages", "--agent", "ana", "--limit", 4).stdout.splitlines()) == 4
+    assert tasks("list", "--limit", 0).exit_code == 2
+
+
+def test_a_submission_is_compared_once(tasks, monkeypatch):
+    calls = []
+    monkeypatch.setattr("loop.board._board.overlaps", lambda *args: calls.append(args) or [])
+    assert tasks("submit", "Mend").exit_code == 0
+    assert len(calls) == 1
+
+
+def test_without_the_embed_extra_no_task_is_added(tasks, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert "[embed]" in tasks("submit", "Mend", "--embed").stderr
+    assert tasks("list", "--json").stdout == "[]\n"

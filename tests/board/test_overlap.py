@@ -1,12 +1,14 @@
 import random
 
 import pytest
+import sqlalchemy as sa
 
 from loop.board import Board
-from loop.board._scores import action
+from loop.board._scores import action, review_bar
 from loop.readers.vocabulary import load_vocabulary
 from loop.records.text import words
 from tests.board.samples import TASKS, plan
+from tests.databases import run_sql
 
 
 @pytest.fixture
@@ -121,3 +123,36 @@ def test_embeddings_find_a_paraphrase_among_tasks_submitted_without_them(five, d
         assert "closeness in meaning" in found[0].evidence
         assert board.check(*work) == found
         assert board.suggestions(board.submit(*TASKS[1]).id)[0].suggested_action == "reference"
+
+
+def test_an_old_task_that_shares_no_word_is_found_by_its_stored_embedding(db, monkeypatch):
+    with Board(db, embed=True) as board:
+        for task in TASKS:
+            board.suggestions(board.submit(*task).id)
+        monkeypatch.setattr("loop.board._overlap._NEWEST_IDS", sa.select(sa.literal(5)))
+        assert board.check("Night mode", "Black backgrounds at bedtime.")[0].candidate_task_id == 4
+
+
+@pytest.mark.parametrize(
+    ("leads", "expected"),
+    [
+        ([0.1] * 149, 0.36),
+        ([0.1] * 150 + [0.3] * 50, 0.3),
+        ([0.1] * 200, 0.27),
+        ([0.9] * 200, 0.42),
+    ],
+)
+def test_the_bar_is_the_lead_that_a_fifth_of_many_tasks_reach_within_bounds(leads, expected):
+    assert review_bar(0.2, leads) == pytest.approx(0.2 + expected)
+
+
+def test_a_board_learns_its_bar_from_the_tasks_compared_by_meaning(five, db, monkeypatch):
+    monkeypatch.setattr("loop.board._scores._ENOUGH_LEADS", 5)
+    work = "Safari drops drafts", "People are signed out."
+    with Board(db, embed=True) as board:
+        before = board.check(*work)[0].similarity_score
+        assert run_sql(db, "SELECT count(lead) FROM planloop_tasks") == [(0,)]
+        for task in board.tasks():
+            board.suggestions(task.id)
+        after = board.check(*work)[0].similarity_score
+        assert before < after == board.suggestions(board.submit(*work).id)[0].similarity_score

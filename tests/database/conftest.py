@@ -1,1 +1,1 @@
-from tests.databases import db  # noqa: F401
+from tests.databases import board, db, lessons  # noqa: F401

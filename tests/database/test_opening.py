@@ -1,3 +1,4 @@
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -49,6 +50,48 @@ def test_a_database_of_the_first_format_opens_whole():
             (hit,) = lessons.search(query)
             assert (hit.text, hit.score, hit.run_ids) == ("Copy it first.", 1, ["r1"])
         assert lessons.add("Back up", "Copy it first.", ["sql"]).id == hit.id
+
+
+def test_the_first_format_is_upgraded_on_every_kind_of_database(db):
+    with Board(db) as board:
+        task = board.submit(*TASKS[0])
+    run_sql(db, "ALTER TABLE planloop_tasks DROP COLUMN lead")
+    run_sql(db, "UPDATE planloop_version SET version_num = '0001'")
+    with Board(db) as board:
+        assert board.tasks() == [task]
+    assert run_sql(db, "SELECT lead FROM planloop_tasks") == [(None,)]
+
+
+def test_an_old_sqlite_is_named(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    with pytest.raises(InputError, match=r"SQLite 3\.35 or later.* has 3\.31\.1"):
+        Board("board.db")
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "lock", ["BEGIN IMMEDIATE", "PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE"]
+)
+def test_a_wait_for_a_lock_is_announced_and_ends_at_ctrl_c(lock):
+    Board("planloop.db").close()
+    command = [sys.executable, "-c", "from loop.cli import main; main()", "tasks", "submit", "Mend"]
+    with closing(sqlite3.connect("planloop.db", isolation_level=None)) as other:
+        other.executescript(lock)
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as waiting:
+            assert "Another program has locked" in waiting.stderr.readline()
+            waiting.send_signal(signal.SIGINT)
+            assert waiting.wait(timeout=20) == 130
+
+
+def test_a_lock_that_stays_is_explained(monkeypatch):
+    monkeypatch.setattr("loop.database.connection._WAIT_SECONDS", 0.3)
+    with Board("a.db") as board, closing(sqlite3.connect("a.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(InputError, match="Another program is holding it"):
+            board.submit("Mend")
+        other.rollback()
+        assert board.submit("Mend").id == 1
 
 
 def test_a_newer_format_is_refused(db):

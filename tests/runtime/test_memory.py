@@ -62,3 +62,31 @@ def test_capabilities_with_utterances_are_scanned_first(caplog):
     [pair] = events(result.path)[0]["scan"]["duplicates"]
     assert {pair["a"], pair["b"]} == {"fix", "coach"}
     assert "look like duplicates" in caplog.text
+
+
+def test_lessons_about_a_participant_reach_the_prompt_beside_those_on_the_goal():
+    request = changed(REQUEST, concepts=["kettles"], exclude=["dunn"])
+    request["participants"] += [{"id": "corvo_metals"}, {"id": "dunn"}]
+    with Lessons("team.db") as lessons:
+        for number in range(6):
+            lessons.add(f"Kettles {number}", "Descale them.", ["kettles"])
+        lessons.add("Late", "Corvo ships late.", ["Corvo", "delivery", "castings", "delay"])
+        lessons.add("Dear", "Dunn is dear.", ["dunn"])
+    model = ScriptedModel([batch(*GOOD)])
+    with PlanLoop(model=model, db="team.db") as planner:
+        planner.run(request)
+    prompt = model.calls[0].prompt
+    assert (prompt.count("Descale"), "ships late" in prompt, "is dear" in prompt) == (
+        4,
+        True,
+        False,
+    )
+
+
+def test_a_learnt_lesson_is_tagged_with_words_and_no_figures():
+    request = changed(REQUEST, goal="Mend 5,000 kettles for $120,000 or 1.2k on S3")
+    model = ScriptedModel([batch(REPAIR, retitled(REPAIR, "Again"), LESSONS), batch(SHELF)])
+    with PlanLoop(model=model, db="team.db", learn=True) as planner:
+        planner.run(request)
+    with Lessons("team.db") as lessons:
+        assert lessons.lessons()[0].concepts == ["mend", "kettles", "s3"]
