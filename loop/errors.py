@@ -29,6 +29,8 @@ class AttemptsExhausted(RunError):
 class ModelError(RunError):
     """The model's service failed, after any retries."""
 
+    _pointless = False
+
 
 class BudgetExceeded(RunError):
     """A limit on tokens, money or time was reached before the next call."""

@@ -1,6 +1,7 @@
 """A loopback server that speaks both vendors' APIs, and refuses what the real services refuse."""
 
 import json
+import re
 import socket
 import struct
 import threading
@@ -8,6 +9,9 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+from tests.streams import as_events
 
 KEY = "dummy-key-0123456789"
 
@@ -27,6 +31,18 @@ class Answer:
     trickle: float = 0
     """Seconds between bytes."""
     reset: bool = False
+    place: str = "text"
+    """Where the text is: also `reasoning`, or `tool` for a tool call's arguments."""
+    fields: dict = field(default_factory=dict)
+    """In place of those at the top of the reply, such as `usage`."""
+    streams: bool = True
+    """False for a server that ignores `stream`."""
+    piece: int = 60
+    """Characters in each event of a stream."""
+    pace: float = 0
+    """Seconds for which the model writes each piece, streamed or not."""
+    edit: object = None
+    """A function from a stream's events to those to send. A number among them is a pause."""
 
 
 def error(status, message="failed", headers=None, **fields):
@@ -66,9 +82,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append({"headers": self.headers, "body": body, "at": time.monotonic()})
-        anthropic = self.path == "/v1/messages"
-        if not anthropic and self.path != "/v1/chat/completions":
+        seen = {"path": self.path, "headers": self.headers, "body": body, "at": time.monotonic()}
+        self.server.requests.append(seen)
+        path = urlsplit(self.path).path
+        anthropic = path == "/v1/messages" or path.endswith("awPredict")
+        if not anthropic and not re.fullmatch(
+            r"/(v1|openai/deployments/.+)/chat/completions", path
+        ):
             answer = error(404, "no such route")
         elif problem := next((_anthropic_faults if anthropic else _openai_faults)(body), None):
             answer = error(400, problem, type="invalid_request_error")
@@ -78,8 +98,39 @@ class _Handler(BaseHTTPRequestHandler):
         if not isinstance(answer, Answer):
             answer = Answer(answer if isinstance(answer, str) else json.dumps(answer))
         reply = (_message if anthropic else _completion)(answer, body)
+        plain = answer.body is not None or answer.reset or answer.status != 200
         with suppress(OSError):
-            self._send(answer, reply if answer.body is None else answer.body)
+            if body.get("stream") and answer.streams and not plain:
+                counted = body.get("stream_options", {}).get("include_usage")
+                self._stream(answer, as_events(reply, answer.piece, counted))
+            else:
+                time.sleep(answer.pace * len(answer.text or "") / answer.piece)
+                self._send(answer, reply if answer.body is None else answer.body)
+
+    def _stream(self, answer, events):
+        time.sleep(answer.delay)
+        self._begin(answer, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        if answer.edit:
+            events = answer.edit(events)
+        elif answer.trickle:
+            events = [part for byte in b"".join(events) for part in (bytes([byte]), answer.trickle)]
+        elif not answer.pace:
+            events = [b"".join(events)]
+        began = time.monotonic()
+        for number, event in enumerate(events):
+            if not isinstance(event, bytes):
+                time.sleep(event)
+                continue
+            time.sleep(max(0, began + number * answer.pace - time.monotonic()))
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(event), event))
+        self.wfile.write(b"0\r\n\r\n")
+
+    def _begin(self, answer, headers):
+        self.send_response(answer.status)
+        ids = {"request-id": "req_1", "x-request-id": "req_1"}
+        for name, value in (headers | ids | answer.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
 
     def _send(self, answer, reply):
         time.sleep(answer.delay)
@@ -88,12 +139,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         data = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
-        self.send_response(answer.status)
-        ids = {"request-id": "req_1", "x-request-id": "req_1"}
-        headers = {"Content-Type": "application/json", "Content-Length": len(data)}
-        for name, value in (headers | ids | answer.headers).items():
-            self.send_header(name, value)
-        self.end_headers()
+        self._begin(answer, {"Content-Type": "application/json", "Content-Length": len(data)})
         step = 1 if answer.trickle else max(1, len(data))
         for start in range(0, len(data), step):
             self.wfile.write(data[start : start + step])
@@ -105,20 +151,32 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _message(answer, body):
     thinking = {"type": "thinking", "thinking": "{not the answer}", "signature": "s"}
+    content = [thinking, *([{"type": "text", "text": answer.text}] if answer.text else [])]
+    if answer.place == "reasoning":
+        content = [thinking | {"thinking": answer.text}]
+    elif answer.place == "tool":
+        tool = {"type": "tool_use", "id": "toolu_1", "name": _tool_name(body)}
+        content = [tool | {"input": json.loads(answer.text)}]
     return {
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
-        "model": f"{body['model']}-served",
-        "content": [thinking, *([{"type": "text", "text": answer.text}] if answer.text else [])],
+        "model": f"{body.get('model')}-served",
+        "content": content,
         "stop_reason": answer.stop or "end_turn",
         "usage": {"input_tokens": 900, "cache_read_input_tokens": 100, "output_tokens": 500},
-    }
+    } | answer.fields
 
 
 def _completion(answer, body):
     refused = answer.stop == "refusal"
     message = {"role": "assistant", "content": None if refused else answer.text}
+    if answer.place == "reasoning":
+        message |= {"content": "", "reasoning_content": answer.text}
+    elif answer.place == "tool":
+        function = {"name": _tool_name(body), "arguments": answer.text}
+        calls = [{"id": "call_1", "type": "function", "function": function}]
+        message |= {"content": None, "tool_calls": calls}
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
@@ -137,7 +195,12 @@ def _completion(answer, body):
             "completion_tokens": 500,
             "total_tokens": 1500,
         },
-    }
+    } | answer.fields
+
+
+def _tool_name(body):
+    tool = body.get("tools", [{"name": "answer"}])[0]
+    return tool.get("function", tool)["name"]
 
 
 def _anthropic_faults(body):

@@ -1,5 +1,6 @@
 """Sort what a service can answer into what is worth retrying and what needs the user."""
 
+import json
 import math
 import re
 import time
@@ -9,23 +10,45 @@ from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from loop.errors import ModelError
 from loop.records.calls import Usage
 
+LONGEST_WAIT = 120
+"""Seconds. If a service asks for more, the run stops and can be resumed."""
+TOO_LARGE = "The prompt is too large for this model: shorten the request, or use a larger context."
+
 _SPENT = re.compile(r"insufficient_quota|(spend|usage)[ _]limit|credit[ _]balance", re.I)
-_SCHEMA = re.compile(r"schema|response_format|output_config|structured|grammar", re.I)
+_BAD_KEY = re.compile(r"api[ _-]?key[ _](is )?(not valid|invalid|expired)", re.I)
+_OVERFLOW = re.compile(
+    r"context[ _](length|window|size|limit)|(prompt|input) (is )?too (long|large)|too many tokens"
+    r"|input token count|request too large|reduce the length",
+    re.I,
+)
+_UNENFORCED = re.compile(r"json_validate_failed|schema_enforcement_failed|failed_generation")
+_STATUS_OF = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "request_too_large": 413,
+    "insufficient_quota": 429,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "overloaded_error": 529,
+}
 _REMEDIES = {
     401: "The key was refused: check it.",
     403: "The key may not use this model: check its permissions.",
     404: "Check the model's name, and that an address ends as its server expects (often /v1).",
-    413: "The prompt is too large: shorten the request.",
 }
 
 
 @dataclass
 class Failure(Exception):
-    """One request that failed."""
+    """One request that failed. Its text is the service's, and may hold a key."""
 
-    what: str
+    what: str = field(repr=False)
     remedy: str = "Try again later."
     transient: bool = True
     wait: float | None = None
@@ -33,30 +56,86 @@ class Failure(Exception):
     status: int | None = None
     usage: Usage = field(default_factory=Usage)
     """What was billed all the same."""
+    pointless: bool = False
+    """Whether other calls to this model would fail in the same way."""
+    unenforced: bool = False
+    """Whether the service took the schema, and then could not hold the model to it."""
+    tries: int | None = None
+    """How many it is worth in all, where that is fewer than usual."""
 
     @property
-    def blames_schema(self) -> bool:
-        return self.status in (400, 422, 500, 501) and bool(_SCHEMA.search(self.what))
+    def busy(self) -> bool:
+        """Whether it is a limit that may take a minute to lift, and does not say how long."""
+        return self.status in (429, 529) and self.wait is None
+
+
+def is_pointless(error: BaseException) -> bool:
+    """Whether a run ended for a reason that would end every other run of its model."""
+    return isinstance(error, ModelError) and error._pointless
+
+
+def unenforced(what: str = "the service could not hold the reply to the schema") -> Failure:
+    return Failure(what, "Try again, or use another model.", unenforced=True)
+
+
+def malformed() -> Failure:
+    remedy = "Check that the address is that of the API, or try again later."
+    return Failure("the answer was not in the API's format", remedy)
+
+
+def from_body(body: Any) -> Failure:
+    """The failure that a service reports under HTTP 200, as streams and gateways do."""
+    detail = _detail(body)
+    labels = [detail.get("code"), detail.get("type")]
+    statuses = (each if type(each) is int else _STATUS_OF.get(str(each), 0) for each in labels)
+    return from_status(next((each for each in statuses if 400 <= each < 600), 502), body, {})
 
 
 def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
     """The failure behind an HTTP error, in either vendor's shape or none."""
-    detail = body.get("error", body) if isinstance(body, dict) else body
-    said = detail.get("message", detail) if isinstance(detail, dict) else detail
-    what = f"HTTP {status}: {said or 'no reason given'}"
+    detail = _detail(body)
+    what = f"HTTP {status}: {_reason(detail) or 'no reason given'}"[:100_000]
+    codes = str({key: value for key, value in detail.items() if key != "message"})[:100_000]
     # A plain rate limit may speak of usage limits too, so for a 429 only the codes count.
-    codes = str({**detail, "message": ""} if status == 429 and isinstance(detail, dict) else body)
-    if status == 402 or (status < 500 and _SPENT.search(codes)):
-        return Failure(what, "The quota or credit is spent: add some.", False, status=status)
+    said = codes if status == 429 else f"{codes} {what}"
+    if status == 402 or (status < 500 and _SPENT.search(said)):
+        spent = "The quota or credit is spent: add some."
+        return Failure(what, spent, False, status=status, pointless=True)
+    if _UNENFORCED.search(said):
+        return unenforced(what)
+    if status == 413 or _OVERFLOW.search(said) or what.startswith("HTTP 429: Request too large"):
+        return Failure(what, TOO_LARGE, False, status=status)
     transient = {"true": True, "false": False}.get(
         headers.get("x-should-retry", ""), status in (408, 409, 429) or status >= 500
     )
     if transient:
         wait = _retry_after(headers)
         remedy = f"Try again {f'in {wait:,.0f} s' if wait and wait > 1 else 'later'}."
-        return Failure(what, remedy, wait=wait, status=status)
-    remedy = _REMEDIES.get(status, "Check the model's name, the options and the request's size.")
+        soon = (wait or 0) <= LONGEST_WAIT
+        return Failure(what, remedy, soon, wait, status, pointless=not soon)
+    meant = 401 if _BAD_KEY.search(said) else status
+    if meant in _REMEDIES and "moderation" not in what:
+        return Failure(what, _REMEDIES[meant], False, status=meant, pointless=True)
+    remedy = "Check the model's name, the options and the request's size."
     return Failure(what, remedy, False, status=status)
+
+
+def _detail(body: Any) -> dict[str, Any]:
+    if isinstance(body, list) and body:  # Gemini's errors come in a list.
+        body = body[0]
+    detail = body.get("error") or body if isinstance(body, dict) else body
+    return detail if isinstance(detail, dict) else {"message": detail}
+
+
+def _reason(detail: dict[str, Any]) -> str:
+    """The message, and after it the one that a gateway passes on from its upstream."""
+    said = detail.get("message", detail or None) or ""
+    metadata = detail.get("metadata")
+    if not (raw := metadata.get("raw") if isinstance(metadata, dict) else None):
+        return str(said)
+    with suppress(ValueError, TypeError, RecursionError):
+        raw = json.loads(raw)
+    return f"{said}: {_detail(raw).get('message') or raw}"
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,26 +1,67 @@
 """What a reply cost. An unknown price is None, never 0."""
 
+import re
+from functools import lru_cache
+from typing import Any
+
 from loop.records.budget import Budget
 from loop.records.calls import Usage, split_model
 
+_PRICED_AS = {"claude-sonnet-5-6": "claude-sonnet-5-5", "claude-opus-5-6": "claude-opus-5-5"}
+"""Models that are newer than genai-prices' table, and cost what an older one does."""
+_SELLERS = {r"(\w+\.)?anthropic\.": "aws", "claude-": "anthropic", "gemini-": "google"}
+"""Names that tell who bills for the model, whichever API serves it."""
 
-def cost(model: str, usage: Usage, budget: Budget) -> float | None:
-    """US dollars: by the user's own prices, as the model reported, or by genai-prices."""
-    if usage.tokens and budget.input_price is not None and budget.output_price is not None:
+
+def cost(model: str, usage: Usage, budget: Budget, served: str | None = None) -> float | None:
+    """US dollars: by the user's own prices, as the service reported, or by the published prices.
+
+    `served` is the model that the reply names, which is all that a deployment or a user's own
+    model object can be priced by.
+    """
+    provider, name = split_model(model)
+    hosted = provider in ("anthropic", "openai")
+    counted = usage.input_tokens if hosted else usage.tokens
+    if counted and budget.input_price is not None and budget.output_price is not None:
         spent = usage.input_tokens * budget.input_price + usage.output_tokens * budget.output_price
         return spent / 1e6
-    provider, name = split_model(model)
-    if usage.cost is not None or not usage.tokens or provider not in ("anthropic", "openai"):
+    if usage.cost is not None or not counted:
         return usage.cost
+    seller = provider if hosted else None
+    usd = published(str(served), usage, seller) if served else None
+    return published(name, usage, seller) if usd is None and hosted else usd
 
+
+def published(name: str, usage: Usage, seller: str | None = None) -> float | None:
+    """The list price of some usage. `name` may begin with its provider."""
     import genai_prices  # Half a second, which a local run need not spend.
 
-    tokens = genai_prices.Usage(
-        input_tokens=usage.input_tokens,
-        cache_read_tokens=usage.cached_tokens,
-        output_tokens=usage.output_tokens,
-    )
-    try:
-        return float(genai_prices.calc_price(tokens, name, provider_id=provider).total_price)
-    except (LookupError, ValueError):
+    if not (model := _listed(name[:200], seller)):
         return None
+    try:
+        tokens = genai_prices.Usage(
+            input_tokens=usage.input_tokens,
+            cache_read_tokens=usage.cached_tokens,
+            cache_write_tokens=usage.cache_write_tokens,
+            output_tokens=usage.output_tokens,
+        )
+        return float(model.calc_price(tokens)["total_price"])
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=64)
+def _listed(name: str, seller: str | None) -> Any:
+    """A model's prices when they were first asked for, or None."""
+    import genai_prices
+
+    name = re.sub(r"^(anthropic|openai|google)[:/]", "", name)
+    seller = next((who for start, who in _SELLERS.items() if re.match(start, name)), seller)
+    older = next((name.replace(*pair) for pair in _PRICED_AS.items() if pair[0] in name), name)
+    for each in dict.fromkeys([name, older]):
+        try:
+            found = genai_prices.calc_price(genai_prices.Usage(), each, provider_id=seller)
+        except LookupError:
+            continue
+        return found.model_price
+    return None

@@ -1,57 +1,88 @@
-"""What all adapters share: the key, a deadline, retries, and one event loop for their client."""
+"""What all adapters share: their client, the form of a request, and how a reply is read."""
 
 import asyncio
+import hashlib
 import json
-import logging
-import os
-import random
-import re
 import threading
-import time
-import weakref
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
-
-from loop.errors import InputError, ModelError
-from loop.models.failures import Failure, from_status
-from loop.models.keys import find_key, key_variable
-from loop.models.portable import Schema, portable
+from loop.errors import ModelError, kind_of
+from loop.models import clients
+from loop.models.background import Background
+from loop.models.exchange import is_async
+from loop.models.failures import Failure, from_body, from_status
+from loop.models.forms import Form
+from loop.models.incoming import Assembly, Json, well_formed_reply
+from loop.models.keys import Secrets, usable_key
+from loop.models.pause import Pause
+from loop.models.portable import Schema
 from loop.models.settings import Settings
-from loop.records.calls import Call, Reply, Usage, Watch, total
+from loop.models.tries import Tries
+from loop.records.calls import Call, Reply, Usage, Watch
 from loop.records.text import well_formed
 
 TRIES = 5
-LONGEST_WAIT = 120
-"""Seconds. If a service asks for more, the run stops and can be resumed."""
 FIRST_WAIT = 0.25
+"""Seconds. Each later wait is twice the one before."""
 
-_log = logging.getLogger("loop")
+_REASONING_TOKENS = 12_000
+_LIMITS = 16_000, 64_000
+_SCHEMAS_KEPT = 64
 
 
 class Service(ABC):
-    """A model behind HTTP.
+    """A model behind HTTP. An adapter says how to put a call, and how to read what comes back.
 
     SDK timeouts apply to each read, so only cancelling an async request gives a true deadline.
-    All requests therefore run on one background loop, whichever thread or loop they come from.
+    Requests therefore run on one background loop, whichever thread or loop they come from.
     """
 
     vendor: ClassVar[str]
     """As in the SDK's class and, in capitals, its environment variables."""
+    assembly: ClassVar[type[Assembly]]
 
-    def __init__(self, name: str, settings: Settings) -> None:
-        self.name, self.settings = name, settings
-        self.key = self._key()
+    def __init__(self, name: str, settings: Settings, client: Any = None) -> None:
+        self.name, self.settings, self.client = name, settings, client
+        if client is None:
+            self.key = usable_key(self.vendor, name, settings)
+            self.address = clients.address(self.vendor, settings)
+        else:
+            key = getattr(client, "api_key", None)
+            self.key, self.address = key if isinstance(key, str) else "", str(client.base_url)
+        self.secrets = Secrets.of(self.key, settings)
+        self.options = {key: value for key, value in settings.options.items() if key != "stream"}
+        self.pause = Pause()
         self._lock = threading.Lock()
-        self._open: tuple[asyncio.AbstractEventLoop, Any, weakref.finalize[..., Any]] | None = None
-        self._process = os.getpid()
-        self._not_before = 0.0
-        self._takes_schemas = True
+        self._background: Background | None = None
+        self._taken = Form(None, stream=settings.options.get("stream") is not False)
+        self._schemas: dict[bytes, Schema | None] = {}
+
+    @abstractmethod
+    def schema_for(self, call: Call) -> Schema | None:
+        """The call's schema as this service takes it."""
+
+    @abstractmethod
+    def body(self, call: Call, form: Form) -> Json:
+        """The request's JSON, without what asks for a stream."""
+
+    @abstractmethod
+    def request(self, client: Any, body: Json, stream: bool) -> Any:
+        """The SDK's context manager for the raw response."""
+
+    @abstractmethod
+    def reply(self, data: Json) -> Reply:
+        """What a response's JSON says. Raises Failure if that is no answer."""
+
+    @abstractmethod
+    def usage(self, data: Json) -> Usage:
+        """What a response's JSON says was billed."""
 
     @property
     def sdk(self) -> ModuleType:
@@ -60,176 +91,127 @@ class Service(ABC):
 
     def connect(self, **own: Any) -> Any:
         """A new async client that does not retry by itself."""
-        arguments = {
-            "api_key": self.key,
-            "base_url": self.settings.base_url,
-            "default_headers": self._headers(),
-            "max_retries": 0,
-            "timeout": self.settings.timeout,
-        }
-        return getattr(self.sdk, f"Async{self.vendor}")(**arguments | own)
-
-    @abstractmethod
-    async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
-        """Make one request."""
-
-    def schema_for(self, call: Call) -> Schema | None:
-        """The schema as this service takes it."""
-        return portable(call.schema) if self._takes_schemas else None
+        try:
+            return clients.new_client(self.sdk, self.vendor, self.key, self.settings, **own)
+        except Failure as failure:
+            raise self.model_error(failure) from None
 
     def complete(self, call: Call, watch: Watch | None = None) -> Reply:
-        future = self._submit(call)
+        future = self._submit(call, watch)
         try:
             return future.result()
         finally:
             future.cancel()
 
     async def acomplete(self, call: Call, watch: Watch | None = None) -> Reply:
-        if not self._open:
+        if self.client is not None and is_async(self.client):  # It may be tied to this loop.
+            return await self._ask(clients.borrowed(self.client, self.settings), call, watch)
+        if not self._background:
             await asyncio.to_thread(self._start)
-        return await asyncio.wrap_future(self._submit(call))
+        return await asyncio.wrap_future(self._submit(call, watch))
 
     def close(self) -> None:
         """Close the connections and end the thread. A later call opens new ones."""
         with self._lock:
-            opened, self._open = self._open, None
-        if opened:
-            opened[2]()
+            background, self._background = self._background, None
+        if background:
+            background.close()
 
-    def _key(self) -> str:
-        variable = key_variable(self.vendor, self.settings)
-        key = find_key(self.vendor, self.settings) or ""
-        if not key and not self.settings.base_url:
-            raise InputError(f"{self.name} needs a key. Set {variable}, or use --model local.")
-        if not (key.isascii() and key.isprintable()):
-            raise InputError(
-                f"The key in {variable} or api_key has stray characters. Copy it anew."
-            )
-        return key or "no-key"
+    def limit_for(self, call: Call) -> int | None:
+        """An output limit with room for twice the expected answer, and for reasoning."""
+        least, most = _LIMITS
+        return min(most, max(least, _REASONING_TOKENS + 2 * (call.expected_tokens or 0)))
 
-    def _headers(self) -> dict[str, Any]:
-        """Keeps what the environment holds for the vendor away from any other address."""
-        if not self.settings.base_url:
-            return {}
-        lines = os.environ.get(f"{self.vendor.upper()}_CUSTOM_HEADERS", "").splitlines()
-        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-        omitted = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], self.sdk.Omit())
-        return {n: v for n, v in omitted.items() if n.lower() != "authorization"} | {
-            "Authorization": f"Bearer {self.key}"
-        }
-
-    def _start(self) -> tuple[asyncio.AbstractEventLoop, Any]:
+    def form_for(self, call: Call) -> Form:
+        """The fullest form that this service is not known to refuse."""
+        key = _fingerprint(call.schema)
         with self._lock:
-            if self._open and self._process != os.getpid():  # A fork has no thread for the loop.
-                self._open[2].detach()
-                self._open = None
-            if not self._open:
-                self._process = os.getpid()
-                client, loop = self.connect(), asyncio.new_event_loop()
-                thread = threading.Thread(target=_serve, args=(loop, client), daemon=True)
-                thread.start()
-                self._open = loop, client, weakref.finalize(self, _stop, loop, thread)
-            return self._open[:2]
+            if key not in self._schemas:
+                if len(self._schemas) >= _SCHEMAS_KEPT:
+                    del self._schemas[next(iter(self._schemas))]
+                self._schemas[key] = self.schema_for(call)
+            limit = None if self.settings.max_tokens else self.limit_for(call)
+            return replace(self._taken, schema=self._schemas[key], limit=limit)
 
-    def _submit(self, call: Call) -> Future[Reply]:
-        loop, client = self._start()
-        return asyncio.run_coroutine_threadsafe(self._ask(client, call), loop)
+    def remember(self, call: Call, taken: Form) -> None:
+        """Note the plainer form that worked. A refused schema says nothing of any other."""
+        with self._lock:
+            self._taken = replace(taken, schema=None)
+            self._schemas[_fingerprint(call.schema)] = taken.schema
 
-    async def _ask(self, client: Any, call: Call) -> Reply:
-        billed: list[Usage] = []
-
-        def back_off(state: RetryCallState) -> None:
-            billed.append(_failure(state).usage)
-            self._back_off(state)
-
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(_worth_retrying),
-            stop=stop_after_attempt(TRIES),
-            wait=_wait,
-            before_sleep=back_off,
-            reraise=True,
+    def read(
+        self, data: Any, request_id: str | None = None, secrets: Secrets | None = None
+    ) -> Reply:
+        """The reply in a response's JSON, with no key in any field. Raises Failure."""
+        try:
+            with well_formed_reply():
+                if isinstance(data, list) and data[0]["error"]:
+                    raise from_body(data)
+                reply = self.reply(data)
+        except Failure as failure:
+            failure.usage = self.usage(data) if isinstance(data, dict) else Usage()
+            raise
+        hide = (secrets or self.secrets).from_answer
+        model, request_id = (
+            hide(each)[:200] if each and isinstance(each, str) else None
+            for each in (reply.model, request_id)
         )
-        try:
-            reply: Reply = await retrying(self._with_or_without_schema, client, call)
-        except Failure as failure:
-            # `from None`: the SDK's exception holds the request, and with it the key.
-            raise ModelError(
-                f"{self.name}: {self._safe(failure.what)[:400]} {failure.remedy}"
-            ) from None
-        # A short key is a placeholder, and may be an ordinary word of a plan.
-        text = reply.text.replace(self.key, "[hidden]") if len(self.key) >= 16 else reply.text
-        return replace(reply, text=text, usage=total([*billed, reply.usage]))
+        return Reply(hide(well_formed(reply.text)), reply.usage, reply.stop, model, request_id)
 
-    async def _with_or_without_schema(self, client: Any, call: Call) -> Reply:
-        schema = self.schema_for(call)
-        try:
-            return await self._once(client, call, schema)
-        except Failure as failure:
-            if not (schema and failure.blames_schema):
-                raise
-        reply = await self._once(client, call, None)
-        _log.warning("%s refused the schema, so the prompt alone asks for JSON.", self.name)
-        # A vendor refuses one schema; another server usually refuses them all.
-        self._takes_schemas = not self.settings.base_url
-        return reply
+    def refused(self, status: int, body: Any, headers: Mapping[str, str]) -> Failure:
+        """The failure behind an HTTP error, with what it says was billed."""
+        usage = self.usage(body) if isinstance(body, dict) else Usage()
+        return replace(from_status(status, body, headers), usage=usage)
 
-    async def _once(self, client: Any, call: Call, schema: Schema | None) -> Reply:
-        while (pause := self._not_before - time.monotonic()) > 0:
-            await asyncio.sleep(pause)
+    @contextmanager
+    def failures(self) -> Iterator[None]:
+        """Turn what the SDK or its connection raises into a Failure."""
+        import httpx2
+
         try:
-            async with asyncio.timeout(self.settings.timeout):
-                return await self.send(client, call, schema)
-        except (TimeoutError, self.sdk.APITimeoutError) as error:
-            late = f"no whole reply within {self.settings.timeout:g} s"
-            raise Failure(late, "Raise the timeout, or try again later.") from error
-        except self.sdk.APIConnectionError as error:
-            remedy = "Check the network, the address, and that the server is running."
-            raise Failure(f"cannot connect ({error.__cause__ or error})", remedy) from error
+            yield
+        except (TimeoutError, self.sdk.APITimeoutError, httpx2.TimeoutException):
+            late = f"no text from the model within {self.settings.timeout:g} s"
+            raise Failure(late, "Raise the timeout, or try again later.") from None
         except self.sdk.APIStatusError as error:
-            raise from_status(error.status_code, error.body, error.response.headers) from error
-        except (self.sdk.APIError, ValueError, TypeError, AttributeError, LookupError) as error:
-            # The SDKs do not validate a 200, so a proxy's page or a broken body surfaces here.
-            remedy = "Check that the address is that of the API, or try again later."
-            raise Failure("the answer was not in the API's format", remedy) from error
+            body = error.body
+            if error.status_code == 200:
+                raise from_body(body) from None
+            with suppress(ValueError, RuntimeError):
+                body = error.response.json()  # OpenAI's SDK leaves out all but its `error`.
+            raise self.refused(error.status_code, body, error.response.headers) from None
+        except self.sdk.APIConnectionError as error:
+            proxy = self.client is None and clients.proxy_variable(self.address)
+            way = f"the proxy in {proxy}" if proxy else "the network"
+            remedy = f"Check {way}, the address, and that the server is running."
+            why = str(error.__cause__ or "") or kind_of(error.__cause__ or error)
+            raise Failure(f"cannot connect ({why})", remedy, pointless=True) from None
+        except (httpx2.RequestError, OSError, RuntimeError) as error:
+            raise Failure(f"the connection broke ({kind_of(error)})") from None
 
-    def _back_off(self, state: RetryCallState) -> None:
-        failure = _failure(state)
-        if failure.status == 429:  # A rate limit is the account's, so all its calls wait.
-            self._not_before = max(self._not_before, time.monotonic() + state.upcoming_sleep)
-        what = self._safe(failure.what)[:120]
-        _log.info("%s: %s Trying again in %.1f s.", self.name, what, state.upcoming_sleep)
+    def model_error(self, failure: Failure, secrets: Secrets | None = None) -> ModelError:
+        """Raise it `from None`: what led to it may hold the request, and with it the key."""
+        what = (secrets or self.secrets).from_complaint(failure.what)
+        error = ModelError(f"{self.name}: {what} {failure.remedy}")
+        error._pointless = failure.pointless
+        return error
 
-    def _safe(self, text: str) -> str:
-        """A service's words on one line, without the key or an option's value that it echoes."""
-        values = re.findall(r'[:,[] ?"([^"]{12,})"(?!:)', json.dumps(self.settings.options))
-        for secret in (self.key, *values):
-            text = re.sub(rf"(?<!\w){re.escape(secret)}", "[hidden]", text) if secret[3:] else text
-        return " ".join(well_formed(text).split()).rstrip(".") + "."
+    def _start(self) -> Background:
+        with self._lock:
+            if not self._background or self._background.forked:
+                own = self.client is None
+                client = self.connect() if own else clients.borrowed(self.client, self.settings)
+                self._background = Background(client, client.close if own else None)
+            return self._background
 
+    def _submit(self, call: Call, watch: Watch | None) -> Future[Reply]:
+        background = self._start()
+        asking = self._ask(background.client, call, watch)
+        return asyncio.run_coroutine_threadsafe(asking, background.loop)
 
-def _worth_retrying(error: BaseException) -> bool:
-    return isinstance(error, Failure) and error.transient and (error.wait or 0) <= LONGEST_WAIT
-
-
-def _failure(state: RetryCallState) -> Failure:
-    failure = state.outcome and state.outcome.exception()
-    assert isinstance(failure, Failure)
-    return failure
-
-
-def _wait(state: RetryCallState) -> float:
-    asked = _failure(state).wait
-    doubling = FIRST_WAIT * 2.0 ** (state.attempt_number - 1) * random.uniform(1, 2)
-    return doubling if asked is None else asked
-
-
-def _serve(loop: asyncio.AbstractEventLoop, client: Any) -> None:
-    with asyncio.Runner(loop_factory=lambda: loop) as runner:
-        runner.get_loop().run_forever()
-        runner.run(client.close())
+    async def _ask(self, client: Any, call: Call, watch: Watch | None) -> Reply:
+        return await Tries(self, client, call, watch).reply(TRIES, FIRST_WAIT)
 
 
-def _stop(loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
-    loop.call_soon_threadsafe(loop.stop)
-    if thread is not threading.current_thread():
-        thread.join(5)
+def _fingerprint(schema: Schema) -> bytes:
+    return hashlib.sha256(json.dumps(schema).encode()).digest()

@@ -36,7 +36,7 @@ class Caps(InputModel):
 
 
 class Budget(Caps):
-    """Each limit is looked at before every call, so the last call can overshoot it."""
+    """Limits are looked at before every try, which can overshoot all but `seconds`."""
 
     input_price: float | None = Field(default=None, ge=0)
     """Your own price in US dollars per million tokens, in place of the published one."""

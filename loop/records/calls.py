@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from pydantic import FiniteFloat
+from pydantic import Field, FiniteFloat
 from typing_extensions import TypedDict
 
 from loop.records.base import OutputModel
@@ -28,10 +28,14 @@ class Usage(OutputModel):
     """Cached tokens included."""
     cached_tokens: int = 0
     """Input tokens that were read from the service's cache."""
+    cache_write_tokens: int = Field(default=0, exclude_if=lambda tokens: not tokens)
+    """Input tokens that were written to that cache."""
     output_tokens: int = 0
     """Thinking included."""
     cost: FiniteFloat | None = None
     """In US dollars."""
+    estimated: bool = Field(default=False, exclude_if=lambda estimated: not estimated)
+    """Whether a stream broke before its counts came, so that they rest on its length."""
 
     @property
     def tokens(self) -> int:
@@ -44,8 +48,10 @@ def total(usages: list[Usage]) -> Usage:
     return Usage(
         input_tokens=sum(usage.input_tokens for usage in usages),
         cached_tokens=sum(usage.cached_tokens for usage in usages),
+        cache_write_tokens=sum(usage.cache_write_tokens for usage in usages),
         output_tokens=sum(usage.output_tokens for usage in usages),
         cost=round(sum(costs), 9) if len(costs) == len(usages) else None,
+        estimated=any(usage.estimated for usage in usages),
     )
 
 
@@ -65,6 +71,8 @@ class Call:
     """Which question this is."""
     purpose: Purpose = "write"
     """What it is for, which picks the model and so the price."""
+    expected_tokens: int | None = None
+    """About how long a good answer is, where that may be long. Not logged."""
 
     @property
     def key(self) -> Key:

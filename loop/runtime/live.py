@@ -109,7 +109,7 @@ class LiveRun:
             stop=reply.stop,
             model=well_formed(str(reply.model)) if reply.model else None,
             request_id=str(reply.request_id) if reply.request_id else None,
-            usage=self._priced(reply.usage),
+            usage=self._priced(reply.usage, reply.model),
             seconds=round(now - self._sent.pop(call.key, now), 3),
         )
         self._record(event)
@@ -154,8 +154,8 @@ class LiveRun:
         self._record(Billed(**_key(call), usage=self._priced(usage)))
         self._check_budget()
 
-    def _priced(self, usage: Usage) -> Usage:
-        price = cost(self.config.model, usage, self.config.budget)
+    def _priced(self, usage: Usage, served: str | None = None) -> Usage:
+        price = cost(self.config.model, usage, self.config.budget, served)
         if price and self.config.deferred:
             price *= DEFERRED_PRICE
         return usage.model_copy(update={"cost": price})

@@ -39,10 +39,12 @@ class PlanLoop:
             By default the request's model, then `PLANLOOP_MODEL`, then `local`.
         base_url: The address of a compatible server, such as Ollama.
         api_key: By default the vendor's variable, or with `base_url`, `PLANLOOP_API_KEY`.
+        client: A ready `openai` or `anthropic` SDK client, sync or async, in place of those two:
+            Azure, Bedrock, Vertex or a gateway. PlanLoop does the retries, and never closes it.
         strategy: `batch` asks for all plans in one reply. `steps` asks small questions, and is the
             default for `local`.
         max_tokens: The output limit of one call.
-        timeout: Seconds for one request; 300 by default.
+        timeout: Seconds that a request may go without new text; 300 by default.
         options: Added to the body of each request to the provider.
         budget: What one run may spend, and your own prices.
         policy: A built-in name, a file or its content. Wins over the request's.
@@ -60,6 +62,7 @@ class PlanLoop:
         model: str | Model | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
+        client: object = None,
         strategy: Strategy | None = None,
         max_tokens: int | None = None,
         timeout: float | None = None,
@@ -88,7 +91,7 @@ class PlanLoop:
             "options": options,
         }
         self._launcher = Launcher(
-            ModelRegistry(model, parse(Settings, document(given, "settings"))),
+            ModelRegistry(model, parse(Settings, document(given, "settings")), client),
             Hooks(checks, _budget(budget), on_event),
             strategy,
             policy,

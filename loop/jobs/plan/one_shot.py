@@ -19,6 +19,7 @@ Schema = dict[str, Any]
 _TEXT: Schema = {"type": "string"}
 # OpenAI allows 1,000 enum values in all, and participants are listed in four places.
 _MAX_LISTED_IDS = 600
+_TOKENS_A_PLAN = 800
 
 
 def one_shot(inputs: PlanInputs, rules: Rules) -> Ask:
@@ -36,6 +37,7 @@ def one_shot(inputs: PlanInputs, rules: Rules) -> Ask:
             attempt=context.attempt,
             messages=[{"role": "system", "content": system}, {"role": "user", "content": question}],
             schema=schema,
+            expected_tokens=context.wanted * _TOKENS_A_PLAN,
         )
         return read_drafts((yield from ask(call)))
 

@@ -10,11 +10,13 @@ from typing import Any
 import xllamacpp
 
 from loop.errors import ModelError
+from loop.models.forms import Form
+from loop.models.incoming import Json
 from loop.models.local.weights import DEFAULT, check_name, fetch
 from loop.models.openai import OpenAI
 from loop.models.portable import Schema
 from loop.models.settings import Settings
-from loop.records.calls import Call, Message, Reply
+from loop.records.calls import Call, Message, Reply, Usage
 
 CONTEXT = 8192
 MAX_TOKENS = 3000
@@ -37,22 +39,25 @@ class Local(OpenAI):
 
     def connect(self, **own: Any) -> Any:
         self._server = self._server or self._load()
-        direct = self.sdk.DefaultAsyncHttpxClient(trust_env=False)  # Never through a proxy.
-        return super().connect(base_url=f"{self._server.listening_address}/v1", http_client=direct)
+        return super().connect(base_url=f"{self._server.listening_address}/v1")
 
     def schema_for(self, call: Call) -> Schema:
         """llama.cpp enforces patterns and bounds too, and a small model needs them."""
         return call.schema
 
-    async def send(self, client: Any, call: Call, schema: Schema | None) -> Reply:
+    def body(self, call: Call, form: Form) -> Json:
         # The tokenizer would take `<|im_end|>` in a user's text for the end of the message.
         messages = [
             Message(role=m["role"], content=m["content"].replace("<|", "< |"))
             for m in call.messages
         ]
-        reply = await super().send(client, replace(call, messages=messages), schema)
-        free = reply.usage.model_copy(update={"cost": 0.0})
-        return replace(reply, usage=free, model=os.path.basename(self.name))
+        return super().body(replace(call, messages=messages), form)
+
+    def reply(self, data: Json) -> Reply:
+        return replace(super().reply(data), model=os.path.basename(self.name))
+
+    def usage(self, data: Json) -> Usage:
+        return super().usage(data).model_copy(update={"cost": 0.0})
 
     def close(self) -> None:
         super().close()
