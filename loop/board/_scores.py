@@ -69,7 +69,7 @@ def by_chance(raws: Iterable[float], with_meaning: bool) -> float:
     The tenth closest shows how alike tasks are by chance. That is more on a large board, and
     more in a series such as "Port X", "Port Y", so a match must stand out from it.
     """
-    least = 0.19 if with_meaning else 0.06
+    least = 0.22 if with_meaning else 0.06
     return 0.7 * heapq.nlargest(_CROWD, [*raws, *[least] * _CROWD])[-1]
 
 

@@ -16,7 +16,7 @@ REWORDED = {
     ),
     "fr": (
         ("Vérifier les factures des fournisseurs", "Comparer les factures avec les commandes."),
-        ("Vérifiez la facture du fournisseur", "Comparez la facture avec la commande."),
+        ("Vérifier la facture du fournisseur", "Comparez la facture avec la commande."),
         ("Peindre les murs des cuisines", "Prendre les couleurs avec les pinceaux."),
     ),
     "ru": (
