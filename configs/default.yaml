@@ -10,3 +10,4 @@ retry: replace          # keep the good plans; or regenerate the whole batch
 extra_markers: []       # uses (who uses which capability), link (who gives to whom)
 claims: warn            # a figure, credential or party that is not on record: off, warn or error
 decisive_facets: []     # plans that differ on one of these are different, whatever their distance
+require_capability: true   # fail a plan in which nobody uses any capability

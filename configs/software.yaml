@@ -4,3 +4,4 @@ frozen: true
 extra_markers: [uses, link]
 min_distance: 0.3
 claims: warn
+require_capability: true

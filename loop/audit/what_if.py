@@ -33,7 +33,7 @@ def what_if(real: PlanJob, passed: bool, events: Sequence[AnyEvent], policy: Pol
 
     def logged_plans(context: AttemptContext) -> Steps[Drafts]:
         yield from ()
-        return [each.raw for (attempt, _), each in drafts if attempt == context.attempt], []
+        return Drafts([each.raw for (n, _), each in drafts if n == context.attempt], [])
 
     asked = inputs.request.plans or 0
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)

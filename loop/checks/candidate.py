@@ -5,7 +5,9 @@ from typing import Any
 
 from loop.checks.disguise.arrangement import Arrangement, arrangement
 from loop.checks.disguise.evidence import Evidence
+from loop.checks.limits import Taken
 from loop.checks.rules import Rules
+from loop.checks.totals import amounts
 from loop.records.markers import markers
 from loop.records.plan import Plan
 from loop.records.verdict import Finding, Mapped
@@ -31,6 +33,7 @@ class ValidCandidate(Candidate):
     plan: Plan
     markers: frozenset[str]
     arrangement: Arrangement
+    taken: Taken
     weighed: "dict[ValidCandidate, Evidence]" = field(default_factory=dict)
 
 
@@ -41,6 +44,7 @@ def as_valid(candidate: Candidate, rules: Rules) -> ValidCandidate:
     return ValidCandidate(
         raw=candidate.raw,
         plan=plan,
+        taken=amounts(plan, rules.offers),
         findings=candidate.findings,
         mapped=candidate.mapped,
         markers=markers(plan, rules.vocabulary.symmetric, rules.policy.extra_markers),

@@ -11,9 +11,10 @@ from loop.checks.coherence import coherence
 from loop.checks.details import details
 from loop.checks.disguise.check import disguise
 from loop.checks.distance import decided_by, distance
-from loop.checks.grounding import constraints, grounding
+from loop.checks.grounding import constraints, grounding, substance
 from loop.checks.limits import limits
 from loop.checks.operators import operators
+from loop.checks.revision import changed
 from loop.checks.rules import Rules
 from loop.records.plan import Plan
 from loop.records.verdict import Finding
@@ -25,10 +26,12 @@ PLAN_CHECKS: list[PlanCheck] = [
     coherence,
     operators,
     grounding,
+    substance,
     constraints,
     details,
     limits,
     claims,
+    changed,
 ]
 """Each sees one plan whose shape is right and whose labels are mapped."""
 

@@ -2,6 +2,7 @@
 
 from loop.checks.candidate import ValidCandidate
 from loop.checks.rules import Rules
+from loop.checks.trade_off import trade_off
 from loop.records.markers import jaccard_distance
 from loop.records.policy import Policy
 from loop.records.verdict import Finding, Pair
@@ -29,10 +30,11 @@ def is_close(apart: float, policy: Policy) -> bool:
 
 
 def decided_by(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> list[str]:
-    """The decisive facets that both plans state, and on which they differ."""
+    """The decisive facets that both plans state, and differ on, or else their trade-off."""
     ours, theirs = a.plan.facets, b.plan.facets
     stated = (name for name in rules.policy.decisive_facets if name in ours and name in theirs)
-    return [name for name in stated if ours[name] != theirs[name]]
+    facets = [name for name in stated if ours[name] != theirs[name]]
+    return facets or trade_off(a.taken, b.taken, rules)
 
 
 def pair_report(i: int, j: int, a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Pair:

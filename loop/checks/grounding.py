@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loop.checks.limits import eligible
 from loop.checks.rules import Rules
 from loop.records.plan import Plan, Role
 from loop.records.text import fold, listed, quoted, suggestion
@@ -18,14 +19,15 @@ def grounding(plan: Plan, rules: Rules) -> Iterator[Finding]:
 def _faults(role: Role, rules: Rules) -> Iterator[tuple[str, str]]:
     who = quoted(role.participant)
     if (owned := rules.record.get(role.participant)) is None:
-        advice = suggestion(role.participant, rules.record)
+        advice = suggestion(role.participant, (each.id for each in eligible(rules)))
         yield "unknown_participant", f"{who} is not in the request. {advice}"
         return
     for name in dict.fromkeys(role.capabilities):
         if name not in owned:
             yield (
                 "unknown_capability",
-                f"{who} has no capability {quoted(name)} on record. It has: {listed(owned)}.",
+                f"{who} has no capability {quoted(name)} on record. "
+                f"It has: {listed(_citable(role, rules))}.",
             )
         elif rules.policy.require_source and not owned[name].source:
             yield (
@@ -34,8 +36,20 @@ def _faults(role: Role, rules: Rules) -> Iterator[tuple[str, str]]:
             )
     label = rules.vocabulary.roles.get(role.role)
     if label and label.needs_capability and not role.capabilities:
-        fix = f"Cite one of: {listed(owned)}." if owned else "It has none: give it another role."
+        names = _citable(role, rules)
+        fix = f"Cite one of: {listed(names)}." if names else "It has none: give it another role."
         yield "no_capability", f"{who} cites no capability for the role {role.role}. {fix}"
+
+
+def _citable(role: Role, rules: Rules) -> list[str]:
+    return [c.id for p in eligible(rules) if p.id == role.participant for c in p.capabilities]
+
+
+def substance(plan: Plan, rules: Rules) -> Iterator[Finding]:
+    """Somebody uses some capability, if there is any to use."""
+    if rules.policy.require_capability and not plan.cited and any(rules.record.values()):
+        message = "Nobody in this plan uses any capability, so it is no option. Cite what is used."
+        yield Finding(check="grounding", code="nothing_used", message=message)
 
 
 def constraints(plan: Plan, rules: Rules) -> Iterator[Finding]:

@@ -9,8 +9,8 @@ from loop.checks.totals import Cited, Offer, amounts, on_step, totals
 from loop.records.facts import includes, written
 from loop.records.measure import Measure
 from loop.records.plan import Plan
-from loop.records.request import LoadedRequest
-from loop.records.text import quoted
+from loop.records.request import LoadedRequest, Participant
+from loop.records.text import fold, quoted
 from loop.records.verdict import Finding
 
 Taken = Mapping[Cited, Decimal | None]
@@ -21,6 +21,19 @@ def limits(plan: Plan, rules: Rules) -> Iterator[Finding]:
     if (request := rules.request) and rules.offers:
         yield from _statements(plan, request, rules.offers)
         yield from breaches(amounts(plan, rules.offers), request, rules.offers)
+
+
+def eligible(rules: Rules) -> list[Participant]:
+    """`rules.usable`, less what `only` or an unknown fact bars: all that is shown to a model."""
+    if not (request := rules.request) or not rules.offers:
+        return rules.usable
+    barred = {c for c, offer in rules.offers.items() if any(obstacles(c, offer, request))}
+    left = []
+    for each in rules.usable:
+        capabilities = [c for c in each.capabilities if (each.id, c.id) not in barred]
+        if capabilities or not each.capabilities or fold(each.id) in map(fold, request.require):
+            left.append(each.model_copy(update={"capabilities": capabilities}))
+    return left
 
 
 def plan_totals(plan: Plan | None, rules: Rules) -> dict[str, Decimal | None]:

@@ -28,6 +28,8 @@ class Rules:
     vocabulary: Vocabulary
     request: LoadedRequest | None = None
     version: int = RULES_VERSION
+    revised: Plan | None = None
+    """The plan that a revision must not merely repeat."""
 
     def checked(self) -> Self:
         """Raise InputError unless the parts fit together. Logged rules are not put through this."""

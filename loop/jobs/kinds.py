@@ -1,10 +1,12 @@
-"""Every kind of job. A new one gets a line here, and its inputs and result go into `records`."""
+"""Every kind of job. A new one gets a line here, and one in `records/kinds.py`."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from loop.checks.rules import RULES_VERSION
+from loop.jobs.check import CheckJob
+from loop.jobs.choose import ChooseJob
 from loop.jobs.plan.job import PlanJob
 from loop.log.chain import Chain, too_new
 from loop.log.events import Started
@@ -14,6 +16,8 @@ from loop.log.state import Job, Objection
 
 JOBS: dict[str, Callable[[Any, int], Job]] = {
     "plan": PlanJob,
+    "check": CheckJob,
+    "choose": ChooseJob,
 }
 """Each is made from its inputs and a rules version."""
 

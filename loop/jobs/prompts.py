@@ -17,9 +17,9 @@ Render = Callable[..., str]
 
 
 @cache
-def templates(strategy: str) -> dict[str, str]:
-    """The shipped templates that a strategy uses."""
-    return {name: read_text(DATA / "prompts" / f"{name}.jinja") for name in (strategy, "report")}
+def templates(*names: str) -> dict[str, str]:
+    """The shipped templates of these names."""
+    return {name: read_text(DATA / "prompts" / f"{name}.jinja") for name in names}
 
 
 def renderer(sources: Mapping[str, str], name: str) -> Render:

@@ -3,12 +3,12 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, JsonValue, TypeAdapter
+from pydantic import Field, JsonValue, TypeAdapter, ValidationInfo, field_validator
 
 from loop.records.base import OutputModel
 from loop.records.calls import Key, Message, ModelConfig, Purpose, Stop, Usage
-from loop.records.inputs import PlanInputs
-from loop.records.result import Result
+from loop.records.kinds import INPUTS, AnyInputs, AnyResult, Kind
+from loop.records.options import Option, Options
 from loop.records.verdict import Finding, Verdict
 
 FORMAT = 2
@@ -29,8 +29,6 @@ class Provenance(OutputModel):
 class Event(OutputModel):
     """What every line has. The writer fills these in."""
 
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
-
     v: int = FORMAT
     seq: int = 0
     prev: str = ""
@@ -39,7 +37,7 @@ class Event(OutputModel):
 
 class Started(Event):
     event: Literal["start"] = "start"
-    job: Literal["plan"] = "plan"
+    job: Kind = "plan"
     run_id: str
     release: str
     rules: int
@@ -47,8 +45,13 @@ class Started(Event):
     """The releases of the libraries that a verdict rests on."""
     setup: ModelConfig
     provenance: dict[Literal["policy", "vocabulary"], Provenance]
-    inputs: PlanInputs
+    inputs: AnyInputs
     scan: dict[str, JsonValue] | None
+
+    @field_validator("inputs", mode="before")
+    @classmethod
+    def _of_this_job(cls, inputs: object, info: ValidationInfo) -> AnyInputs:
+        return INPUTS[info.data.get("job", "plan")].model_validate(inputs)
 
 
 class Keyed(Event):
@@ -87,6 +90,21 @@ class Billed(Keyed):
     usage: Usage
 
 
+class Solved(Event):
+    """The solver's answer to the request."""
+
+    event: Literal["options"] = "options"
+    answer: Options
+
+
+class Fitted(Event):
+    """For plans that missed a limit: other quantities of their capabilities that meet them all."""
+
+    event: Literal["quantities"] = "quantities"
+    plans: list[Origin]
+    options: list[Option | None]
+
+
 class Checked(Event):
     event: Literal["checks"] = "checks"
     plans: list[Origin]
@@ -115,10 +133,22 @@ class Trimmed(Event):
 
 class Ended(Event):
     event: Literal["end"] = "end"
-    result: Result
+    result: AnyResult
 
 
-AnyEvent = Started | Called | Replied | Billed | Checked | Judged | Resumed | Trimmed | Ended
+AnyEvent = (
+    Started
+    | Called
+    | Replied
+    | Billed
+    | Solved
+    | Fitted
+    | Checked
+    | Judged
+    | Resumed
+    | Trimmed
+    | Ended
+)
 EVENT = TypeAdapter[AnyEvent](
     Annotated[AnyEvent, Field(discriminator="event")], config={"defer_build": True}
 )

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from loop.errors import InputError
 from loop.readers.files import Document, parse
 from loop.readers.plans import read_plans
+from loop.records.kinds import RESULT_TYPE, AnyResult
 from loop.records.plan import Plan
-from loop.records.result import Result
 from loop.records.text import counted, listed, quoted
 
 RUNS = Path("runs")
@@ -60,11 +60,11 @@ def find_run(reference: str | os.PathLike[str], runs: Path) -> Path:
     )
 
 
-def read_result(run: Path) -> Result:
+def read_result(run: Path) -> AnyResult:
     """A run's result, pointing at where the run lies now."""
     path = run / RESULT
     try:
-        return Result.model_validate_json(path.read_bytes()).model_copy(update={"path": run})
+        return RESULT_TYPE.validate_json(path.read_bytes()).model_copy(update={"path": run})
     except FileNotFoundError:
         raise InputError(
             f"{run}: has no result, as it is still going or was killed. `planloop resume` ends it."
@@ -83,17 +83,22 @@ def read_log(run: Path) -> bytes:
         raise InputError(f"{run / EVENTS}: cannot be read ({error.strerror}).") from error
 
 
+def split_reference(reference: str | os.PathLike[str]) -> tuple[str, int | None]:
+    """The name and the number in `NAME:N`, or the name alone."""
+    numbered = re.fullmatch(r"(.+):(\d{1,6})", str(reference))
+    return (numbered[1], int(numbered[2])) if numbered else (str(reference), None)
+
+
 def earlier_plans(reference: str, runs: Path) -> list[Plan]:
     """The plans meant by `RUN`, `RUN:N`, `FILE` or `FILE:N`. N counts from 1."""
-    numbered = re.fullmatch(r"(.+):(\d{1,6})", reference)
-    name = numbered[1] if numbered else reference
+    name, number = split_reference(reference)
     if os.path.isfile(name):
         items = enumerate(read_plans(Path(name)), 1)
         plans = [parse(Plan, Document(f"{name}, plan {n}", item)) for n, item in items]
     else:
-        plans = read_result(find_run(name, runs)).plans
-    if not numbered:
+        plans = getattr(read_result(find_run(name, runs)), "plans", [])
+    if number is None:
         return plans
-    if not 1 <= int(numbered[2]) <= len(plans):
+    if not 1 <= number <= len(plans):
         raise InputError(f"{reference}: there are {counted(len(plans), 'plan')}, counted from 1.")
-    return [plans[int(numbered[2]) - 1]]
+    return [plans[number - 1]]

@@ -14,7 +14,8 @@ from typing import Any, Protocol, TypeVar
 
 from loop.log.events import AnyEvent, Billed, Called, Ended, Replied, Resumed, Started, Trimmed
 from loop.records.calls import Call, Key, ModelConfig, Reply, Usage, total
-from loop.records.result import JobResult, Outcome, Result
+from loop.records.kinds import AnyResult
+from loop.records.result import JobResult, Outcome
 
 Replies = dict[Key, Reply]
 T = TypeVar("T")
@@ -49,10 +50,10 @@ class Job(Protocol):
     def failure(self) -> str:
         """Why the job, which is done, did not pass."""
 
-    def result(self, common: JobResult, spent: Mapping[int, Usage]) -> Result:
+    def result(self, common: JobResult, spent: Mapping[int, Usage]) -> AnyResult:
         """The result, were the run to end here. `spent` is by attempt."""
 
-    def verify(self, logged: Result, expected: Result) -> str | None:
+    def verify(self, logged: Any, expected: Any) -> str | None:
         """As `Task.verify`, for a logged result."""
 
 
@@ -104,7 +105,7 @@ class RunState:
             case _:
                 self._go_on(event)
 
-    def result(self, start: Started, path: Path, outcome: Outcome, error: str | None) -> Result:
+    def result(self, start: Started, path: Path, outcome: Outcome, error: str | None) -> AnyResult:
         """The result, were the run to end here."""
         common = JobResult(
             run_id=start.run_id,

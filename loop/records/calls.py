@@ -101,6 +101,13 @@ class Reply:
     """The service's id for the request."""
 
 
+class ReviewerConfig(OutputModel):
+    """How the reviewer was reached."""
+
+    model: str
+    own_address: bool
+
+
 class ModelConfig(OutputModel):
     """How the model was reached. Addresses, keys and option values are left out."""
 

@@ -1,9 +1,12 @@
 """A job's inputs: all that its course depends on, apart from the answers that it gets."""
 
-from typing import Annotated
+from typing import Annotated, Literal
+
+from pydantic import JsonValue
 
 from loop.records.base import OutputModel
 from loop.records.calls import Strategy
+from loop.records.lineage import Parent, Revision
 from loop.records.logged import as_logged
 from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
@@ -28,3 +31,14 @@ class PlanInputs(OutputModel):
     lessons: list[Advice]
     checks: list[str]
     """The names of the user's checks. They are never used to find code."""
+    review: Literal["off", "warn", "error"] = "off"
+    """What becomes of a reviewer's findings."""
+    parent: Parent | None = None
+    revision: Annotated[Revision, as_logged(Revision)] | None = None
+
+
+class CheckInputs(PlanInputs):
+    """The inputs of the `check` job."""
+
+    plans: list[JsonValue]
+    """Unchecked, as they were given."""

@@ -1,14 +1,19 @@
 """A plan: who takes which role, what passes between them, and in what order."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Generic
 
 from pydantic import ConfigDict, Field
+from typing_extensions import TypeVar
 
 from loop.records.base import InputModel, JsonObject, Several, Text
 from loop.records.facts import Number
 from loop.records.text import fold
 
 MAX_PLANS = 1000
+
+Details = TypeVar("Details", default=JsonObject | None)
+"""The type of a plan's `details`: a mapping, unless a run was given a pydantic model."""
 
 
 class _Part(InputModel):
@@ -63,7 +68,7 @@ class Quantity(_Part):
     """In the units that its facts are about."""
 
 
-class Plan(_Part):
+class Plan(_Part, Generic[Details]):
     """One way to meet a goal."""
 
     title: str
@@ -82,7 +87,7 @@ class Plan(_Part):
     """The amounts from which PlanLoop works out the totals."""
     facets: dict[str, str] = {}
     """Values on the vocabulary's closed scales, by the scale's name."""
-    details: JsonObject | None = None
+    details: Details = None  # type: ignore[assignment]
     """The object that the request's `details` schema describes."""
 
     @property
@@ -91,11 +96,25 @@ class Plan(_Part):
         pairs = ((role.participant, name) for role in self.roles for name in role.capabilities)
         return list(dict.fromkeys(pairs))
 
+    @property
+    def texts(self) -> list[str]:
+        """All that it says in its own words."""
+        edges, stages = (e.what for e in self.edges), (s.description for s in self.stages)
+        return [t for t in (self.title, self.summary, *edges, *stages, *_texts(self.details)) if t]
+
     def holders(self, end: str) -> list[str]:
         """The participants that an edge's end or a stage's `by` stands for."""
         if any(role.participant == end for role in self.roles):
             return [end]
         return [role.participant for role in self.roles if role.role == end]
+
+
+def _texts(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _texts(item)
 
 
 def batch_items(data: Any) -> list[Any] | None:

@@ -2,16 +2,20 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Generic, Literal
 
 from pydantic import Field, JsonValue
 
 from loop.records.base import OutputModel
 from loop.records.calls import Usage
-from loop.records.plan import Plan
+from loop.records.lineage import Difference, Parent
+from loop.records.options import Options, Relaxation
+from loop.records.plan import Details, Plan
 from loop.records.verdict import Verdict
 
-Outcome = Literal["passed", "exhausted", "budget", "model_error", "interrupted"]
+Outcome = Literal[
+    "passed", "exhausted", "infeasible", "fewer", "budget", "model_error", "interrupted"
+]
 STOPPED: tuple[Outcome, ...] = ("budget", "model_error", "interrupted")
 """Outcomes of a run that has more to ask, and so can be resumed."""
 
@@ -25,6 +29,24 @@ class Rejected(OutputModel):
     """As the model wrote it."""
     reasons: list[str]
     """Its faults, and its clashes with the plans that were kept."""
+
+
+class Shortfall(OutputModel):
+    """Why no more real options exist."""
+
+    reason: str
+    """In the model's words."""
+    would_need: str
+    """What would make another possible."""
+
+
+class Constraint(OutputModel):
+    """One of the request's rules, and what held the plans to it."""
+
+    rule: str
+    """In words."""
+    checked_by: Literal["arithmetic", "reviewer", "nothing"]
+    """A reviewer is a model, and can be wrong. The embedded model counts as nothing."""
 
 
 class AttemptSummary(OutputModel):
@@ -63,16 +85,18 @@ class JobResult(OutputModel):
     """The SHA-256 of the log's last line, which depends on every line before it."""
 
 
-class Result(JobResult):
+class Result(JobResult, Generic[Details]):
     """The plans of a run, or its best batch if it failed, and the way to its log."""
 
+    job: Literal["plan"] = "plan"
+    """The kind of result."""
     goal: str
     """The request's goal."""
     metadata: dict[str, JsonValue]
     """The request's metadata."""
     attempts: int
     """How many were begun."""
-    plans: list[Plan]
+    plans: list[Plan[Details]]
     """With their labels mapped."""
     rejected: list[Rejected]
     """Every other plan that the model wrote."""
@@ -80,6 +104,22 @@ class Result(JobResult):
     """Made for `plans`."""
     unchecked_constraints: list[str]
     """The request's `constraints`, which the model saw and nothing checked."""
+    constraints: list[Constraint] = []
+    """Every limit and rule of the request, with what checked it."""
+    options: Options | None = None
+    """What the solver found, if the request has measures."""
+    conflict: list[str] = []
+    """When `infeasible`: the measures whose limits cannot hold together."""
+    relax: list[Relaxation] = []
+    """When `infeasible`: each change of one limit that would be enough."""
+    shortfall: Shortfall | None = None
+    """When `fewer`: why there are no more."""
+    parent: Parent | None = None
+    """The run that `revise` or `more` began from."""
+    instruction: str | None = None
+    """What `revise` was asked."""
+    difference: Difference | None = None
+    """What the revision changed, if it passed."""
     history: list[AttemptSummary]
     """One entry for each attempt."""
     overlaps: list[list[dict[str, JsonValue]]] | None = None

@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from loop.checks.candidate import Candidate, ValidCandidate
+from loop.checks.limits import eligible
 from loop.checks.rules import Rules
 from loop.log.events import Judged
 from loop.log.state import Steps
+from loop.records.lineage import Revision
+from loop.records.options import Option
 from loop.records.plan import Plan
+from loop.records.result import Shortfall
 from loop.records.verdict import Finding, Pair
 
 
@@ -34,14 +38,32 @@ class AttemptContext:
     """For each message, the plans or pairs that it is about."""
     unused_operators: list[str] = field(default_factory=list)
     unused_capabilities: list[tuple[str, str]] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)
+    """The solver's best, less those that a kept or an earlier plan is built on."""
+    complete: bool = False
+    """Whether the solver knows of no others."""
+    fitted: dict[int, Option] = field(default_factory=dict)
+    """For a plan that missed a limit, quantities of the same capabilities that meet them all."""
+    challenge: Shortfall | None = None
+    """What the attempt before claimed, and this one is to think over."""
+    revision: Revision | None = None
 
     @property
     def kept(self) -> list[Plan]:
         return [entry.plan for entry in self.entries if entry.kept and entry.plan]
 
 
-Drafts = tuple[list[Any], list[Finding]]
-"""Unchecked plans, and what was wrong with the replies as replies."""
+class Drafts(NamedTuple):
+    """What one attempt's replies hold."""
+
+    plans: list[Any]
+    """Unchecked."""
+    faults: list[Finding]
+    """What was wrong with the replies as replies."""
+    shortfall: Shortfall | None = None
+    """The model's word that there are no more."""
+
+
 Ask = Callable[[AttemptContext], Steps[Drafts]]
 """A strategy: how one attempt gets its plans from a model."""
 
@@ -76,7 +98,7 @@ def feedback(rules: Rules, shown: Sequence[Candidate], judged: Judged) -> Attemp
         ],
         unused_capabilities=[
             (each.id, capability.id)
-            for each in rules.usable
+            for each in eligible(rules)
             for capability in each.capabilities
             if (each.id, capability.id) not in used
         ],

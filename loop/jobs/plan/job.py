@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from loop.checks.coverage import coverage
+from loop.checks.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
 from loop.jobs.plan.failure import why_too_few
@@ -14,7 +16,7 @@ from loop.jobs.plan.wording import verify_result
 from loop.log.state import Objection, Steps
 from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs
-from loop.records.result import AttemptSummary, JobResult, Outcome, Result
+from loop.records.result import AttemptSummary, JobResult, Outcome, Result, Shortfall
 
 
 class PlanJob:
@@ -24,9 +26,10 @@ class PlanJob:
         if not inputs.policy.frozen:
             raise Objection("has a policy that is not frozen")
         self.inputs = inputs
-        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, version)
+        revised = inputs.revision.plan if inputs.revision else None
+        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, version, revised)
         self.pool = Pool(self.rules)
-        self.attempts = Attempts(self.pool, ask or self._strategy(), bool(inputs.checks))
+        self.attempts = Attempts(inputs, self.pool, ask or self._strategy())
 
     def steps(self) -> Steps[Outcome]:
         return self.attempts.steps()
@@ -37,6 +40,8 @@ class PlanJob:
     def result(self, common: JobResult, spent: Mapping[int, Usage]) -> Result:
         pool, request, judged = self.pool, self.inputs.request, len(self.attempts.verdicts)
         begun = range(1, max([judged, *spent]) + 1)
+        solved, revision = self.attempts.solving.answer, self.inputs.revision
+        constraints = coverage(request, reviewed=self.inputs.review == "error")
         return Result(
             **dict(common),
             goal=request.goal,
@@ -45,12 +50,40 @@ class PlanJob:
             plans=pool.best_plans,
             rejected=pool.rejected(judged),
             verdict=pool.verdict(pool.best.chosen),
-            unchecked_constraints=request.constraints,
+            unchecked_constraints=[c.rule for c in constraints if c.checked_by == "nothing"],
+            constraints=constraints if self.rules.version >= 2 else [],
+            options=solved,
+            conflict=solved.conflict if solved else [],
+            relax=solved.relax if solved else [],
+            shortfall=self.attempts.shortfall,
+            parent=self.inputs.parent,
+            instruction=revision.instruction if revision else None,
+            difference=(
+                difference(revision.plan, pool.best_plans[0], self.rules)
+                if revision and common.passed
+                else None
+            ),
             history=[self._summary(n, spent.get(n) or total([])) for n in begun],
         )
 
     def verify(self, logged: Result, expected: Result) -> str | None:
         return verify_result(logged, expected, self.attempts.wording)
+
+    def _fewer(self, shortfall: Shortfall) -> str:
+        plans, solving = self.pool.best_plans, self.attempts.solving
+        said = [
+            f"Only {len(plans)} of the {counted(self.rules.needed, 'plan')} asked for can be had."
+        ]
+        said.append(f"The reason given: {quoted(shortfall.reason, 400)}")
+        if shortfall.would_need:
+            said.append(f"More would need: {quoted(shortfall.would_need, 400)}")
+        if solving.used_up(plans):
+            said.append("The solver bears that out.")
+        elif unused := solving.unused(plans):
+            said.append(f"But the solver knows of {counted(len(unused), 'other option')}.")
+        else:
+            said.append("Nothing checked that.")
+        return " ".join(said)
 
     def _strategy(self) -> Ask:
         if self.inputs.strategy == "batch":

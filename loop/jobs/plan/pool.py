@@ -40,6 +40,8 @@ class Pool:
         self.origins: list[Origin] = []
         self.valid: dict[int, ValidCandidate] = {}
         self.best = Selection((), math.inf)
+        self.decided: set[tuple[int, ...]] = set()
+        """Pairs on which the reviewer has settled what the disguise check could only warn of."""
         self._errors: dict[tuple[int, int], Finding] = {}
         self._notes: list[_Note] = []
         self._returns = Returns(self.valid, rules)
@@ -75,6 +77,10 @@ class Pool:
             if note not in self._notes:
                 self._notes.append(note)
 
+    def has_error(self, number: int) -> bool:
+        """Whether a check from outside has failed this plan by itself."""
+        return any(note.plans == (number,) and note.finding.is_error for note in self._notes)
+
     def select(self, among: Iterable[int], needed: int) -> Selection:
         """The best set of at most `needed` of these plans."""
         numbers = [number for number in among if number in self.valid]
@@ -101,7 +107,13 @@ class Pool:
             noted.append(
                 Finding(check="diversity", code="inexact", severity="warning", message=message)
             )
-        return judge([self.candidates[number] for number in shown], self.rules, [*extra, *noted])
+        verdict = judge([self.candidates[number] for number in shown], self.rules, [*extra, *noted])
+        open_findings = [
+            each
+            for each in verdict.findings
+            if each.code != "maybe_same" or tuple(shown[i] for i in each.plans) not in self.decided
+        ]
+        return verdict.model_copy(update={"findings": open_findings})
 
     def rejected(self, attempts: int) -> list[Rejected]:
         """Each plan of the first `attempts` attempts that is not in the best set, and why."""

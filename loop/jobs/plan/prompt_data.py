@@ -16,6 +16,7 @@ def rules_data(rules: Rules) -> dict[str, Any]:
         "policy": rules.policy,
         "vocabulary": rules.vocabulary,
         "earlier": rules.earlier,
+        "quantities": any(offer.needs_quantity for offer in rules.offers.values()),
     }
 
 
@@ -34,4 +35,9 @@ def context_data(context: AttemptContext) -> dict[str, Any]:
         "findings": context.findings,
         "unused_operators": context.unused_operators,
         "unused_capabilities": context.unused_capabilities,
+        "options": context.options,
+        "complete": context.complete,
+        "fitted": context.fitted,
+        "challenge": context.challenge,
+        "revision": context.revision,
     }

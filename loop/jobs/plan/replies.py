@@ -9,6 +9,7 @@ from loop.jobs.plan.feedback import Drafts
 from loop.records.calls import Reply
 from loop.records.data import JSON, MAX_BYTES, TOO_DEEP, tidy
 from loop.records.plan import batch_items
+from loop.records.result import Shortfall
 from loop.records.text import fold, quoted, well_formed
 from loop.records.verdict import Finding
 
@@ -34,10 +35,10 @@ def unusable(reply: Reply) -> Finding | None:
     return None
 
 
-def read_drafts(reply: Reply) -> Drafts:
+def read_drafts(reply: Reply, version: int) -> Drafts:
     """All the plans in a reply, which may stand in a code fence or among prose."""
     if finding := unusable(reply):
-        return [], [finding]
+        return Drafts([], [finding])
     drafts: list[Any] = []
     problem, whole = None, False
     for value in _values(_answer_text(reply)):
@@ -51,10 +52,14 @@ def read_drafts(reply: Reply) -> Drafts:
             drafts += items
             whole = True
     faults = [] if whole or (drafts and not problem) else [_unreadable(problem)]
+    shortfall = _shortfall(read_object(reply)) if version >= 2 else None
+    if not drafts and version >= 2 and (shortfall or batch_items(read_object(reply)) == []):
+        message = "The model offered none. Write plans, or say in `shortfall` why none exists."
+        faults = [] if shortfall else [fault("no_plans", message)]
     if len(drafts) > MAX_DRAFTS:
         message = f"Only the first {MAX_DRAFTS} of {len(drafts):,} plans were read. Send fewer."
         faults.append(fault("too_many", message).model_copy(update={"severity": "warning"}))
-    return drafts[:MAX_DRAFTS], faults
+    return Drafts(drafts[:MAX_DRAFTS], faults, shortfall)
 
 
 def read_answer(reply: Reply) -> str:
@@ -83,6 +88,13 @@ def _answer_text(reply: Reply) -> str:
 def fault(code: str, message: str) -> Finding:
     """A finding about a reply as a whole."""
     return Finding(check="schema", code=code, message=message)
+
+
+def _shortfall(answer: dict[str, Any]) -> Shortfall | None:
+    said = answer.get("shortfall")
+    said = said if isinstance(said, dict) else {"reason": said}
+    reason, need = (" ".join(str(said.get(key) or "").split()) for key in ("reason", "would_need"))
+    return Shortfall(reason=reason[:1000], would_need=need[:1000]) if reason else None
 
 
 def _is_plan(value: Any) -> bool:

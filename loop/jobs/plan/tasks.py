@@ -2,10 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from loop.checks.limits import breaches
+from loop.checks.rules import Rules
+from loop.checks.totals import Cited, totals
 from loop.jobs.plan.wording import MESSAGES, REWORDED
 from loop.log.difference import expect_same
-from loop.log.events import AnyEvent, Checked, Event, Judged, Origin
-from loop.log.state import out_of_turn
+from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Origin, Solved
+from loop.log.state import Objection, out_of_turn
+from loop.records.options import Option
 from loop.records.plan import Plan
 
 
@@ -21,6 +25,40 @@ class RunUserChecks(NamedTuple):
         return "the findings of the user's checks"
 
 
+class FindOptions(NamedTuple):
+    """Have the solver find the best options, or why there is none."""
+
+    rules: Rules
+    wanted: int
+
+    def verify(self, event: AnyEvent) -> str | None:
+        if not isinstance(event, Solved):
+            raise out_of_turn(event)
+        answer = event.answer
+        if (answer.status == "feasible") != bool(answer.options) and answer.status != "unknown":
+            raise Objection(f"calls the request {answer.status} with {len(answer.options)} options")
+        for option in answer.options:
+            _verify_option(option, self.rules)
+        if answer.status == "infeasible":
+            return "the solver's word that the limits cannot be met"
+        return "the solver's word that no option is better" if answer.options else None
+
+
+class FitQuantities(NamedTuple):
+    """Have the solver find the best quantities for each of these sets of capabilities."""
+
+    rules: Rules
+    origins: list[Origin]
+    cited: list[set[Cited]]
+
+    def verify(self, event: AnyEvent) -> str | None:
+        if not (isinstance(event, Fitted) and event.plans == self.origins):
+            raise out_of_turn(event)
+        for option in filter(None, event.options):
+            _verify_option(option, self.rules)
+        return None if all(event.options) else "the solver's word that no quantities would do"
+
+
 class AttemptVerdict(NamedTuple):
     """Put an attempt's verdict on record. It is for the plans kept before, then the new ones."""
 
@@ -32,3 +70,20 @@ class AttemptVerdict(NamedTuple):
         aside: Any = {"verdict": MESSAGES} | dict.fromkeys(Event.model_fields, True)
         expect_same(event.model_dump(exclude=aside), self.event.model_dump(exclude=aside))
         return None if event.verdict.model_dump() == self.event.verdict.model_dump() else REWORDED
+
+
+def _verify_option(option: Option, rules: Rules) -> None:
+    """An option's arithmetic needs no solver."""
+    assert rules.request
+    taken = {(each.participant, each.capability): each.quantity for each in option.quantities}
+    usable = {(each.id, capability.id) for each in rules.usable for capability in each.capabilities}
+    if not taken.keys() <= usable:
+        raise Objection("has an option with a capability that may not be used")
+    taken = {cited: quantity for cited, quantity in taken.items() if cited in rules.offers}
+    for finding in breaches(taken, rules.request, rules.offers):
+        if finding.is_error:
+            raise Objection(f"has an option that does not hold: {finding.message.rstrip('.')}")
+    right = option.model_copy(
+        update={"totals": totals(taken, rules.offers, rules.request.measures)}
+    )
+    expect_same(option.model_dump(), right.model_dump(), ("option",))

@@ -1,0 +1,28 @@
+"""The `choose` job: put a decision on record. It asks nobody."""
+
+from collections.abc import Mapping
+
+from loop.log.difference import expect_same
+from loop.log.state import Steps
+from loop.records.calls import Usage
+from loop.records.choice import Choice, ChoiceInputs
+from loop.records.result import JobResult, Outcome
+
+
+class ChooseJob:
+    def __init__(self, inputs: ChoiceInputs, _version: int) -> None:
+        self.inputs = inputs
+
+    def steps(self) -> Steps[Outcome]:
+        yield from ()
+        return "passed"
+
+    def failure(self) -> str:
+        raise AssertionError("A choice cannot fail.")
+
+    def result(self, common: JobResult, _spent: Mapping[int, Usage]) -> Choice:
+        return Choice(**dict(common), **dict(self.inputs))
+
+    def verify(self, logged: Choice, expected: Choice) -> str:
+        expect_same(logged.model_dump(), expected.model_dump(), ("result",))
+        return "who chose, and why"

@@ -1,0 +1,119 @@
+"""A second model reads plans against the record, and decides pairs that structure cannot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, Literal
+
+from loop.checks.checklist import check_pair
+from loop.checks.limits import plan_totals
+from loop.jobs.plan.pool import Pool
+from loop.jobs.plan.review_answers import FAULTS, SAME, read_faults, read_same
+from loop.jobs.plan.review_record import record_data
+from loop.jobs.prompts import renderer
+from loop.log.state import Replies, Steps
+from loop.records.calls import Call, Message
+from loop.records.facts import written
+from loop.records.inputs import PlanInputs
+from loop.records.plan import Plan
+from loop.records.verdict import Finding, at
+
+Numbers = tuple[int, ...]
+
+LITTLE_WORTH = "The embedded model is little better than chance at this, so it only warns."
+
+
+class Review:
+    """Each plan, and each doubtful pair, is read once in a run."""
+
+    def __init__(self, inputs: PlanInputs, pool: Pool) -> None:
+        self._pool, self._decides = pool, inputs.review == "error"
+        self._render = renderer(inputs.templates, "review")
+        self._system = self._render("system", record=record_data(inputs.request))
+        self._seen: set[Numbers] = set()
+        self._said: dict[str, list[Finding]] = {}
+        """By the question, so that a plan which is sent again is not read again."""
+
+    def read(self, attempt: int, numbers: Sequence[int]) -> Steps[bool]:
+        """Note in the pool what the reviewer says of these. Says whether any was new to it."""
+        groups = [(number,) for number in numbers] + list(self._doubtful(numbers))
+        questions = {group: self._question(group) for group in groups if group not in self._seen}
+        self._seen.update(questions)
+        unasked = {text: group for group, text in questions.items() if text not in self._said}
+        calls = {group: self._call(attempt, group, text) for text, group in unasked.items()}
+        answers = yield from self._answers(calls)
+        again = {group: self._again(calls[group]) for group in calls if group not in answers}
+        answers |= yield from self._answers(again)
+        for text, group in unasked.items():
+            self._said[text] = answers.get(group, [_unreviewed(group)])
+        for group, text in questions.items():
+            self._note(group, self._said[text])
+        return bool(questions)
+
+    def _doubtful(self, numbers: Sequence[int]) -> Iterator[Numbers]:
+        """Pairs that the disguise check can only warn of."""
+        valid, rules = self._pool.valid, self._pool.rules
+        for a, b in combinations(numbers, 2) if self._decides else ():
+            finding = check_pair(valid[a], valid[b], rules)
+            if finding and finding.code == "maybe_same":
+                yield a, b
+
+    def _question(self, group: Numbers) -> str:
+        plans = [self._plan_data(self._pool.valid[number].plan) for number in group]
+        return self._render("pair", plans=plans) if group[1:] else self._render("plan", plans=plans)
+
+    def _plan_data(self, plan: Plan) -> dict[str, Any]:
+        totals = plan_totals(plan, self._pool.rules)
+        return {
+            "plan": plan.model_dump(mode="json", exclude_defaults=True),
+            "totals": {name: written(total) for name, total in totals.items()},
+        }
+
+    def _call(self, attempt: int, group: Numbers, question: str) -> Call:
+        return Call(
+            attempt=attempt,
+            plan=group[-1] + 1,
+            step=f"review.beside_{group[0] + 1}" if group[1:] else "review.faults",
+            purpose="review",
+            messages=[
+                {"role": "system", "content": self._system},
+                {"role": "user", "content": question},
+            ],
+            schema=SAME if group[1:] else FAULTS,
+        )
+
+    def _again(self, call: Call) -> Call:
+        system, question = call.messages
+        reminded = f"{question['content']}\n\n{self._render('again')}"
+        messages: list[Message] = [system, {"role": "user", "content": reminded}]
+        return replace(call, step=f"{call.step}.again", messages=messages)
+
+    def _answers(self, calls: dict[Numbers, Call]) -> Steps[dict[Numbers, list[Finding]]]:
+        """Those that could be read."""
+        replies: Replies = yield list(calls.values())
+        answers = {}
+        for group, call in calls.items():
+            plans = [self._pool.valid[number].plan for number in group]
+            found = (read_same if group[1:] else read_faults)(replies[call.key], plans)
+            if found is not None:
+                answers[group] = found
+        return answers
+
+    def _note(self, group: Numbers, findings: list[Finding]) -> None:
+        if not self._decides:
+            findings = [
+                each.model_copy(
+                    update={"severity": "warning", "message": f"{each.message} {LITTLE_WORTH}"}
+                )
+                for each in findings
+            ]
+        self._pool.note(group, [at(each, *range(len(group))) for each in findings])
+        if group[1:] and all(each.code == "same_plan" for each in findings):
+            self._pool.decided.add(group)
+
+
+def _unreviewed(group: Numbers) -> Finding:
+    """A plan that nobody read fails. A pair stays as doubtful as it was."""
+    severity: Literal["error", "warning"] = "warning" if group[1:] else "error"
+    message = "The reviewer twice gave no usable answer, so this was not reviewed. Try another one."
+    return Finding(check="review", code="unreviewed", severity=severity, message=message)

@@ -1,0 +1,28 @@
+"""The few forms of JSON Schema that every service can hold a model to."""
+
+from collections.abc import Iterable
+from typing import Any
+
+Schema = dict[str, Any]
+
+TEXT: Schema = {"type": "string"}
+
+
+def choice(options: Iterable[str]) -> Schema:
+    """One of these texts."""
+    return {"type": "string", "enum": list(options)}
+
+
+def array(item: Schema) -> Schema:
+    """Any number of these."""
+    return {"type": "array", "items": item}
+
+
+def record(properties: dict[str, Schema]) -> Schema:
+    """An object with exactly these keys."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
