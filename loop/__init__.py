@@ -1,6 +1,6 @@
 """Really different, grounded options from a language model, with proof.
 
-What is listed here is public, as are `loop.testing`, `loop.scan`, `loop.board` and `loop.lessons`.
+What is listed here is public, as are the modules `events`, `testing`, `scan`, `board` and `lessons`.
 Names are imported on first use, so that a program pays only for what it touches.
 """
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from loop.readers.request import Request
     from loop.records.budget import Budget
     from loop.records.calls import Call, Model, Reply, Usage
+    from loop.records.choice import Choice
     from loop.records.markers import jaccard_distance
     from loop.records.options import Option, Options
     from loop.records.plan import Plan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from loop.records.result import Result
     from loop.records.verdict import Finding, Verdict
     from loop.records.vocabulary import Vocabulary
+    from loop.runtime.choosing import choose
     from loop.runtime.evaluate import evaluate_batch, structural_tokens
     from loop.runtime.options import options
     from loop.runtime.planner import PlanLoop
@@ -36,6 +38,7 @@ __all__ = [
     "Budget",
     "BudgetExceeded",
     "Call",
+    "Choice",
     "Finding",
     "InputError",
     "Model",
@@ -54,6 +57,7 @@ __all__ = [
     "Usage",
     "Verdict",
     "Vocabulary",
+    "choose",
     "evaluate_batch",
     "jaccard_distance",
     "options",
@@ -70,6 +74,7 @@ _HOMES = {
     "readers.request": ("Request",),
     "records.budget": ("Budget",),
     "records.calls": ("Call", "Model", "Reply", "Usage"),
+    "records.choice": ("Choice",),
     "records.markers": ("jaccard_distance",),
     "records.options": ("Option", "Options"),
     "records.plan": ("Plan",),
@@ -77,6 +82,7 @@ _HOMES = {
     "records.result": ("Result",),
     "records.verdict": ("Finding", "Verdict"),
     "records.vocabulary": ("Vocabulary",),
+    "runtime.choosing": ("choose",),
     "runtime.evaluate": ("evaluate_batch", "structural_tokens"),
     "runtime.options": ("options",),
     "runtime.planner": ("PlanLoop",),

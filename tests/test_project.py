@@ -46,7 +46,7 @@ def test_the_public_names_are_these():
         *("PlanLoop", "evaluate_batch", "structural_tokens", "jaccard_distance", "replay"),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
         *("options", "Options", "Option"),
-        *("Call", "Reply", "Usage", "Model", "Replay", "RunError"),
+        *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose"),
         *("PlanLoopError", "InputError", "AttemptsExhausted", "ModelError", "BudgetExceeded"),
     }
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from loop.audit.ancestry import misfit
+from loop.audit.thread import sibling
 from loop.audit.what_if import WhatIf, what_if
 from loop.jobs.kinds import retrace_log
 from loop.jobs.plan.job import PlanJob
@@ -18,6 +20,7 @@ from loop.readers.files import FileOrData
 from loop.readers.policy import frozen_policy
 from loop.records.base import OutputModel
 from loop.records.policy import Policy
+from loop.records.text import quoted
 
 Status = Literal["verified", "tampered", "incomplete", "rules_changed"]
 
@@ -53,6 +56,8 @@ class Replay(OutputModel):
     """The lines that hold those findings."""
     on_trust: dict[str, list[int]] = {}
     """All that could not be worked out again, with the lines that hold it."""
+    ancestors: dict[str, Status | Literal["missing"]] = {}
+    """The runs that it follows from, by id, nearest first. Each must verify too."""
     what_if: WhatIf | None = None
     """What another policy would have decided, if one was given."""
 
@@ -81,10 +86,10 @@ def replay(
         policy: Also say what this policy would have made of the same replies.
     """
     other = None if policy is None else frozen_policy(policy)
-    found, events, retraced = examine(find_run(run, RUNS), expect)
-    if other and retraced and isinstance(job := retraced.state.job, PlanJob):
+    found, _, retraced = with_ancestors(examine(find_run(run, RUNS), expect))
+    if other and retraced and type(job := retraced.state.job) is PlanJob:
         passed = retraced.state.outcome == "passed"
-        return found.model_copy(update={"what_if": what_if(job, passed, events, other)})
+        return found.model_copy(update={"what_if": what_if(job, passed, other)})
     return found
 
 
@@ -108,11 +113,35 @@ def examine(path: Path, expect: str | None = None) -> Examined:
         "outcome": events[-1].result.outcome if isinstance(events[-1], Ended) else None,
         "verdicts": sum(isinstance(event, Judged) for event in events),
         "provenance": {kind: _precedence(of, called) for kind, of in run.start.provenance.items()},
-        "trusted_checks": run.start.inputs.checks,
+        "trusted_checks": run.start.checks,
         "trusted_lines": [event.seq + 1 for event in events if isinstance(event, Checked)],
         "on_trust": run.trusted,
     }
     return Examined(found.model_copy(update=more), events, run)
+
+
+def with_ancestors(own: Examined) -> Examined:
+    """A run is no better than those that it follows from."""
+    ancestors: dict[str, str] = {}
+    child, update = own, {}
+    while child.run and (parent := child.run.start.parent) and parent.run_id not in ancestors:
+        if not (folder := sibling(own.replay.path, parent.run_id)):
+            ancestors[parent.run_id] = "missing"
+            update = _blamed("incomplete", parent.run_id, "is missing from this runs folder")
+            break
+        start, child = child.run.start, examine(folder)
+        found = child.replay
+        wrong = found.status != "tampered" and misfit(start, child.events, found.digest)
+        ancestors[parent.run_id] = status = "tampered" if wrong else found.status
+        if status != "verified":
+            update = _blamed(status, parent.run_id, wrong or f"is {status}: {found.difference}")
+            break
+    update = {} if own.replay.status == "tampered" else update
+    return own._replace(replay=own.replay.model_copy(update={"ancestors": ancestors, **update}))
+
+
+def _blamed(status: str, run_id: str, what: str) -> dict[str, str]:
+    return {"status": status, "difference": f"it follows from run {quoted(run_id)}, which {what}"}
 
 
 def _tampered(path: Path, mismatch: Mismatch, digest: str | None = None) -> Replay:

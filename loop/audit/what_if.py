@@ -1,15 +1,17 @@
 """What another policy would have made of a run's replies."""
 
-from collections.abc import Sequence
-
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.job import PlanJob
-from loop.jobs.plan.tasks import AttemptVerdict, RunUserChecks
-from loop.log.events import AnyEvent, Checked, Origin
+from loop.jobs.plan.pool import Pool
+from loop.jobs.plan.tasks import AttemptVerdict, FitQuantities, RunUserChecks
+from loop.log.events import Checked, Fitted, Origin, Solved
 from loop.log.state import RunState, Steps
 from loop.records.base import OutputModel
+from loop.records.options import Options
 from loop.records.policy import Policy
 from loop.records.verdict import Finding, at
+
+_UNSOLVED = Options(status="unknown", complete=False)
 
 
 class WhatIf(OutputModel):
@@ -27,7 +29,7 @@ class WhatIf(OutputModel):
     """The errors of the last attempt, if it did not pass."""
 
 
-def what_if(real: PlanJob, passed: bool, events: Sequence[AnyEvent], policy: Policy) -> WhatIf:
+def what_if(real: PlanJob, passed: bool, policy: Policy) -> WhatIf:
     """Put the logged plans through the loop again, under `policy`. `passed` is what happened."""
     inputs, drafts = real.inputs, list(zip(real.pool.origins, real.pool.candidates, strict=True))
 
@@ -40,6 +42,9 @@ def what_if(real: PlanJob, passed: bool, events: Sequence[AnyEvent], policy: Pol
     attempts = max(1, min(policy.max_attempts, len(real.attempts.verdicts)))
     changed = {
         "request": inputs.request.model_copy(update={"plans": wanted}),
+        "strategy": "batch",
+        "review": "off",
+        "checks": ["as logged"],
         "policy": policy.model_copy(update={"max_attempts": attempts}),
     }
     job = PlanJob(inputs.model_copy(update=changed), real.rules.version, logged_plans)
@@ -49,24 +54,29 @@ def what_if(real: PlanJob, passed: bool, events: Sequence[AnyEvent], policy: Pol
         if isinstance(task, AttemptVerdict):
             state.take(task.event)
         elif isinstance(task, RunUserChecks):
-            state.take(Checked(plans=task.origins, findings=_logged_findings(task.origins, events)))
+            state.take(Checked(plans=task.origins, findings=_as_logged(task.origins, real.pool)))
+        elif isinstance(task, FitQuantities):
+            state.take(Fitted(plans=task.origins, options=[None] * len(task.origins)))
+        else:
+            state.take(Solved(answer=real.attempts.solving.answer or _UNSOLVED))
     passes, best, verdicts = state.outcome == "passed", job.pool.best, job.attempts.verdicts
     return WhatIf(
         passed=passes,
         turned=passes != passed,
         attempts=len(verdicts),
         closest=best.closest if len(best.chosen) > 1 else None,
-        findings=[f for f in verdicts[-1].verdict.findings if f.is_error and not passes],
+        findings=[
+            f for v in verdicts[-1:] for f in v.verdict.findings if f.is_error and not passes
+        ],
     )
 
 
-def _logged_findings(shown: list[Origin], events: Sequence[AnyEvent]) -> list[Finding]:
-    """What the user's checks said about these plans when they really ran."""
+def _as_logged(shown: list[Origin], real: Pool) -> list[Finding]:
+    """What the user's checks and the reviewer said about these plans when they really ran."""
     return [
-        at(finding, *map(shown.index, named))
-        for event in events
-        if isinstance(event, Checked)
-        for finding in event.findings
-        for named in [[event.plans[index] for index in finding.plans]]
-        if (set(named) <= set(shown) if named else event.plans == shown)
+        at(note.finding, *(() if note.whole else map(shown.index, named)))
+        for note in real.notes
+        for named in [[real.origins[number] for number in note.plans]]
+        if note.finding.check != "disguise"
+        if (named == shown if note.whole else {*named} <= {*shown})
     ]

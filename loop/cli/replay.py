@@ -65,6 +65,8 @@ def _show(found: Replay, in_full: bool) -> None:
     for kind, origin in found.provenance.items():
         if in_full or origin.precedes_first_call is False:
             lines.append(f"The {kind} {_origin(origin)}.")
+    if verified and found.ancestors:
+        lines.append(f"The runs that it follows from are verified too: {listed(found.ancestors)}.")
     for what, numbers in found.on_trust.items():
         lines.append(f"Taken on trust: {what} (line{'s' * bool(numbers[1:])} {listed(numbers)}).")
     if found.trusted_checks:

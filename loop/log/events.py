@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue, TypeAdapter, ValidationInfo, field_valida
 from loop.records.base import OutputModel
 from loop.records.calls import Key, Message, ModelConfig, Purpose, Stop, Usage
 from loop.records.kinds import INPUTS, AnyInputs, AnyResult, Kind
+from loop.records.lineage import Parent
 from loop.records.options import Option, Options
 from loop.records.verdict import Finding, Verdict
 
@@ -47,6 +48,16 @@ class Started(Event):
     provenance: dict[Literal["policy", "vocabulary"], Provenance]
     inputs: AnyInputs
     scan: dict[str, JsonValue] | None
+
+    @property
+    def checks(self) -> list[str]:
+        """The names of the user's checks, for a job that has any."""
+        return getattr(self.inputs, "checks", [])
+
+    @property
+    def parent(self) -> Parent | None:
+        """The run that this one follows from."""
+        return getattr(self.inputs, "parent", None)
 
     @field_validator("inputs", mode="before")
     @classmethod

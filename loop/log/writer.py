@@ -57,7 +57,7 @@ def _render(event: dict[str, Any]) -> bytes:
         return json.dumps(event, default=to_jsonable_python, separators=(",", ":")).encode()
 
 
-def notify(listener: Listener, event: dict[str, Any]) -> None:
+def notify(listener: Any, event: object) -> None:
     """Tell a listener, whose failure must not stop a run."""
     try:
         listener(event)

@@ -20,7 +20,8 @@ _ORDINARY_HEADER = re.compile(
 
 def key_variable(provider: str, settings: Settings) -> str:
     """A vendor's own key never goes to another address."""
-    return f"{'planloop' if settings.base_url else provider}_api_key".upper()
+    usual = f"{'planloop' if settings.base_url else provider}_api_key".upper()
+    return settings.key_variable or usual
 
 
 def find_key(provider: str, settings: Settings) -> str | None:

@@ -36,9 +36,9 @@ class ModelRegistry:
             raise InputError(
                 "model: give a name such as 'local', or an object with complete(call)."
             )
-        self._given = _normal(model) if isinstance(model, str) else None
+        self.given = _normal(model) if isinstance(model, str) else None
         if self._own is not None:
-            self._given = f"{_OWN}:{type(model).__name__}"
+            self.given = f"{_OWN}:{type(model).__name__}"
         self.settings, self.client = settings, client
         if client is not None:
             self._check_client()
@@ -50,7 +50,7 @@ class ModelRegistry:
 
     def name(self, requested: str | None) -> str:
         """The model given to `PlanLoop`, or else the request's, the environment's, or local."""
-        return self._given or _normal(requested or os.environ.get("PLANLOOP_MODEL") or _LOCAL)
+        return self.given or _normal(requested or os.environ.get("PLANLOOP_MODEL") or _LOCAL)
 
     def strategy(self, name: str) -> Strategy:
         """The strategy that suits a model."""
@@ -76,18 +76,18 @@ class ModelRegistry:
 
     def config_to_resume(self, before: ModelConfig, budget: Budget | None) -> ModelConfig:
         """As before, but for what is given now. A log has no address, and names no code."""
-        if not self._given and before.provider == _OWN:
+        if not self.given and before.provider == _OWN:
             raise InputError(
                 f"This run used {before.model}. Resume it with PlanLoop(model=...), or add --model."
             )
-        same = self._given in (None, before.model)
+        same = self.given in (None, before.model)
         if same and before.own_address and not self._own_address:
             raise InputError(
                 "This run used --base-url or client=, which is never logged. Give it again."
             )
         changed = budget.model_dump(exclude_unset=True) if budget else {}
         config = self.config(
-            self._given or _normal(before.model), before.budget.model_copy(update=changed)
+            self.given or _normal(before.model), before.budget.model_copy(update=changed)
         )
         return config.model_copy(update={"max_tokens": config.max_tokens or before.max_tokens})
 
@@ -123,8 +123,8 @@ class ModelRegistry:
         provider_of(self.client)
         if self.settings.base_url or self.settings.api_key:
             raise InputError("client: it has its own address and key. Drop base_url and api_key.")
-        if self._given:
-            _check_pairing(self._given, self.client)
+        if self.given:
+            _check_pairing(self.given, self.client)
 
 
 def _tell_of_wait(registry: ref[ModelRegistry], name: str, seconds: float) -> None:

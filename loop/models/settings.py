@@ -14,6 +14,8 @@ class Settings(InputModel):
 
     base_url: Text | None = Field(default=None, repr=False)
     api_key: Text | None = Field(default=None, repr=False)
+    key_variable: str | None = None
+    """Where to look for the key, in place of the usual variable."""
     max_tokens: int | None = Field(default=None, ge=1)
     timeout: float = Field(default=300, gt=0)
     options: dict[str, Any] = Field(default={}, repr=False)

@@ -118,6 +118,16 @@ class ModelConfig(OutputModel):
     budget: Budget
     deferred: bool = False
     """Whether calls go to the vendor's batch service, where they stay open across a resume."""
+    reviewer: ReviewerConfig | None = Field(default=None, exclude_if=lambda given: not given)
+
+    def of(self, purpose: Purpose) -> "ModelConfig":
+        """For the model that takes such calls. The user's own prices are for the writer's model."""
+        if purpose != "review" or not self.reviewer:
+            return self
+        others = () if self.reviewer.model == self.model else ("input_price", "output_price")
+        budget = self.budget.model_copy(update=dict.fromkeys(others))
+        own = {"max_tokens": None, "options": [], "budget": budget, "reviewer": None}
+        return self.model_copy(update=dict(self.reviewer) | own)
 
     @property
     def provider(self) -> str:

@@ -18,6 +18,11 @@ class Option(OutputModel):
     totals: Totals
     """By measure."""
 
+    @property
+    def cited(self) -> list[tuple[str, str]]:
+        """Each participant and capability that it takes."""
+        return [(each.participant, each.capability) for each in self.quantities]
+
 
 class Relaxation(OutputModel):
     """The nearest value of one limit that would make a request feasible by itself."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, get_args
 from loop.errors import ModelError, as_model_error
 from loop.models.service import Service
 from loop.records.calls import Call, Reply, Stop, Usage, Watch
-from loop.records.result import Result
+from loop.records.kinds import AnyResult
 from loop.runtime.live import LiveRun
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ SIDE_BY_SIDE = 8
 """Calls of one run that are out at once, unless the model has a `side_by_side` of its own."""
 
 
-def drive(run: LiveRun) -> Result:
+def drive(run: LiveRun) -> AnyResult:
     """Run to the end in this thread. Only calls that go out side by side use others."""
     try:
         while calls := run.advance():
@@ -36,13 +36,15 @@ def drive(run: LiveRun) -> Result:
         raise
 
 
-async def adrive(begin: Callable[[], LiveRun]) -> Result:
+async def adrive(begin: Callable[[], LiveRun]) -> AnyResult:
     """Run to the end without blocking the event loop: files and checks go to worker threads."""
     unfinished: set[asyncio.Future[Any]] = set()
 
-    def surely(function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    def surely(
+        function: Callable[..., T], *arguments: Any, on: ThreadPoolExecutor | None = None
+    ) -> asyncio.Future[T]:
         """Shielded, so that a reply that was paid for is logged even on cancellation."""
-        unfinished.add(work := _in_thread(None, function, *arguments))
+        unfinished.add(work := _in_thread(on, function, *arguments))
         work.add_done_callback(unfinished.discard)
         return asyncio.shield(work)
 
@@ -50,31 +52,36 @@ async def adrive(begin: Callable[[], LiveRun]) -> Result:
         try:
             for call in _drained(waiting):
                 watch = await surely(run.send, call)
-                await surely(run.take, call, await _acomplete(run.model, call, watch))
+                await surely(run.take, call, await _acomplete(run.model(call), call, watch))
         finally:
             waiting.clear()
 
     opening = _in_thread(None, begin)
+    own = ThreadPoolExecutor(1)  # An async check may need the shared threads while it is awaited.
     try:
         run = await asyncio.shield(opening)
-        while calls := deque(await surely(run.advance)):
+        while calls := deque(await surely(run.advance, on=own if run.hooks.checks else None)):
             askers = [answer_from(calls) for _ in range(_width(run, calls))]
             for failure in filter(None, await asyncio.gather(*askers, return_exceptions=True)):
                 raise failure
         return await surely(run.finish)
     except BaseException as error:
-        await asyncio.wait([opening, *unfinished])
+        await asyncio.wait([opening])
         if not opening.exception():
+            opening.result().hooks.awaiter.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)
             await surely(opening.result().abort, error)
         raise
+    finally:
+        own.shutdown(wait=False)
 
 
 def _width(run: LiveRun, calls: Collection[Call]) -> int:
-    return min(len(calls), getattr(run.model, "side_by_side", SIDE_BY_SIDE))
+    return min(len(calls), getattr(run.model(next(iter(calls))), "side_by_side", SIDE_BY_SIDE))
 
 
 def _answer(run: LiveRun, call: Call) -> None:
-    run.take(call, _complete(run.model, call, run.send(call)))
+    run.take(call, _complete(run.model(call), call, run.send(call)))
 
 
 def _answer_side_by_side(run: LiveRun, calls: list[Call], width: int) -> None:

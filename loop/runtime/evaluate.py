@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from loop.checks.admission import admit
+from loop.checks.candidate import ValidCandidate
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
 from loop.checks.verdict import judge
@@ -20,8 +21,11 @@ from loop.records.markers import markers
 from loop.records.plan import MAX_PLANS, Plan, batch_items
 from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
-from loop.records.verdict import Verdict
+from loop.records.verdict import Verdict, at
 from loop.records.vocabulary import Vocabulary
+from loop.runtime.user_checks import Awaiter, Check, run_checks
+
+Plans = Iterable[Plan | Mapping[str, Any]] | FileOrData
 
 
 def structural_tokens(
@@ -49,11 +53,12 @@ def structural_tokens(
 
 
 def evaluate_batch(
-    plans: Iterable[Plan | Mapping[str, Any]] | FileOrData,
+    plans: Plans,
     policy: Policy | FileOrData | None = None,
     *,
     request: Request | FileOrData | None = None,
     vocabulary: Vocabulary | FileOrData | None = None,
+    checks: Iterable[Check] = (),
 ) -> Verdict:
     """Judge plans from anywhere, with no model and no log.
 
@@ -62,9 +67,15 @@ def evaluate_batch(
         policy: A built-in name, a file or its content. It must be frozen.
         request: What the plans are for. Without it, nothing is held to the record.
         vocabulary: A built-in name, a file or its content.
+        checks: Your own, as for `PlanLoop`. They see the plans that are valid so far.
     """
     rules = rules_for(None if request is None else load_request(request), policy, vocabulary, RUNS)
-    return judge(admit(_items(plans), rules), rules)
+    candidates = admit(plan_items(plans), rules)
+    valid = {i: each.plan for i, each in enumerate(candidates) if isinstance(each, ValidCandidate)}
+    indexes = list(valid)
+    own = list(checks) if valid else []
+    found = run_checks(own, list(valid.values()), rules.request, Awaiter())
+    return judge(candidates, rules, [at(each, *(indexes[i] for i in each.plans)) for each in found])
 
 
 def rules_for(
@@ -87,7 +98,8 @@ def rules_for(
     return Rules(frozen_policy(policy), load_vocabulary(vocabulary), request).checked()
 
 
-def _items(plans: Any) -> list[Any]:
+def plan_items(plans: Any) -> list[Any]:
+    """The unchecked plans in any of the forms that `evaluate_batch` takes."""
     if isinstance(plans, str | os.PathLike):
         return read_plans(Path(plans))
     listed = isinstance(plans, Iterable) and not isinstance(plans, Mapping)

@@ -2,21 +2,22 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from loop.checks.rules import RULES_VERSION
+from loop.checks.rules import RULES_VERSION, Rules
 from loop.errors import InputError
 from loop.jobs.kinds import job_of
 from loop.jobs.plan.job import PlanJob
 from loop.jobs.prompts import templates
 from loop.log.events import Ended, Provenance, Resumed, Started
+from loop.log.folder import new_run_id
 from loop.log.provenance import provenance
 from loop.log.releases import libraries, release
 from loop.log.state import Job, RunState
-from loop.log.store import Store
+from loop.log.store import FolderStore, Store
 from loop.log.writer import Writer
 from loop.models.registry import ModelRegistry
 from loop.readers.builtin import DEFAULT_POLICY, DEFAULT_VOCABULARY, Setting
@@ -26,15 +27,18 @@ from loop.readers.vocabulary import load_vocabulary
 from loop.records.budget import Budget
 from loop.records.calls import Model, ModelConfig, Strategy
 from loop.records.inputs import PlanInputs
+from loop.records.kinds import AnyInputs, AnyResult, Kind
 from loop.records.policy import Policy
 from loop.records.request import MAX_PLANS_PER_RUN, LoadedRequest
 from loop.records.result import Result
 from loop.records.vocabulary import Vocabulary
 from loop.runtime.evaluate import rules_for
-from loop.runtime.live import Hooks, LiveRun
+from loop.runtime.hooks import Hooks
+from loop.runtime.live import LiveRun
 from loop.runtime.preflight import scan_capabilities
 from loop.runtime.resume import read_resumable
-from loop.runtime.tasks import check_name
+from loop.runtime.reviewers import Reviewers, only_warns
+from loop.runtime.user_checks import check_name
 
 if TYPE_CHECKING:
     from loop.runtime.memory import Memory
@@ -48,6 +52,7 @@ class Launcher:
     def __init__(
         self,
         models: ModelRegistry,
+        reviewers: Reviewers,
         hooks: Hooks,
         strategy: Strategy | None,
         policy: Policy | FileOrData | None,
@@ -57,6 +62,7 @@ class Launcher:
         learn: bool,
     ) -> None:
         self.models, self.hooks, self.runs, self.db = models, hooks, runs, db
+        self.reviewers = reviewers
         self.open_model: Callable[[ModelConfig], Model] = models.open
         given: dict[Setting, object] = {"policy": policy, "vocabulary": vocabulary}
         # Read now, so that a wrong file fails early and a later edit cannot reach a run.
@@ -67,22 +73,40 @@ class Launcher:
         self._memory: Memory | None = None
         self._lock = threading.Lock()
 
+    def config(self, requested: str | None, hooks: Hooks) -> ModelConfig:
+        """The models for a new run. `requested` is the request's."""
+        config = self.models.config(self.models.name(requested), hooks.budget or Budget())
+        return self.reviewers.added_to(config.model_copy(update={"deferred": hooks.deferred}))
+
+    def config_as_before(self, before: ModelConfig, hooks: Hooks) -> ModelConfig:
+        """The models of an earlier run, but for those that are given now."""
+        config = self.models.config_to_resume(before, hooks.budget)
+        config = config.model_copy(update={"deferred": hooks.deferred})
+        return self.reviewers.added_to(config, before.reviewer)
+
+    def rules(self, request: LoadedRequest) -> Rules:
+        """What this request's plans are judged against."""
+        return rules_for(request, self._policy, self._vocabulary, self.runs)
+
     def inputs(self, request: LoadedRequest, hooks: Hooks) -> PlanInputs:
         """All that a run of this request will depend on."""
-        rules = rules_for(request, self._policy, self._vocabulary, self.runs)
-        if rules.needed > MAX_PLANS_PER_RUN:
+        if (rules := self.rules(request)).needed > MAX_PLANS_PER_RUN:
             raise InputError(f"policy, min_candidates: a run makes {MAX_PLANS_PER_RUN} at most.")
+        return self.plan_inputs(rules, self.config(request.model, hooks), hooks)
+
+    def plan_inputs(self, rules: Rules, config: ModelConfig, hooks: Hooks) -> PlanInputs:
+        """As `inputs`, where the rules and the models are settled."""
         assert rules.request
-        strategy = self._strategy or self.models.strategy(self.models.name(request.model))
-        memory = self._remember()
+        strategy, memory = self._strategy or self.models.strategy(config.model), self._remember()
         return PlanInputs(
             request=rules.request.model_copy(update={"plans": rules.needed}),
             policy=rules.policy,
             vocabulary=rules.vocabulary,
             strategy=strategy,
-            templates=templates(strategy),
-            lessons=memory.advice(request) if memory else [],
+            templates=templates(strategy, "report", *(["review"] if config.reviewer else [])),
+            lessons=memory.advice(rules.request) if memory else [],
             checks=[check_name(check) for check in hooks.checks],
+            review="warn" if only_warns(config) else "error" if config.reviewer else "off",
         )
 
     def begin(
@@ -91,45 +115,36 @@ class Launcher:
         """A new run. Its store is opened only once nothing is left that could refuse it."""
         return self.launch(self.prepare(request, hooks, run_id), hooks, open_store)
 
-    def prepare(self, request: LoadedRequest, hooks: Hooks, run_id: str) -> Started:
+    def prepare(self, request: LoadedRequest, hooks: Hooks, run_id: str | None = None) -> Started:
         """The part of `begin` that reads files and the database."""
-        inputs = self.inputs(request, hooks)
-        config = self.models.config(self.models.name(request.model), hooks.budget or Budget())
-        return Started(
-            run_id=run_id,
-            release=release(),
-            rules=RULES_VERSION,
-            libraries=libraries(),
-            setup=config.model_copy(update={"deferred": hooks.deferred}),
-            provenance={
-                "policy": self._provenance("policy", request.policy or DEFAULT_POLICY),
-                "vocabulary": self._provenance(
-                    "vocabulary", request.vocabulary or DEFAULT_VOCABULARY
-                ),
-            },
-            inputs=inputs,
-            scan=None,
-        )
+        inputs, config = self.inputs(request, hooks), self.config(request.model, hooks)
+        origins = {
+            "policy": self._provenance("policy", request.policy or DEFAULT_POLICY),
+            "vocabulary": self._provenance("vocabulary", request.vocabulary or DEFAULT_VOCABULARY),
+        }
+        return started("plan", inputs, config, origins, run_id)
 
-    def launch(self, start: Started, hooks: Hooks, open_store: OpenStore) -> LiveRun:
-        """The rest of `begin`, which a worker on another machine can do."""
-        start = start.model_copy(update={"scan": scan_capabilities(start.inputs.request)})
-        config = start.setup
-        model, state = self.open_model(config), RunState(job_of(start))
-        with _writing(open_store(), hooks) as log:
+    def launch(self, start: Started, hooks: Hooks, open_store: OpenStore | None = None) -> LiveRun:
+        """The rest of `begin`, which a worker on another machine can do. It suits any job."""
+        if isinstance(start.inputs, PlanInputs):
+            start = start.model_copy(update={"scan": scan_capabilities(start.inputs.request)})
+        state = RunState(job_of(start))
+        writer, reviewer = self._open(start, state, start.setup)
+        store = open_store() if open_store else FolderStore(self.runs / start.run_id)
+        with _writing(store, hooks) as log:
             log.write(start)
-        return LiveRun(log, start, state, config, model, hooks, self.afterwards)
+        return LiveRun(log, start, state, start.setup, writer, reviewer, hooks, self.afterwards)
 
     def reopen(self, store: Store, hooks: Hooks) -> LiveRun:
         """A logged run, ready to go on under the rules that it began with."""
         with _writing(store, hooks) as log:
             chain, (start, state, _) = read_resumable(log, list(map(check_name, hooks.checks)))
-            config, model, last = state.resumed_with or start.setup, None, chain.events[-1]
+            config, last = state.resumed_with or start.setup, chain.events[-1]
             if not state.outcome:
-                config = self.models.config_to_resume(config, hooks.budget)
-                config = config.model_copy(update={"deferred": hooks.deferred})
-                model = self.open_model(config)
-            run = LiveRun(log, start, state, config, model, hooks, self.afterwards)
+                config = self.config_as_before(config, hooks)
+                _same_kind_of_review(start.setup, config)
+            writer, reviewer = self._open(start, state, config)
+            run = LiveRun(log, start, state, config, writer, reviewer, hooks, self.afterwards)
             if state.outcome and isinstance(last, Ended) and not chain.torn:
                 run.ended = last.result
             else:
@@ -141,10 +156,20 @@ class Launcher:
 
     def close(self) -> None:
         self.models.close()
+        self.reviewers.registry.close()
         with self._lock:
             memory, self._memory = self._memory, None
         if memory:
             memory.close()
+
+    def _open(
+        self, start: Started, state: RunState, config: ModelConfig
+    ) -> tuple[Model | None, Model | None]:
+        """The writer and the reviewer, as far as the job has any use for them."""
+        if state.outcome:
+            return None, None
+        writer = None if start.job == "check" else self.open_model(config)
+        return writer, self.reviewers.open(config)
 
     def _provenance(self, kind: Setting, source: str) -> Provenance:
         return self._origins.get(kind) or provenance(source, kind)
@@ -157,10 +182,40 @@ class Launcher:
                 self._memory = Memory(self.db, self._learn)
             return self._memory
 
-    def afterwards(self, job: Job, result: Result) -> Result:
+    def afterwards(self, job: Job, result: AnyResult) -> AnyResult:
         """Add what the database has to say to the result of a run that passed."""
         memory = self._remember()
-        return memory.afterwards(job, result) if memory and isinstance(job, PlanJob) else result
+        if memory and isinstance(job, PlanJob) and isinstance(result, Result):
+            return memory.afterwards(job, result)
+        return result
+
+
+def started(
+    job: Kind,
+    inputs: AnyInputs,
+    config: ModelConfig,
+    origins: Mapping[Any, Provenance] | None = None,
+    run_id: str | None = None,
+) -> Started:
+    """The first event of a new run of any job."""
+    return Started(
+        job=job,
+        run_id=run_id or new_run_id(),
+        release=release(),
+        rules=RULES_VERSION,
+        libraries=libraries(),
+        setup=config,
+        provenance=dict(origins or {}),
+        inputs=inputs,
+        scan=None,
+    )
+
+
+def _same_kind_of_review(began: ModelConfig, now: ModelConfig) -> None:
+    if now.reviewer and not began.reviewer:
+        raise InputError("This run began with no reviewer, and cannot gain one. Drop --reviewer.")
+    if only_warns(now) and not only_warns(began):
+        raise InputError("The embedded model cannot take over this run's reviews. Name another.")
 
 
 @contextmanager

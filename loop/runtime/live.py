@@ -1,14 +1,13 @@
 """A live run: logs each step, watches the budget, and ends the log."""
 
-import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from loop.errors import (
     AttemptsExhausted,
@@ -18,43 +17,27 @@ from loop.errors import (
     RunError,
     kind_of,
 )
+from loop.events import RunStarted
 from loop.jobs.kinds import retrace_log
 from loop.log.chain import Mismatch
 from loop.log.events import AnyEvent, Billed, Called, Ended, Replied, Started
 from loop.log.state import Job, RunState
-from loop.log.writer import Listener, Writer, notify
+from loop.log.writer import Writer
 from loop.models.prices import cost
-from loop.records.budget import Budget
 from loop.records.calls import Call, Key, Model, ModelConfig, Reply, Usage, Watch
+from loop.records.kinds import AnyResult
 from loop.records.result import Outcome, Result
 from loop.records.text import well_formed
-from loop.runtime.tasks import Check, perform
+from loop.runtime.hooks import Hooks
+from loop.runtime.narrator import Narrator
+from loop.runtime.operations import log_end, log_progress, progress_logger
+from loop.runtime.tasks import perform
 
 DEFERRED_PRICE = 0.5
 """What both vendors' batch services charge, as a share of the usual price."""
 
-Afterwards = Callable[[Job, Result], Result]
+Afterwards = Callable[[Job, AnyResult], AnyResult]
 """Called when a run has passed, to add to its result."""
-
-
-@dataclass
-class Hooks:
-    """What the caller of one run has a say in."""
-
-    checks: Sequence[Check] = ()
-    budget: Budget | None = None
-    listener: Listener | None = None
-    refusal: Callable[[], str | None] = lambda: None
-    """Says why no further call may be made, where something beyond the run's budget decides."""
-    deferred: bool = False
-    """Whether the calls go to the vendors' batch services."""
-
-    def relayed(self) -> "Hooks":
-        """For a run that the current event loop drives: the listener is called in that loop."""
-        if not (listener := self.listener):
-            return self
-        call_soon = asyncio.get_running_loop().call_soon_threadsafe
-        return replace(self, listener=lambda event: call_soon(notify, listener, event))
 
 
 @dataclass
@@ -68,22 +51,31 @@ class LiveRun:
     start: Started
     state: RunState
     config: ModelConfig
-    model: Model | None
+    writer: Model | None
     """None if there is nothing left to ask."""
+    reviewer: Model | None
     hooks: Hooks
-    afterwards: Afterwards
-    ended: Result | None = None
+    afterwards: Afterwards | None = None
+    ended: AnyResult | None = None
     closed: bool = False
 
     def __post_init__(self) -> None:
         self._began = time.monotonic() - self.state.seconds
         self._sent: dict[Key, float] = {}
         self._lock = threading.RLock()  # A model reports its failed tries from its own thread.
+        self._logger = progress_logger(run_id=self.start.run_id)
+        observers = [self.hooks.observer, self._logger and partial(log_progress, self._logger)]
+        self._narrator = Narrator(self.state.job, self.config, list(filter(None, observers)))
+        self._narrator.tell(RunStarted(self.start.run_id, self.log.store.path, self.config.model))
+
+    def model(self, call: Call) -> Model | None:
+        """The one that takes this call."""
+        return self.reviewer if call.purpose == "review" else self.writer
 
     def advance(self) -> list[Call]:
         """Carry out the job's tasks, and return the calls that it then waits for."""
         while task := self.state.task:
-            self._record(perform(task, self.start, self.hooks.checks))
+            self._record(perform(task, self.hooks))
         return list(self.state.calls.values())
 
     def send(self, call: Call) -> Watch:
@@ -96,7 +88,7 @@ class LiveRun:
         limit = self.config.budget.seconds
         return Watch(
             on_billed=partial(self._bill, call),
-            on_text=lambda text: None,
+            on_text=self._narrator.reader(call),
             seconds=None if limit is None else limit - (now - self._began),
         )
 
@@ -109,20 +101,20 @@ class LiveRun:
             stop=reply.stop,
             model=well_formed(str(reply.model)) if reply.model else None,
             request_id=str(reply.request_id) if reply.request_id else None,
-            usage=self._priced(reply.usage, reply.model),
+            usage=self._priced(call, reply.usage, reply.model),
             seconds=round(now - self._sent.pop(call.key, now), 3),
         )
         self._record(event)
         if self.config.budget.tokens is not None and not reply.usage.tokens:
             logging.getLogger("loop").warning("A reply had no token count for the budget to add.")
 
-    def finish(self) -> Result:
+    def finish(self) -> AnyResult:
         """End a run whose job is done. Raises AttemptsExhausted unless it passed."""
         result = self._end()
         self._close()
         if not result.passed:
             error = AttemptsExhausted(result.error)
-            error.result = result
+            error.result = cast(Result, result)
             raise error
         return result
 
@@ -140,7 +132,7 @@ class LiveRun:
                 self.log.trim(chain)
                 result = self._end(error)
                 if isinstance(error, RunError):
-                    error.result = result
+                    error.result = cast(Result, result)
             finally:
                 self._close()
 
@@ -149,14 +141,16 @@ class LiveRun:
             if not self.closed:  # A call that was given up may still report.
                 self.log.write(event)
                 self.state.take(event)
+                self._narrator.logged(event)
 
     def _bill(self, call: Call, usage: Usage) -> None:
-        self._record(Billed(**_key(call), usage=self._priced(usage)))
+        self._record(Billed(**_key(call), usage=self._priced(call, usage)))
         self._check_budget()
 
-    def _priced(self, usage: Usage, served: str | None = None) -> Usage:
-        price = cost(self.config.model, usage, self.config.budget, served)
-        if price and self.config.deferred:
+    def _priced(self, call: Call, usage: Usage, served: str | None = None) -> Usage:
+        config = self.config.of(call.purpose)
+        price = cost(config.model, usage, config.budget, served)
+        if price and config.deferred:
             price *= DEFERRED_PRICE
         return usage.model_copy(update={"cost": price})
 
@@ -171,14 +165,16 @@ class LiveRun:
         self.closed = True
         self.log.store.close()
 
-    def _end(self, stopped_by: BaseException | None = None) -> Result:
+    def _end(self, stopped_by: BaseException | None = None) -> AnyResult:
         store, job = self.log.store, self.state.job
         if not self.ended:
             result = self.state.result(self.start, store.path, *self._outcome(stopped_by))
-            if result.passed:
+            if result.passed and self.afterwards:
                 result = self.afterwards(job, result)
             self.log.write(Ended(result=result))
             self.ended = result
+            if self._logger:
+                log_end(self._logger, result)
         self.log.seal()
         return self.ended.model_copy(update={"path": store.path, "digest": self.log.digest})
 

@@ -1,16 +1,16 @@
 """`PlanLoop`: holds the settings, and turns a request into a run."""
 
-import inspect
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self, Unpack, get_args
 
 from loop.checks.rules import RULES_VERSION
 from loop.errors import InputError
+from loop.events import Progress, RunEnded
 from loop.jobs.plan.job import PlanJob
-from loop.log.folder import RUNS, find_run, new_run_id
+from loop.log.folder import RUNS
 from loop.log.state import RunState
 from loop.log.store import FolderStore
 from loop.log.writer import Listener
@@ -20,13 +20,23 @@ from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.budget import Budget
 from loop.records.calls import Call, Model, Strategy
+from loop.records.plan import Details
 from loop.records.policy import Policy
 from loop.records.result import Result
+from loop.records.verdict import Verdict
 from loop.records.vocabulary import Vocabulary
-from loop.runtime.drivers import adrive, drive
+from loop.runtime.amendments import Amendments
+from loop.runtime.calling import arun_typed, run_typed, stream_typed
+from loop.runtime.checking import check_plans
+from loop.runtime.evaluate import Plans
+from loop.runtime.follow_ups import RunRef, begin_more, begin_revision, folder_of
+from loop.runtime.hooks import Hooks, RunOptions
 from loop.runtime.launcher import Launcher
-from loop.runtime.live import Hooks, LiveRun
-from loop.runtime.tasks import Check
+from loop.runtime.live import LiveRun
+from loop.runtime.reviewers import Reviewers
+from loop.runtime.tasks import perform
+from loop.runtime.typed_details import with_details
+from loop.runtime.user_checks import Check
 
 
 class PlanLoop:
@@ -41,6 +51,9 @@ class PlanLoop:
         api_key: By default the vendor's variable, or with `base_url`, `PLANLOOP_API_KEY`.
         client: A ready `openai` or `anthropic` SDK client, sync or async, in place of those two:
             Azure, Bedrock, Vertex or a gateway. PlanLoop does the retries, and never closes it.
+        reviewer: A second model, named as `model` is, which reads each plan against the record.
+        reviewer_base_url: The address of the reviewer's server.
+        reviewer_api_key: By default `PLANLOOP_REVIEWER_API_KEY`, or else found as `api_key` is.
         strategy: `batch` asks for all plans in one reply. `steps` asks small questions, and is the
             default for `local`.
         max_tokens: The output limit of one call.
@@ -53,6 +66,7 @@ class PlanLoop:
         db: A SQLite file or PostgreSQL URL, whose lessons and board the runs use.
         learn: Whether to add a lesson to `db` when a run fails and then passes.
         checks: Your own checks. Each takes the plans and the request, and yields findings.
+            It may be async.
         on_event: Called with each line of the log, as a dict. If it raises, the run goes on.
     """
 
@@ -63,6 +77,9 @@ class PlanLoop:
         base_url: str | None = None,
         api_key: str | None = None,
         client: object = None,
+        reviewer: str | Model | None = None,
+        reviewer_base_url: str | None = None,
+        reviewer_api_key: str | None = None,
         strategy: Strategy | None = None,
         max_tokens: int | None = None,
         timeout: float | None = None,
@@ -78,9 +95,8 @@ class PlanLoop:
     ) -> None:
         if strategy not in (None, *get_args(Strategy)):
             raise InputError(f"strategy: {strategy!r} is not known. Use 'batch' or 'steps'.")
-        checks = list(checks)
-        if any(map(inspect.iscoroutinefunction, [on_event, *checks])):
-            raise InputError("Checks and on_event are never awaited. Make them plain functions.")
+        if not isinstance(runs, str | os.PathLike):
+            raise InputError("runs: name a folder, as every run is logged.")
         if learn and db is None:
             raise InputError("Learning needs a database to keep its lessons in. Add --db.")
         given = {
@@ -90,9 +106,11 @@ class PlanLoop:
             "timeout": timeout,
             "options": options,
         }
+        models = ModelRegistry(model, parse(Settings, document(given, "settings")), client)
         self._launcher = Launcher(
-            ModelRegistry(model, parse(Settings, document(given, "settings")), client),
-            Hooks(checks, _budget(budget), on_event),
+            models,
+            Reviewers(reviewer, reviewer_base_url or None, reviewer_api_key or None, models),
+            Hooks().plus(checks=checks, budget=budget, on_event=on_event),
             strategy,
             policy,
             vocabulary,
@@ -101,29 +119,112 @@ class PlanLoop:
             learn,
         )
 
-    def run(self, request: Request | FileOrData) -> Result:
-        """The plans for a request, which is a file, its content or a `Request`.
+    def run(
+        self,
+        request: Request | FileOrData,
+        *,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result[Details]:
+        """The plans for a request.
+
+        Args:
+            request: A file, its content or a `Request`.
+            details: A pydantic model. Each plan's `details` is then an instance of it.
+            **options: `checks`, `budget` and `on_event` for this run, beside the planner's.
 
         Raises AttemptsExhausted, ModelError or BudgetExceeded, each with the `result` so far.
         """
-        return drive(self._begin(request, self._launcher.hooks))
+        return run_typed(partial(self._begin, request, details), self._hooks(options), details)
 
-    async def arun(self, request: Request | FileOrData) -> Result:
-        """As `run`, without blocking the event loop. `on_event` is called in that loop."""
-        return await adrive(partial(self._begin, request, self._launcher.hooks.relayed()))
+    async def arun(
+        self,
+        request: Request | FileOrData,
+        *,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result[Details]:
+        """As `run`, without blocking the event loop, in which `on_event` and async checks run."""
+        begin = partial(self._begin, request, details)
+        return await arun_typed(begin, self._hooks(options), details)
 
-    def resume(self, run: str | os.PathLike[str]) -> Result:
-        """Go on with a stopped run, named by its folder, its id's start, or `last`."""
-        return drive(self._reopen(run, self._launcher.hooks))
+    def astream(
+        self,
+        request: Request | FileOrData,
+        *,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> AsyncGenerator[Progress | RunEnded[Details], None]:
+        """As `arun`, yielding the events of `loop.events`. Closing it early stops the run."""
+        return stream_typed(partial(self._begin, request, details), self._hooks(options), details)
 
-    async def aresume(self, run: str | os.PathLike[str]) -> Result:
+    def resume(
+        self, run: RunRef, *, details: type[Details] | None = None, **options: Unpack[RunOptions]
+    ) -> Result[Details]:
+        """Go on with a stopped run: a result, a folder, the start of an id, or `last`."""
+        return run_typed(partial(self._reopen, run), self._hooks(options), details)
+
+    async def aresume(
+        self, run: RunRef, *, details: type[Details] | None = None, **options: Unpack[RunOptions]
+    ) -> Result[Details]:
         """As `resume`, without blocking the event loop."""
-        return await adrive(partial(self._reopen, run, self._launcher.hooks.relayed()))
+        return await arun_typed(partial(self._reopen, run), self._hooks(options), details)
+
+    def revise(
+        self,
+        run: RunRef,
+        plan: int,
+        instruction: str,
+        *,
+        require: Iterable[str] = (),
+        exclude: Iterable[str] = (),
+        limits: Mapping[str, object] | None = None,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result[Details]:
+        """One plan of an earlier run, changed as asked and held to every check again.
+
+        Args:
+            run: As for `resume`. It must verify, and its models are the default.
+            plan: The plan's number, from 1.
+            instruction: What should change, in words. Only the next three are checked.
+            require: Participants or capabilities that the revision must use.
+            exclude: Those that it may not use.
+            limits: New limits, such as `{"cost": 110000}` or `{"cost.at_most": 110000}`.
+            details: As for `run`.
+            **options: As for `run`.
+        """
+        changes = Amendments(require, exclude, limits)
+        begin = partial(begin_revision, self._launcher, run, plan, instruction, changes)
+        return run_typed(begin, self._hooks(options), details)
+
+    def more(
+        self,
+        run: RunRef,
+        n: int = 2,
+        *,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result[Details]:
+        """`n` plans unlike every plan in the run's thread. The rest is as for `revise`."""
+        return run_typed(partial(begin_more, self._launcher, run, n), self._hooks(options), details)
+
+    def check(
+        self, plans: Plans, request: Request | FileOrData, **options: Unpack[RunOptions]
+    ) -> Verdict:
+        """As `evaluate_batch`, with this planner's reviewer, as a logged run."""
+        return check_plans(self._launcher, plans, load_request(request), self._hooks(options))[0]
 
     def first_call(self, request: Request | FileOrData) -> Call:
         """What `run` would ask first. Needs no key, and writes no log."""
-        inputs = self._launcher.inputs(load_request(request), self._launcher.hooks)
-        return next(iter(RunState(PlanJob(inputs, RULES_VERSION)).calls.values()))
+        hooks = self._launcher.hooks
+        job = PlanJob(self._launcher.inputs(load_request(request), hooks), RULES_VERSION)
+        state = RunState(job)
+        while state.task:
+            state.take(perform(state.task, hooks))
+        if not state.calls:
+            raise InputError(f"No model would be asked. {job.failure()}")
+        return next(iter(state.calls.values()))
 
     def close(self) -> None:
         """Release connections and the embedded model. A model that was passed in stays open."""
@@ -135,19 +236,17 @@ class PlanLoop:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _begin(self, source: Request | FileOrData, hooks: Hooks) -> LiveRun:
-        request, run_id = load_request(source), new_run_id()
-        folder = partial(FolderStore, self._launcher.runs / run_id)
-        return self._launcher.begin(request, hooks, run_id, folder)
+    def _hooks(self, options: RunOptions) -> Hooks:
+        return self._launcher.hooks.plus(**options)
 
-    def _reopen(self, run: str | os.PathLike[str], hooks: Hooks) -> LiveRun:
-        return self._launcher.reopen(FolderStore(find_run(run, self._launcher.runs)), hooks)
+    def _begin(self, source: Request | FileOrData, details: object, hooks: Hooks) -> LiveRun:
+        request = with_details(load_request(source), details)
+        return self._launcher.launch(self._launcher.prepare(request, hooks), hooks)
+
+    def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
+        return self._launcher.reopen(FolderStore(folder_of(run, self._launcher.runs)), hooks)
 
 
 def launcher_of(planner: PlanLoop) -> Launcher:
     """For PlanLoop's own modules, which need more of it than its users should rely on."""
     return planner._launcher
-
-
-def _budget(given: Budget | Mapping[str, Any] | None) -> Budget | None:
-    return None if given is None else parse(Budget, document(given, "budget"))

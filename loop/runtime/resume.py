@@ -23,9 +23,10 @@ def read_resumable(log: Writer, checks: Sequence[str]) -> tuple[Chain, Retraced]
             f"{path}: line {mismatch.line} of its log {mismatch}. "
             "A changed log cannot be resumed; start a new run."
         ) from None
-    if not run.state.outcome and list(checks) != run.start.inputs.checks:
+    began_with = run.start.checks
+    if not run.state.outcome and list(checks) != began_with:
         raise InputError(
-            f"{path}: began with the user checks [{listed(run.start.inputs.checks)}], and now has "
-            f"[{listed(checks)}]. Resume it from Python with PlanLoop(checks=...) as before."
+            f"{path}: began with the user checks [{listed(began_with)}], and now has "
+            f"[{listed(checks)}]. Resume it from Python with the same checks= and details=."
         )
     return chain, run

@@ -1,47 +1,51 @@
 """Carry out a job's tasks: all that it needs from outside, other than a model's replies."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import logging
 
-from loop.jobs.plan.tasks import AttemptVerdict, RunUserChecks
-from loop.log.events import AnyEvent, Checked, Started
+from loop.errors import InputError
+from loop.jobs.plan.tasks import AttemptVerdict, FindOptions, FitQuantities, RunUserChecks
+from loop.log.events import AnyEvent, Checked, Fitted, Solved
 from loop.log.state import Task
-from loop.readers.request import Request
-from loop.records.plan import Plan
-from loop.records.request import LoadedRequest
-from loop.records.text import counted, well_formed
-from loop.records.verdict import Finding
+from loop.records.options import Options
+from loop.runtime.hooks import Hooks
+from loop.runtime.user_checks import run_checks
 
-Check = Callable[[list[Plan], Request], Iterable[Finding] | None]
+SOLVER_SECONDS = 20.0
+FITTING_SECONDS = 2.0
 
 
-def perform(task: Task, start: Started, checks: Sequence[Check]) -> AnyEvent:
+def perform(task: Task, hooks: Hooks) -> AnyEvent:
     """The event that answers a task."""
     match task:
         case AttemptVerdict():
             return task.event
         case RunUserChecks():
-            request = start.inputs.request
-            findings = [
-                found for check in checks for found in run_check(check, task.plans, request)
-            ]
-            return Checked(plans=task.origins, findings=findings)
+            findings = run_checks(hooks.checks, task.plans, task.request, hooks.awaiter)
+            return Checked(plans=task.origins, findings=list(findings))
+        case FindOptions():
+            return Solved(answer=_options(task))
+        case FitQuantities():
+            return _fitted(task)
     raise TypeError(f"Nothing carries out a {type(task).__name__}.")
 
 
-def run_check(check: Check, plans: list[Plan], request: LoadedRequest) -> Iterator[Finding]:
-    """A user's check gets copies, because changing a plan would make the run unreplayable."""
-    copies = [plan.model_copy(deep=True) for plan in plans]
-    for each in check(copies, Request.model_construct(**dict(request.model_copy(deep=True)))) or ():
-        finding = Finding.model_validate(each)
-        if not all(0 <= index < len(plans) for index in finding.plans):
-            raise ValueError(
-                f"{check_name(check)} was given {counted(len(plans), 'plan')} and "
-                f"returned a finding on {finding.plans}. Indexes start at 0."
-            )
-        yield finding.model_copy(update={"message": well_formed(finding.message)})
+def _options(task: FindOptions) -> Options:
+    """Where the solver cannot be used, a run goes on: its plans are held to the limits anyway."""
+    from loop.solver.search import solve
+
+    try:
+        return solve(task.rules, task.wanted, SOLVER_SECONDS)
+    except InputError as error:
+        note = f"The limits are checked, but no options were worked out. {error}"
+        logging.getLogger("loop").warning("%s", note)
+        return Options(status="unknown", complete=False, notes=[note])
 
 
-def check_name(check: Check) -> str:
-    """What the log calls a user's check."""
-    named = getattr(check, "func", check)  # A partial is known by its function.
-    return str(getattr(named, "__name__", type(named).__name__))
+def _fitted(task: FitQuantities) -> Fitted:
+    from loop.solver.search import best_quantities
+
+    try:
+        options = [best_quantities(task.rules, cited, FITTING_SECONDS) for cited in task.cited]
+    except InputError:  # The run was resumed where there is no solver.
+        options = [None] * len(task.cited)
+    return Fitted(plans=task.origins, options=options)

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from loop.jobs.plan.pool import Pool
+from loop.jobs.plan.solving import Solving
 from loop.log.events import Judged
-from loop.records.text import joined
+from loop.records.result import Shortfall
+from loop.records.text import counted, joined, quoted
 from loop.records.verdict import Finding
 
 SAME = "{was} the same plan under other names"
@@ -19,11 +21,14 @@ _CAUSES = {
     "diversity": ALIKE,
     "diversity/repeats_earlier": "repeated an earlier plan",
     "disguise/repeats_earlier": "repeated an earlier plan",
+    "diversity/unchanged": "changed nothing",
     "limits": "missed a limit",
     "limits/bad_quantity": "had quantities that cannot be supplied",
     "limits/not_eligible": "used something that is not eligible",
     "limits/unknown_fact": "rested on a fact that is unknown",
     "grounding": "relied on something that is not on record",
+    "grounding/nothing_used": "used no capability",
+    "review/unreviewed": "got no usable answer from the reviewer",
     "claims": "claimed something that is not on record",
     "constraints/required": "left out something that is required",
     "constraints/excluded": "used something that is excluded",
@@ -68,6 +73,25 @@ def why_too_few(pool: Pool, verdicts: Sequence[Judged]) -> str:
     if len(fates) == 1:
         return f"{count}; {which} {fates[0][1]}."
     return f"{count}; of {which}, {joined(f'{times} {what}' for times, what in fates)}."
+
+
+def why_fewer(pool: Pool, shortfall: Shortfall, solving: Solving) -> str:
+    """What was claimed, and whether anything bears it out."""
+    plans, needed = pool.best_plans, counted(pool.rules.needed, "plan")
+    if plans:
+        said = [f"Only {len(plans)} of the {needed} asked for can be had."]
+    else:
+        said = [f"The model offered none of the {needed} asked for."]
+    said.append(f"The reason given: {quoted(shortfall.reason, 400)}")
+    if shortfall.would_need:
+        said.append(f"More would need: {quoted(shortfall.would_need, 400)}")
+    if solving.used_up(plans):
+        said.append("The solver bears that out.")
+    elif unused := solving.unused(plans):
+        said.append(f"But the solver knows of {counted(len(unused), 'unused option')}.")
+    else:
+        said.append("Nothing checked that.")
+    return " ".join(said)
 
 
 def _first_cause(pool: Pool, number: int) -> str:

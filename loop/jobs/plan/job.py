@@ -6,7 +6,7 @@ from loop.checks.coverage import coverage
 from loop.checks.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
-from loop.jobs.plan.failure import why_too_few
+from loop.jobs.plan.failure import why_fewer, why_too_few
 from loop.jobs.plan.feedback import Ask
 from loop.jobs.plan.one_shot import one_shot
 from loop.jobs.plan.pool import Pool
@@ -16,7 +16,7 @@ from loop.jobs.plan.wording import verify_result
 from loop.log.state import Objection, Steps
 from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs
-from loop.records.result import AttemptSummary, JobResult, Outcome, Result, Shortfall
+from loop.records.result import AttemptSummary, JobResult, Outcome, Result
 
 
 class PlanJob:
@@ -35,6 +35,11 @@ class PlanJob:
         return self.attempts.steps()
 
     def failure(self) -> str:
+        solving, shortfall = self.attempts.solving, self.attempts.shortfall
+        if solving.answer and solving.answer.status == "infeasible":
+            return explain(solving.answer, self.inputs.request)
+        if shortfall:
+            return why_fewer(self.pool, shortfall, solving)
         return why_too_few(self.pool, self.attempts.verdicts)
 
     def result(self, common: JobResult, spent: Mapping[int, Usage]) -> Result:
@@ -68,22 +73,6 @@ class PlanJob:
 
     def verify(self, logged: Result, expected: Result) -> str | None:
         return verify_result(logged, expected, self.attempts.wording)
-
-    def _fewer(self, shortfall: Shortfall) -> str:
-        plans, solving = self.pool.best_plans, self.attempts.solving
-        said = [
-            f"Only {len(plans)} of the {counted(self.rules.needed, 'plan')} asked for can be had."
-        ]
-        said.append(f"The reason given: {quoted(shortfall.reason, 400)}")
-        if shortfall.would_need:
-            said.append(f"More would need: {quoted(shortfall.would_need, 400)}")
-        if solving.used_up(plans):
-            said.append("The solver bears that out.")
-        elif unused := solving.unused(plans):
-            said.append(f"But the solver knows of {counted(len(unused), 'other option')}.")
-        else:
-            said.append("Nothing checked that.")
-        return " ".join(said)
 
     def _strategy(self) -> Ask:
         if self.inputs.strategy == "batch":

@@ -23,7 +23,7 @@ from loop.records.verdict import Finding, Verdict, at
 NO_FAULT = "It has no fault, but a better set was chosen."
 
 
-class _Note(NamedTuple):
+class Note(NamedTuple):
     """A finding made outside the standard checks. With `whole`, it is about exactly that set."""
 
     plans: tuple[int, ...]
@@ -43,7 +43,7 @@ class Pool:
         self.decided: set[tuple[int, ...]] = set()
         """Pairs on which the reviewer has settled what the disguise check could only warn of."""
         self._errors: dict[tuple[int, int], Finding] = {}
-        self._notes: list[_Note] = []
+        self.notes: list[Note] = []
         self._returns = Returns(self.valid, rules)
 
     @property
@@ -66,20 +66,20 @@ class Pool:
             returns = self._returns.findings(
                 first, self._errors, self.best.chosen, lambda number: self.origins[number][0]
             )
-            self._notes += [_Note(tuple(finding.plans), at(finding)) for finding in returns]
+            self.notes += [Note(tuple(finding.plans), at(finding)) for finding in returns]
         return list(range(first, len(self.candidates)))
 
     def note(self, checked: Sequence[int], findings: Iterable[Finding]) -> None:
         """Remember what the user's checks said about a list of plans."""
         for finding in findings:
             named = tuple(checked[index] for index in finding.plans)
-            note = _Note(named or tuple(checked), at(finding), whole=not named)
-            if note not in self._notes:
-                self._notes.append(note)
+            note = Note(named or tuple(checked), at(finding), whole=not named)
+            if note not in self.notes:
+                self.notes.append(note)
 
     def has_error(self, number: int) -> bool:
         """Whether a check from outside has failed this plan by itself."""
-        return any(note.plans == (number,) and note.finding.is_error for note in self._notes)
+        return any(note.plans == (number,) and note.finding.is_error for note in self.notes)
 
     def select(self, among: Iterable[int], needed: int) -> Selection:
         """The best set of at most `needed` of these plans."""
@@ -89,7 +89,7 @@ class Pool:
             for a, b in combinations(numbers, 2)
             if (a, b) not in self._errors
         }
-        errors = [note for note in self._notes if note.finding.is_error]
+        errors = [note for note in self.notes if note.finding.is_error]
         barred = {frozenset(note.plans) for note in errors if not note.whole}
         refused = {frozenset(note.plans) for note in errors if note.whole}
         return select(numbers, distances, needed, barred, refused)
@@ -99,7 +99,7 @@ class Pool:
         index = {number: i for i, number in enumerate(shown)}
         noted = [
             note.finding if note.whole else at(note.finding, *map(index.__getitem__, note.plans))
-            for note in self._notes
+            for note in self.notes
             if index.keys() >= set(note.plans) and not self._outgrown(note, shown)
         ]
         if not self.best.exact:
@@ -126,13 +126,13 @@ class Pool:
     def faults(self, number: int) -> list[tuple[Finding, int | None]]:
         """Each error against a plan. If that is a clash with one of the best set, also which."""
         own = [*self.candidates[number].findings]
-        own += [note.finding for note in self._notes if number in note.plans]
+        own += [note.finding for note in self.notes if number in note.plans]
         return [
             *((finding, None) for finding in own if finding.is_error),
             *((clash, kept) for kept in self.best.chosen if (clash := self._clash(number, kept))),
         ]
 
-    def _outgrown(self, note: _Note, shown: Sequence[int]) -> bool:
+    def _outgrown(self, note: Note, shown: Sequence[int]) -> bool:
         """A finding on a whole set says nothing of the passing set that it has grown into."""
         return note.whole and tuple(shown) == self.best.chosen and set(note.plans) != set(shown)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from loop.checks.candidate import Candidate
 from loop.checks.totals import Cited
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.tasks import FindOptions, FitQuantities
@@ -40,12 +41,9 @@ class Solving:
 
     def unused(self, plans: Iterable[Plan]) -> list[Option]:
         """The options that neither these plans nor those to differ from are built on."""
-        used = [self._offers(plan) for plan in (*self._rules.earlier, *plans)]
-        return [
-            option
-            for option in (self.answer.options if self.answer else [])
-            if {(q.participant, q.capability) for q in option.quantities} not in used
-        ]
+        used = [self._offers(plan.cited) for plan in (*self._rules.earlier, *plans)]
+        options = self.answer.options if self.answer else []
+        return [each for each in options if self._offers(each.cited) not in used]
 
     def used_up(self, plans: Iterable[Plan]) -> bool:
         """Whether the solver bears out that there is no option beyond these plans."""
@@ -62,21 +60,17 @@ class Solving:
     def fit(self, numbers: Iterable[int]) -> Steps[dict[int, Option]]:
         """For those plans that missed a limit: quantities that would meet them all, if any do."""
         pool = self._pool
-        missed = {
-            number: plan
-            for number in numbers
-            if (plan := pool.candidates[number].plan)
-            and any(
-                f.check == "limits" and f.code in _MENDABLE
-                for f in pool.candidates[number].findings
-            )
-        }
+        missed = {n: plan for n in numbers if (plan := _missing_a_limit(pool.candidates[n]))}
         asked = list(missed)[:MAX_FITTED]
         if not (asked and self.answer and self.answer.status == "feasible"):
             return {}
-        origins, cited = [pool.origins[n] for n in asked], [self._offers(missed[n]) for n in asked]
-        fitted: Fitted = yield FitQuantities(self._rules, origins, cited)
+        cited = [self._offers(missed[number].cited) for number in asked]
+        fitted: Fitted = yield FitQuantities(self._rules, [pool.origins[n] for n in asked], cited)
         return {n: option for n, option in zip(asked, fitted.options, strict=True) if option}
 
-    def _offers(self, plan: Plan) -> set[Cited]:
-        return self._rules.offers.keys() & plan.cited
+    def _offers(self, cited: Iterable[Cited]) -> set[Cited]:
+        return self._rules.offers.keys() & cited
+
+
+def _missing_a_limit(candidate: Candidate) -> Plan | None:
+    return candidate.plan if any(f.code in _MENDABLE for f in candidate.findings) else None

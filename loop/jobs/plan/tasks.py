@@ -11,6 +11,7 @@ from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Origin, So
 from loop.log.state import Objection, out_of_turn
 from loop.records.options import Option
 from loop.records.plan import Plan
+from loop.records.request import LoadedRequest
 
 
 class RunUserChecks(NamedTuple):
@@ -18,6 +19,7 @@ class RunUserChecks(NamedTuple):
 
     origins: list[Origin]
     plans: list[Plan]
+    request: LoadedRequest | None
 
     def verify(self, event: AnyEvent) -> str:
         if not (isinstance(event, Checked) and event.plans == self.origins):
@@ -83,7 +85,6 @@ def _verify_option(option: Option, rules: Rules) -> None:
     for finding in breaches(taken, rules.request, rules.offers):
         if finding.is_error:
             raise Objection(f"has an option that does not hold: {finding.message.rstrip('.')}")
-    right = option.model_copy(
-        update={"totals": totals(taken, rules.offers, rules.request.measures)}
-    )
+    summed = totals(taken, rules.offers, rules.request.measures)
+    right = option.model_copy(update={"totals": summed})
     expect_same(option.model_dump(), right.model_dump(), ("option",))

@@ -34,7 +34,8 @@ class Vetting:
         pool = self._pool
         if numbers and self._has_checks:
             plans = [pool.valid[number].plan for number in numbers]
-            checked: Checked = yield RunUserChecks([pool.origins[n] for n in numbers], plans)
+            origins = [pool.origins[number] for number in numbers]
+            checked: Checked = yield RunUserChecks(origins, plans, pool.rules.request)
             pool.note(numbers, checked.findings)
 
     def review(self, attempt: int, numbers: Sequence[int]) -> Steps[bool]:

@@ -48,7 +48,7 @@ def stepwise(inputs: PlanInputs, rules: Rules) -> Ask:
             )
             with _noted_in(faults):
                 drafts.append((yield from _write_up(talk, rules, cast)))
-        return drafts, faults
+        return Drafts(drafts, faults)
 
     return ask
 

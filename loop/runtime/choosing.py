@@ -1,0 +1,98 @@
+"""`choose`: put a decision on record."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from loop.audit.numbering import numbered
+from loop.audit.thread import decision
+from loop.checks.limits import plan_totals
+from loop.checks.mapping import Mapper
+from loop.errors import InputError
+from loop.jobs.kinds import job_of
+from loop.log.folder import RUNS
+from loop.log.state import RunState
+from loop.log.store import FolderStore
+from loop.log.writer import Writer
+from loop.records.budget import Budget
+from loop.records.calls import ModelConfig
+from loop.records.choice import Choice, ChoiceInputs
+from loop.records.text import quoted, well_formed
+from loop.runtime.drivers import drive
+from loop.runtime.follow_ups import RunRef, read_parent
+from loop.runtime.hooks import Hooks
+from loop.runtime.launcher import started
+from loop.runtime.live import LiveRun
+
+_NO_MODEL = ModelConfig(
+    model="none", own_address=False, max_tokens=None, options=[], budget=Budget()
+)
+
+
+def choose(
+    run: RunRef,
+    plan: int,
+    *,
+    by: str,
+    reason: str,
+    force: bool = False,
+    runs: str | os.PathLike[str] = RUNS,
+    db: str | os.PathLike[str] | None = None,
+    learn: bool = False,
+) -> Choice:
+    """Record a decision as a run of its own. It supersedes the thread's earlier ones.
+
+    Args:
+        run: A result, a run's folder, the start of its id, or `last`. It must verify.
+        plan: Its number, from 1. Plans that were set aside follow those that were returned.
+        by: Who chose.
+        reason: Why.
+        force: Take a plan although it, or its run, failed. The record then says so.
+        runs: The runs folder.
+        db: A SQLite file or PostgreSQL URL, on whose board the plan becomes a task.
+        learn: Whether the reason also becomes a lesson in `db`.
+    """
+    for name, text in (("by", by), ("reason", reason)):
+        if not text.strip():
+            raise InputError(f"{name}: is empty. A choice needs who made it, and why.")
+    if learn and db is None:
+        raise InputError("Learning needs a database to keep its lessons in. Add --db.")
+    parent = read_parent(run, Path(runs))
+    chosen, failed = numbered(parent.result, plan)
+    if failed and not force:
+        raise InputError(
+            f"Plan {plan}, {quoted(chosen.title)}, did not pass. {failed[0]} "
+            "To choose it all the same, add --force."
+        )
+    request, before = parent.inputs.request, decision(parent.folder)
+    rules = parent.rules(request)
+    inputs = ChoiceInputs(
+        goal=request.goal,
+        metadata=request.metadata,
+        parent=parent.parent(plan),
+        plans=[chosen],
+        totals=plan_totals(Mapper(rules).apply(chosen), rules),
+        by=well_formed(by).strip(),
+        reason=well_formed(reason).strip(),
+        despite=failed,
+        supersedes=before.run_id if before else None,
+    )
+    if db is None:
+        return _record(inputs, parent.home(Path(runs)))
+    from loop.runtime.memory import Memory
+
+    with closing(Memory(db, learn)) as memory:  # Opened first, so that a wrong one records nothing.
+        choice = _record(inputs, parent.home(Path(runs)))
+        made = memory.record_choice(choice, request, task=True, lesson=learn)
+    return choice
+
+
+def _record(inputs: ChoiceInputs, runs: Path) -> Choice:
+    start = started("choose", inputs, _NO_MODEL)
+    with closing(FolderStore(runs / start.run_id)) as store:
+        log = Writer(store, None)
+        log.write(start)
+        run = LiveRun(log, start, RunState(job_of(start)), _NO_MODEL, None, None, Hooks())
+        choice = drive(run)
+    assert isinstance(choice, Choice)
+    return choice

@@ -1,0 +1,96 @@
+"""Tell of a run as it goes, in the typed events of `loop.events`."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from loop import events
+from loop.jobs.plan.job import PlanJob
+from loop.log.events import AnyEvent, Called, Judged, Replied, Solved
+from loop.log.state import Job
+from loop.log.writer import notify
+from loop.records.calls import Call, ModelConfig
+from loop.records.data import JSON, tidy
+from loop.records.plan import Plan
+
+Observer = Callable[[events.Progress], object]
+
+_PLANS = re.compile(r'\s*(```\w*\s*)?\{\s*"plans"\s*:\s*\[')
+_THOUGHT = re.compile(r"</think(ing)?>")
+_BETWEEN = re.compile(r"[\s,]*")
+_LONGEST_PLAN = 50_000
+
+
+class Narrator:
+    """Each plan is told of once: as it streams in, or else when its reply is read."""
+
+    def __init__(self, job: Job, config: ModelConfig, observers: list[Observer]) -> None:
+        self._job, self._config, self._observers = job, config, observers
+        self._told: list[tuple[int, Plan]] = []
+        self._read = len(job.pool.candidates) if isinstance(job, PlanJob) else 0
+
+    def tell(self, event: events.Progress) -> None:
+        for observer in self._observers:
+            notify(observer, event)
+
+    def logged(self, event: AnyEvent) -> None:
+        """Take an event that the job has taken."""
+        if not self._observers:
+            return
+        match event:
+            case Solved():
+                self.tell(events.OptionsFound(event.answer))
+            case Called():
+                model = self._config.of(event.purpose).model
+                self.tell(events.CallSent(event.attempt, event.purpose, event.step, model))
+            case Replied():
+                self.tell(
+                    events.ReplyReceived(event.attempt, event.step, event.usage, event.seconds)
+                )
+            case Judged():
+                self.tell(events.AttemptJudged(event.attempt, event.verdict, event.kept))
+        if isinstance(job := self._job, PlanJob):
+            for number in range(self._read, len(job.pool.candidates)):
+                self._arrived(job.pool.origins[number][0], job.pool.candidates[number].raw)
+            self._read = len(job.pool.candidates)
+
+    def reader(self, call: Call) -> Callable[[str], None]:
+        """For `Watch.on_text`."""
+        stream = _Stream()
+
+        def read(text: str) -> None:
+            for raw in stream.new_plans(text) if self._observers and call.step == "plans" else ():
+                self._arrived(call.attempt, raw)
+
+        return read
+
+    def _arrived(self, attempt: int, raw: Any) -> None:
+        with suppress(ValueError):
+            if (arrival := (attempt, Plan.model_validate(raw))) not in self._told:
+                self._told.append(arrival)
+                self.tell(events.PlanArrived(*arrival))
+
+
+class _Stream:
+    """Finds whole plans in a text that grows, looking at each part of it only a few times."""
+
+    def __init__(self) -> None:
+        self._seen = self._answer = 0
+        self._next: int | None = None
+
+    def new_plans(self, text: str) -> Iterator[Any]:
+        if len(text) < self._seen:  # Another try has begun.
+            self._seen, self._answer, self._next = 0, 0, None
+        seen, self._seen = self._seen, len(text)
+        if thought := _THOUGHT.search(text, max(self._answer, seen - 12)):
+            self._answer, self._next = thought.end(), None
+        if self._next is None and (opening := _PLANS.match(text, self._answer, self._answer + 200)):
+            self._next = opening.end()
+        if self._next is None or text.find("}", seen) < 0:
+            return
+        with suppress(ValueError, RecursionError):
+            while gap := _BETWEEN.match(text, self._next):
+                raw, length = JSON.raw_decode(text[gap.end() : gap.end() + _LONGEST_PLAN])
+                self._next = gap.end() + length
+                yield tidy(raw)
