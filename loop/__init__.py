@@ -1,6 +1,6 @@
 """Really different, grounded options from a language model, with proof.
 
-What is listed here is public, as are the modules `events`, `testing`, `scan`, `board` and `lessons`.
+What is listed here is public, as are `loop.events`, `.testing`, `.scan`, `.board` and `.lessons`.
 Names are imported on first use, so that a program pays only for what it touches.
 """
 

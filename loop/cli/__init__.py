@@ -15,6 +15,9 @@ _MODULES = {
     "options": "options",
     "run": "run",
     "resume": "run",
+    "revise": "follow",
+    "more": "follow",
+    "choose": "follow",
     "batch": "batch",
     "check": "check",
     "replay": "replay",
@@ -68,5 +71,6 @@ def main() -> None:
     logger = logging.getLogger("loop")
     logger.handlers, logger.propagate = [_Notes()], False
     logger.setLevel(logging.INFO)
+    logging.getLogger("loop.progress").setLevel(logging.WARNING)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")

@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from loop.cli.output import LOG_FORMAT
 from loop.readers.request import Request
 from loop.records.request import MAX_PLANS_PER_RUN
 
@@ -71,6 +73,26 @@ def _options(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, An
     return {key: value(text) for key, text in (key_values(ctx, param, items) or {}).items()}
 
 
+def _log_format(ctx: click.Context, _param: object, asked: str | None) -> None:
+    """Through the environment, so that worker processes log alike."""
+    if asked and not os.environ.get(LOG_FORMAT):
+        os.environ[LOG_FORMAT] = asked
+        ctx.find_root().call_on_close(lambda: os.environ.pop(LOG_FORMAT, None))
+
+
+reviewer_options = stacked(
+    click.option("--reviewer", metavar="MODEL", help="Reads each plan against the record."),
+    click.option("--reviewer-base-url", metavar="URL", help="The reviewer's server."),
+)
+budget_option = click.option(
+    "--budget",
+    multiple=True,
+    callback=limits,
+    metavar="KEY=N",
+    help="tokens, usd, seconds, input_price or output_price. Repeatable.",
+)
+
+
 def planner_options(command: Command) -> Command:
     """The flags for reaching a model and keeping runs, named as `PlanLoop`'s keywords."""
     options = [
@@ -87,16 +109,18 @@ def planner_options(command: Command) -> Command:
             metavar="KEY=JSON",
             help="Passed to the provider. Repeatable.",
         ),
-        click.option(
-            "--budget",
-            multiple=True,
-            callback=limits,
-            metavar="KEY=N",
-            help="tokens, usd, seconds, input_price or output_price. Repeatable.",
-        ),
+        reviewer_options,
+        budget_option,
         runs_option,
         click.option("--db", metavar="PATH|URL", help="Use this database's lessons and board."),
         click.option("--learn", is_flag=True, help="Record what fixed a failed attempt."),
+        click.option(
+            "--log-format",
+            type=click.Choice(["json", "text"]),
+            callback=_log_format,
+            expose_value=False,
+            help="Structured progress logs on stderr, for operators.",
+        ),
     ]
     return stacked(*options)(command)
 
@@ -120,11 +144,10 @@ def amended(request: Request, plans: int | None, differ_from: tuple[str, ...]) -
     return request.model_copy(update=changes)
 
 
-def rule_options(command: Command) -> Command:
-    """The flags that a new run takes and a resumed one cannot change."""
-    strategy = click.option(
-        "--strategy",
-        type=click.Choice(["batch", "steps"]),
-        help="One reply for all plans, or small questions (the default for local).",
-    )
-    return policy_option(vocab_option(strategy(command)))
+strategy_option = click.option(
+    "--strategy",
+    type=click.Choice(["batch", "steps"]),
+    help="One reply for all plans, or small questions (the default for local).",
+)
+rule_options = stacked(policy_option, vocab_option, strategy_option)
+"""The flags that a new run takes and a resumed one cannot change."""

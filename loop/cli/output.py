@@ -1,6 +1,7 @@
 """Printing. Results go to stdout, notes to stderr, and outside text never acts on the terminal."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,8 @@ from pydantic_core import to_jsonable_python
 # Control characters but the line feed, and the marks that reverse the direction of text.
 _ACTIVE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+LOG_FORMAT = "PLANLOOP_LOG_FORMAT"
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -21,10 +24,12 @@ def say(text: str = "", **style: Any) -> None:
 
 
 def note(text: str) -> None:
-    """Print progress, a warning or an error."""
-    print(
-        _inert(text), file=sys.stderr, flush=True
-    )  # Not click's stream: a progress bar swaps this.
+    """Print progress, a warning or an error. Among JSON logs it is a line of JSON too."""
+    if os.environ.get(LOG_FORMAT, "").lower() == "json":
+        if text:
+            print(json.dumps({"event": "note", "message": text}), file=sys.stderr, flush=True)
+    else:  # Not on click's stream, as a progress bar swaps this one.
+        print(_inert(text), file=sys.stderr, flush=True)
 
 
 def say_json(value: object) -> None:

@@ -24,5 +24,6 @@ class ChooseJob:
         return Choice(**dict(common), **dict(self.inputs))
 
     def verify(self, logged: Choice, expected: Choice) -> str:
-        expect_same(logged.model_dump(), expected.model_dump(), ("result",))
+        made = {"task", "lesson"}
+        expect_same(logged.model_dump(exclude=made), expected.model_dump(exclude=made), ("result",))
         return "who chose, and why"

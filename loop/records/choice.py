@@ -42,3 +42,7 @@ class Choice(_Decision, JobResult):
 
     job: Literal["choose"] = "choose"
     """The kind of run."""
+    task: int | None = None
+    """With a database: the id of the task that it became on the board."""
+    lesson: int | None = None
+    """With a database and `learn`: the id of the lesson that its reason became."""

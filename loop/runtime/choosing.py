@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from loop.audit.numbering import numbered
 from loop.audit.thread import decision
@@ -22,7 +23,7 @@ from loop.runtime.drivers import drive
 from loop.runtime.follow_ups import RunRef, read_parent
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import started
-from loop.runtime.live import LiveRun
+from loop.runtime.live import Afterwards, LiveRun
 
 _NO_MODEL = ModelConfig(
     model="none", own_address=False, max_tokens=None, options=[], budget=Budget()
@@ -82,17 +83,21 @@ def choose(
     from loop.runtime.memory import Memory
 
     with closing(Memory(db, learn)) as memory:  # Opened first, so that a wrong one records nothing.
-        choice = _record(inputs, parent.home(Path(runs)))
-        made = memory.record_choice(choice, request, task=True, lesson=learn)
-    return choice
+
+        def on_board(_job: object, choice: Any) -> Choice:
+            return memory.record_choice(choice, request)
+
+        return _record(inputs, parent.home(Path(runs)), on_board)
 
 
-def _record(inputs: ChoiceInputs, runs: Path) -> Choice:
+def _record(inputs: ChoiceInputs, runs: Path, afterwards: Afterwards | None = None) -> Choice:
     start = started("choose", inputs, _NO_MODEL)
     with closing(FolderStore(runs / start.run_id)) as store:
         log = Writer(store, None)
         log.write(start)
-        run = LiveRun(log, start, RunState(job_of(start)), _NO_MODEL, None, None, Hooks())
+        run = LiveRun(
+            log, start, RunState(job_of(start)), _NO_MODEL, None, None, Hooks(), afterwards
+        )
         choice = drive(run)
     assert isinstance(choice, Choice)
     return choice

@@ -48,9 +48,7 @@ class Reviewers:
             raise InputError(f"This run was reviewed by {before.model}. Give a reviewer again.")
         name = self.registry.name(before.model if before else None)
         if before and name == before.model and before.own_address and not own_address:
-            raise InputError(
-                "This run used --reviewer-base-url, which no log holds. Give it again."
-            )
+            raise InputError("No log holds the --reviewer-base-url that was used. Give it again.")
         reviewer = ReviewerConfig(model=name, own_address=own_address)
         config = config.model_copy(update={"reviewer": reviewer})
         self.registry.config(name, config.of("review").budget)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from loop.checks.coverage import coverage
+from loop.checks.infeasible import explain
 from loop.checks.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
