@@ -4,7 +4,6 @@ import ast
 import re
 import subprocess
 import sys
-from typing import get_args
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -14,7 +13,6 @@ from loop import PlanLoop, replay
 from loop.readers.builtin import builtins
 from loop.readers.files import read_document
 from loop.readers.vocabulary import load_vocabulary
-from loop.records.calls import Purpose
 from loop.records.data import typed
 from loop.records.vocabulary import KINDS
 from loop.testing import ScriptedModel
@@ -62,7 +60,8 @@ def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Constant)
     }
-    assert strings & labels <= set(get_args(Purpose))  # A call may be for "review" too.
+    # These words are also PlanLoop's own: a call's purpose, a log's event, a setting.
+    assert strings & labels <= {"review", "reviewer", "checks"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

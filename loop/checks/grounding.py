@@ -47,7 +47,8 @@ def _citable(role: Role, rules: Rules) -> list[str]:
 
 def substance(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """Somebody uses some capability, if there is any to use."""
-    if rules.policy.require_capability and not plan.cited and any(rules.record.values()):
+    idle = rules.policy.require_capability and not plan.cited
+    if idle and any(each.capabilities for each in rules.usable):
         message = "Nobody in this plan uses any capability, so it is no option. Cite what is used."
         yield Finding(check="grounding", code="nothing_used", message=message)
 

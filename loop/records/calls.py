@@ -126,7 +126,12 @@ class ModelConfig(OutputModel):
             return self
         others = () if self.reviewer.model == self.model else ("input_price", "output_price")
         budget = self.budget.model_copy(update=dict.fromkeys(others))
-        own = {"max_tokens": None, "options": [], "budget": budget, "reviewer": None}
+        own: dict[str, Any] = {
+            "max_tokens": None,
+            "options": [],
+            "budget": budget,
+            "reviewer": None,
+        }
         return self.model_copy(update=dict(self.reviewer) | own)
 
     @property

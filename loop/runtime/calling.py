@@ -36,7 +36,11 @@ async def stream_typed(
 ) -> AsyncGenerator[Progress | RunEnded[Any], None]:
     """The run goes on in a task of its own, so a slow reader does not hold it up."""
     news: asyncio.Queue[Progress | None] = asyncio.Queue()
-    tell = partial(asyncio.get_running_loop().call_soon_threadsafe, news.put_nowait)
+    loop = asyncio.get_running_loop()
+
+    def tell(event: Progress | None) -> None:
+        loop.call_soon_threadsafe(news.put_nowait, event)
+
     run = asyncio.create_task(arun_typed(begin, replace(hooks, observer=tell), details))
     run.add_done_callback(lambda _: tell(None))
     try:

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loop.checks.admission import admit
-from loop.checks.candidate import ValidCandidate
+from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
 from loop.checks.verdict import judge
@@ -21,9 +21,11 @@ from loop.records.markers import markers
 from loop.records.plan import MAX_PLANS, Plan, batch_items
 from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
-from loop.records.verdict import Verdict, at
+from loop.records.verdict import Finding, Verdict, at
 from loop.records.vocabulary import Vocabulary
-from loop.runtime.user_checks import Awaiter, Check, run_checks
+
+if TYPE_CHECKING:
+    from loop.runtime.user_checks import Check
 
 Plans = Iterable[Plan | Mapping[str, Any]] | FileOrData
 
@@ -58,7 +60,7 @@ def evaluate_batch(
     *,
     request: Request | FileOrData | None = None,
     vocabulary: Vocabulary | FileOrData | None = None,
-    checks: Iterable[Check] = (),
+    checks: "Iterable[Check]" = (),
 ) -> Verdict:
     """Judge plans from anywhere, with no model and no log.
 
@@ -71,11 +73,18 @@ def evaluate_batch(
     """
     rules = rules_for(None if request is None else load_request(request), policy, vocabulary, RUNS)
     candidates = admit(plan_items(plans), rules)
-    valid = {i: each.plan for i, each in enumerate(candidates) if isinstance(each, ValidCandidate)}
+    return judge(candidates, rules, _user_findings(list(checks), candidates, rules))
+
+
+def _user_findings(checks: "list[Check]", plans: list[Candidate], rules: Rules) -> list[Finding]:
+    valid = {i: each.plan for i, each in enumerate(plans) if isinstance(each, ValidCandidate)}
+    if not (checks and valid):
+        return []
+    from loop.runtime.user_checks import Awaiter, run_checks  # Late, as it imports asyncio.
+
     indexes = list(valid)
-    own = list(checks) if valid else []
-    found = run_checks(own, list(valid.values()), rules.request, Awaiter())
-    return judge(candidates, rules, [at(each, *(indexes[i] for i in each.plans)) for each in found])
+    found = run_checks(checks, list(valid.values()), rules.request, Awaiter())
+    return [at(finding, *(indexes[i] for i in finding.plans)) for finding in found]
 
 
 def rules_for(

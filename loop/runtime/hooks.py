@@ -70,4 +70,9 @@ class Hooks:
 def _both(first: Listener | None, second: Listener | None) -> Listener | None:
     if not (first and second):
         return first or second
-    return lambda event: (notify(first, event), notify(second, event))
+
+    def both(event: dict[str, Any]) -> None:
+        notify(first, event)
+        notify(second, event)
+
+    return both

@@ -10,7 +10,6 @@ from loop.database.keywords import keywords, language_of
 from loop.errors import PlanLoopError
 from loop.jobs.plan.job import PlanJob
 from loop.lessons import Lessons
-from loop.records.choice import Choice
 from loop.records.inputs import Advice
 from loop.records.languages import language_code
 from loop.records.plan import Plan
@@ -48,21 +47,6 @@ class Memory:
                 "The plans passed, but the database failed: %s", error
             )
             return result
-
-    def record_choice(self, choice: Choice, request: LoadedRequest) -> Choice:
-        """Put a chosen plan on the board and, when learning, its reason among the lessons."""
-        [plan], made = choice.plans, {}
-        title = plan.title[:150] or plan.operator
-        try:
-            made["task"] = self._board.submit(title, plan.summary[:5000], plan=plan).task.id
-            if self._learn:
-                lesson = (f"Why {choice.by[:40]} chose {title}", choice.reason, _concepts(request))
-                made["lesson"] = self._lessons.add(*lesson, run_id=choice.run_id).id
-        except PlanLoopError as error:
-            logging.getLogger("loop").warning(
-                "The choice stands, but the database failed: %s", error
-            )
-        return choice.model_copy(update=made)
 
     def close(self) -> None:
         self._lessons.close()

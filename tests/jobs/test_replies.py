@@ -31,7 +31,7 @@ RULES = rules_for(load_request(REQUEST), None, None, None)
     ids=["plain", "list", "fence", "prose", "thinking", "one by one", "key case", "batches"],
 )
 def test_plans_are_found_wherever_they_stand(text):
-    drafts, faults = read_drafts(Reply(text))
+    drafts, faults, _ = read_drafts(Reply(text), 2)
     assert ([draft["title"] for draft in drafts], faults) == ([p["title"] for p in GOOD], [])
 
 
@@ -48,7 +48,7 @@ def test_plans_are_found_wherever_they_stand(text):
     ids=["deep", "repeat", "broken", "huge", "brackets", "many"],
 )
 def test_what_cannot_be_read_is_a_finding(text, expected):
-    [fault] = read_drafts(Reply(text))[1]
+    [fault] = read_drafts(Reply(text), 2)[1]
     assert expected in fault.message
 
 
@@ -66,7 +66,7 @@ def test_any_damage_ends_in_a_verdict_that_can_be_written(at, cut, typed, nth, v
     values[nth % len(values)] = value + ', "x": "' + values[nth % len(values)]
     swapped = '": "'.join([head, *values]).replace(f'": "{value}', f'": {value}')
     for text in (TEXT[:at] + typed + TEXT[at + cut :], swapped):
-        drafts, faults = read_drafts(Reply(text))
+        drafts, faults, _ = read_drafts(Reply(text), 2)
         verdict = judge(admit(drafts, RULES), RULES, faults)
         assert verdict.model_dump_json()
         assert len(drafts) >= 3 or not verdict.passed
