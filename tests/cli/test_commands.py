@@ -204,9 +204,9 @@ def test_runs_warns_when_batches_keep_scoring_one(cli):
     apart = [
         plan("t", operator, [role], [], [])
         for operator, role in (
-            ("pooling", "library supplier"),
-            ("exchange", "residents partner"),
-            ("training", "repairer funder"),
+            ("pooling", "library supplier shelf"),
+            ("exchange", "residents partner errands"),
+            ("training", "repairer funder fix"),
         )
     ]
     for _ in range(3):
