@@ -10,7 +10,7 @@ from loop.records.text import joined
 
 
 def explain(options: Options, request: LoadedRequest) -> str:
-    """The limits that conflict, the nearest values that work, and what was left out. A few lines."""
+    """The limits that conflict, the nearest values that work, and what was left out."""
     measures = request.measures
     limits = [f"{spaced(name)} {limits_of(measures[name])}" for name in options.conflict]
     required = f" with {joined(request.require)} required" if request.require else ""

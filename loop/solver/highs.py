@@ -1,21 +1,25 @@
-"""One call of HiGHS. Floating point begins and ends here."""
+"""Ask HiGHS. Floating point begins and ends here."""
 
 import time
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from loop.errors import needs_extra
+
+if TYPE_CHECKING:
+    from highspy import HighsLp
 
 Linear = Mapping[int, int]
 """A whole-number coefficient for each column that has one."""
 Bounds = Mapping[int, tuple[int, float]]
 """The least and the greatest value of each column. One that is left out is zero."""
+Values = dict[int, float]
 
 _LARGEST = 2**24  # Above this, coefficients are scaled down: HiGHS's tolerances are absolute.
 _SLACK = 1e-12  # Of a scaled row's bound, so that rounding cannot cut off a point on the limit.
-_SETTINGS: dict[str, bool | float] = {
+_SETTINGS: dict[str, bool | float | str] = {
     "output_flag": False,
     "mip_rel_gap": 0.0,
     "mip_abs_gap": 0.0,
@@ -39,45 +43,38 @@ class Unbounded(Exception):
 
 
 def run(
-    bounds: Bounds, rows: Sequence[Row], cost: Linear, deadline: float
-) -> dict[int, float] | None:
+    bounds: Bounds,
+    rows: Sequence[Row],
+    cost: Linear,
+    deadline: float,
+    *,
+    relaxed: bool = False,
+    start: Values | None = None,
+) -> Values | None:
     """Nearly whole values that nearly meet the rows at the least cost, or None if there are none.
 
-    `deadline` is by `time.monotonic`. Each call has a solver of its own, so threads share nothing.
+    If `relaxed`, only yes-or-no columns are kept whole. `deadline` is by `time.monotonic`. Each
+    call has a solver of its own, so threads share nothing.
     """
     with needs_extra("solver"):
         import highspy
 
     if (seconds := deadline - time.monotonic()) <= 0:
         raise Undecided("Time ran out")
-    index = {column: i for i, column in enumerate(bounds)}
-    scales = [_scale(row.terms) for row in rows]
-    model = highspy.HighsLp()
-    model.num_col_, model.num_row_ = len(index), len(rows)
-    model.integrality_ = [highspy.HighsVarType.kInteger] * len(index)
-    model.col_lower_, model.col_upper_ = map(list, zip(*bounds.values(), strict=True))
-    cost_scale = _scale(cost)
-    model.col_cost_ = [cost.get(column, 0) / cost_scale for column in index]
-    model.row_lower_ = [-inf] * len(rows)
-    model.row_upper_ = [
-        (row.bound + (abs(row.bound) * _SLACK if scale > 1 else 0)) / scale
-        for row, scale in zip(rows, scales, strict=True)
-    ]
-    matrix = model.a_matrix_
-    matrix.format_ = highspy.MatrixFormat.kRowwise
-    matrix.start_ = [0, *accumulate(len(row.terms) for row in rows)]
-    matrix.index_ = [index[column] for row in rows for column in row.terms]
-    matrix.value_ = [a / s for row, s in zip(rows, scales, strict=True) for a in row.terms.values()]
-
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    for name, value in {**_SETTINGS, "time_limit": seconds}.items():
+    settings = {**_SETTINGS, "time_limit": seconds, "presolve": "off" if relaxed else "on"}
+    for name, value in settings.items():
         solver.setOptionValue(name, value)
-    if solver.passModel(model) != highspy.HighsStatus.kOk:
+    if solver.passModel(_model(bounds, rows, cost, relaxed)) != highspy.HighsStatus.kOk:
         raise Undecided("The facts differ too much in size for the solver")
+    if start:
+        solution = highspy.HighsSolution()
+        solution.col_value = [round(start[column]) for column in bounds]
+        solver.setSolution(solution)
     solver.run()
     match solver.getModelStatus():
         case highspy.HighsModelStatus.kOptimal:
-            return dict(zip(index, solver.getSolution().col_value, strict=True))
+            return dict(zip(bounds, solver.getSolution().col_value, strict=True))
         case highspy.HighsModelStatus.kInfeasible:
             return None
         case highspy.HighsModelStatus.kUnbounded | highspy.HighsModelStatus.kUnboundedOrInfeasible:
@@ -88,6 +85,32 @@ def run(
             raise Undecided("Time ran out")
         case status:
             raise Undecided(f"The solver gave up ({solver.modelStatusToString(status)})")
+
+
+def _model(bounds: Bounds, rows: Sequence[Row], cost: Linear, relaxed: bool) -> "HighsLp":
+    from highspy import HighsLp, HighsVarType, MatrixFormat
+
+    index = {column: i for i, column in enumerate(bounds)}
+    cost_scale, scales = _scale(cost), [_scale(row.terms) for row in rows]
+    model = HighsLp()
+    model.num_col_, model.num_row_ = len(index), len(rows)
+    model.integrality_ = [
+        HighsVarType.kContinuous if relaxed and most > 1 else HighsVarType.kInteger
+        for _, most in bounds.values()
+    ]
+    model.col_lower_, model.col_upper_ = map(list, zip(*bounds.values(), strict=True))
+    model.col_cost_ = [cost.get(column, 0) / cost_scale for column in index]
+    model.row_lower_ = [-inf] * len(rows)
+    model.row_upper_ = [
+        (row.bound + (abs(row.bound) * _SLACK if scale > 1 else 0)) / scale
+        for row, scale in zip(rows, scales, strict=True)
+    ]
+    matrix = model.a_matrix_
+    matrix.format_ = MatrixFormat.kRowwise
+    matrix.start_ = [0, *accumulate(len(row.terms) for row in rows)]
+    matrix.index_ = [index[column] for row in rows for column in row.terms]
+    matrix.value_ = [a / s for row, s in zip(rows, scales, strict=True) for a in row.terms.values()]
+    return model
 
 
 def _scale(terms: Linear) -> int:

@@ -8,15 +8,17 @@ HiGHS lets a wrong point through, the search splits in two and asks again.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Self
 
-from loop.solver.highs import Bounds, Linear, Row, Unbounded, run
+from loop.solver.highs import Bounds, Linear, Row, Unbounded, Values, run
 
 Point = dict[int, int]
 """The value of each column that is not zero."""
 
 _WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of "used" from zero.
+_NEARLY = 1e-6  # Its own tolerance for a whole number.
 
 
 def used(item: int) -> int:
@@ -29,9 +31,9 @@ def extra(item: int) -> int:
     return 2 * item + 1
 
 
-def items(point: Point) -> list[int]:
-    """The capabilities that a point uses, in order."""
-    return sorted({column // 2 for column in point})
+def items(columns: Iterable[int]) -> list[int]:
+    """The capabilities of these columns, in order. Those of a point are the ones that it uses."""
+    return sorted({column // 2 for column in columns})
 
 
 def at_most(count: int, among: Iterable[int]) -> Row:
@@ -107,15 +109,25 @@ class _Search:
                 best, least = point, cost
         return best
 
-    def _ask(self, bounds: Bounds) -> dict[int, float] | None:
+    def _ask(self, bounds: Bounds) -> Values | None:
+        """HiGHS's answer.
+
+        Whole lots slow it down many times over, so it is first asked without them. That often
+        settles the matter, and else shows which capabilities to start from.
+        """
         links = [
             Row({extra(item): 1, used(item): -int(most)}, 0)
             for item, most in _undecided(bounds)
             if most <= _WIDEST_LINK
         ]
-        return run(bounds, [*self.rows, *links], self.cost, self.deadline)
+        ask = partial(run, rows=[*self.rows, *links], cost=self.cost, deadline=self.deadline)
+        loose = ask(bounds, relaxed=True)
+        if loose is None or all(abs(value - round(value)) <= _NEARLY for value in loose.values()):
+            return loose
+        unused = set(items(bounds)) - set(items(c for c in loose if loose[c] > _NEARLY))
+        return ask(bounds, start=ask(_without(bounds, unused)) if unused and self.cost else None)
 
-    def _split(self, bounds: Bounds, values: dict[int, float], point: Point) -> list[Bounds] | None:
+    def _split(self, bounds: Bounds, values: Values, point: Point) -> list[Bounds] | None:
         """Parts that hold every true point but not this false one. None if the point is true."""
         for item in items(point):
             if used(item) not in point:
@@ -150,7 +162,7 @@ def _undecided(bounds: Bounds) -> Iterator[tuple[int, float]]:
 
 def _without(bounds: Bounds, unused: Iterable[int]) -> Bounds:
     columns = (column for item in unused for column in (used(item), extra(item)))
-    return {**bounds, **{column: (bounds[column][0], 0) for column in columns}}
+    return {**bounds, **{column: (0, 0) for column in columns if column in bounds}}
 
 
 def _upper_bounds(program: Program, cost: Linear) -> dict[int, float]:

@@ -66,6 +66,17 @@ def random_request(seed):
     )
 
 
+def without_capacities(request):
+    """Two capabilities with no max_quantity, in a request where some limit holds them anyway."""
+    request["participants"] = request["participants"][:3]
+    for participant in request["participants"][:2]:
+        facts = participant["capabilities"][0]["facts"]
+        facts |= {"step": 1, "min_quantity": 0}
+        del facts["max_quantity"]
+    measures = {**request["measures"], "all": {"each": 1, "at_most": BEYOND}}
+    return {**request, "measures": measures, "exclude": []}
+
+
 def feasible(rules, measures=None):
     """The capabilities and totals of every choice that the `limits` check passes."""
     request = rules.request

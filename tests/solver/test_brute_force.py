@@ -3,7 +3,14 @@
 import pytest
 
 from loop.solver.search import best_quantities, solve
-from tests.solver.brute import every_option, feasible, random_request, rules_of, score
+from tests.solver.brute import (
+    every_option,
+    feasible,
+    random_request,
+    rules_of,
+    score,
+    without_capacities,
+)
 
 
 def cited(option):
@@ -62,3 +69,8 @@ def explained(rules, found):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_requests(seed):
     agrees(random_request(seed))
+
+
+@pytest.mark.parametrize("seed", range(100, 115))
+def test_random_requests_without_capacities(seed):
+    agrees(without_capacities(random_request(seed)))
