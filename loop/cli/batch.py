@@ -3,7 +3,7 @@
 import asyncio
 import json
 import signal
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,13 @@ from loop.records.text import counted, dollars
 from loop.runtime.batch.listing import requests_in
 from loop.runtime.batch.queue import Row, State
 from loop.runtime.batch.runner import JOBS, BatchRunner
+from loop.runtime.batch.state import BatchState, OnRow
 
 _EXIT_CODES: dict[State, int] = {
     "passed": 0,
     "exhausted": 1,
+    "infeasible": 1,
+    "fewer": 1,
     "bad_input": 2,
     "model_error": 3,
     "budget": 3,
@@ -43,7 +46,16 @@ def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Caps:
     metavar="N",
     help=f"Runs at once.  [default: {JOBS} a machine; 1 for the local model]",
 )
-@click.option("--ray", "address", metavar="ADDRESS", help="Call the model from this Ray cluster.")
+@click.option(
+    "--workers",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Processes on each machine.  [default: as many as pay, up to one a core]",
+)
+@click.option("--ray", "address", metavar="ADDRESS", help="Run on this Ray cluster.")
+@click.option(
+    "--deferred", is_flag=True, help="Use the vendor's batch service: half the price, up to a day."
+)
 @click.option(
     "--total-budget",
     multiple=True,
@@ -58,7 +70,6 @@ def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Caps:
 @json_option
 def batch(
     paths: tuple[Path, ...],
-    jobs: int | None,
     address: str | None,
     plans: int | None,
     differ_from: tuple[str, ...],
@@ -70,21 +81,24 @@ def batch(
 
     REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them.
     """
+    if address is not None and (settings["deferred"] or settings["workers"] == 0):
+        raise click.UsageError("--ray goes with neither --deferred nor --workers 0.")
     listed = (
         (place, amended(each, plans, differ_from) if isinstance(each, Request) else each)
         for place, each in requests_in(paths)
     )
-    with closing(BatchRunner(**settings)) as work, ExitStack() as cluster:
+    with closing(BatchRunner(**settings)) as runner, ExitStack() as cluster:
+        work = runner.state
         if address is not None and not dry_run:
-            cluster.enter_context(work.on_ray(address))
+            cluster.enter_context(runner.on_ray(address))
         if settings["model"] and not dry_run:
-            work.try_model(settings["model"])
-        with _progress("Reading", None) as advance:
-            work.survey(listed, advance)
+            runner.try_model()
+        with _progress("Reading", None, work) as advance:
+            runner.survey(listed, advance, dry_run)
         try:
             if not dry_run:
-                with _progress("Running", work.queue.counts["pending"]) as advance:
-                    asyncio.run(_until_terminated(work.carry_out(jobs, advance)))
+                with _progress("Running", work.queue.counts["pending"], work) as advance:
+                    asyncio.run(_until_terminated(runner.carry_out(advance)))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
         finally:
@@ -108,7 +122,7 @@ async def _until_terminated(work: Coroutine[Any, Any, None]) -> None:
 
 
 @contextmanager
-def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
+def _progress(doing: str, total: int | None, work: BatchState) -> Iterator[OnRow]:
     """A bar on a terminal, and elsewhere a line for each run that ends. Bad input shows at once."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -120,6 +134,8 @@ def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
 
     def advance(row: Row) -> None:
         nonlocal done
+        if total and (row.outcome == "pending" or row.error in work.halts.values()):
+            return  # What halts a batch is said once, at the end.
         done += 1
         bar.advance(task)
         if row.outcome == "bad_input":
@@ -131,7 +147,7 @@ def _progress(doing: str, total: int | None) -> Iterator[Callable[[Row], None]]:
         yield advance
 
 
-def _say_rows(work: BatchRunner) -> None:
+def _say_rows(work: BatchState) -> None:
     for row in work.queue.rows():
         say(f"{row.outcome:<11}  {row.run_id or '-':<29}  {row.request}")
     counts, usage = work.queue.counts, work.spending.usage
@@ -139,15 +155,19 @@ def _say_rows(work: BatchRunner) -> None:
     skipped = f" ({work.queue.skipped:,} done before)" if work.queue.skipped else ""
     say(f"\n{counted(counts.total(), 'request')}: {states}{skipped}.", bold=True)
     say(f"{counted(usage.tokens, 'token')}, {dollars(usage.cost)}, {work.spending.seconds:,.1f} s.")
+    if repeated := work.queue.repeated_calls:
+        say(f"{counted(repeated, 'call')} had to be made again, and may have been billed twice.")
 
 
-def _say_json(work: BatchRunner) -> None:
+def _say_json(work: BatchState) -> None:
     """One JSON object, written a request at a time."""
     summary = {
         "counts": {state: work.queue.counts[state] for state in _EXIT_CODES},
         "skipped": work.queue.skipped,
         "usage": work.spending.usage.model_dump(),
         "seconds": work.spending.seconds,
+        "repeated_calls": work.queue.repeated_calls,
+        "halted": list(dict.fromkeys(work.halts.values())),
     }
     click.echo(f'{{"summary": {json.dumps(summary)},\n "requests": [', nl=False)
     for i, row in enumerate(work.queue.rows()):
@@ -155,6 +175,8 @@ def _say_json(work: BatchRunner) -> None:
     click.echo("\n]}")
 
 
-def _advise(work: BatchRunner) -> None:
+def _advise(work: BatchState) -> None:
+    for reason in dict.fromkeys(work.halts.values()):
+        note(f"Stopped early. {reason}")
     if any(_EXIT_CODES[state] == 3 for state in +work.queue.counts):
         note(work.spending.refusal() or "To go on, give the same command again.")

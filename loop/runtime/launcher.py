@@ -63,7 +63,6 @@ class Launcher:
     ) -> None:
         self.models, self.hooks, self.runs, self.db = models, hooks, runs, db
         self.reviewers = reviewers
-        self.open_model: Callable[[ModelConfig], Model] = models.open
         given: dict[Setting, object] = {"policy": policy, "vocabulary": vocabulary}
         # Read now, so that a wrong file fails early and a later edit cannot reach a run.
         self._policy = None if policy is None else frozen_policy(policy)
@@ -168,7 +167,7 @@ class Launcher:
         """The writer and the reviewer, as far as the job has any use for them."""
         if state.outcome:
             return None, None
-        writer = None if start.job == "check" else self.open_model(config)
+        writer = None if start.job == "check" else self.models.open(config)
         return writer, self.reviewers.open(config)
 
     def _provenance(self, kind: Setting, source: str) -> Provenance:

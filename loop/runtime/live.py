@@ -87,7 +87,7 @@ class LiveRun:
         self._sent[call.key] = now = time.monotonic()
         limit = self.config.budget.seconds
         return Watch(
-            on_billed=partial(self._bill, call),
+            on_billed=partial(self.bill, call),
             on_text=self._narrator.reader(call),
             seconds=None if limit is None else limit - (now - self._began),
         )
@@ -107,6 +107,11 @@ class LiveRun:
         self._record(event)
         if self.config.budget.tokens is not None and not reply.usage.tokens:
             logging.getLogger("loop").warning("A reply had no token count for the budget to add.")
+
+    def bill(self, call: Call, usage: Usage) -> None:
+        """Put a failed try on record. Raises BudgetExceeded if no other may follow."""
+        self._record(Billed(**_key(call), usage=self._priced(call, usage)))
+        self._check_budget()
 
     def finish(self) -> AnyResult:
         """End a run whose job is done. Raises AttemptsExhausted unless it passed."""
@@ -142,10 +147,6 @@ class LiveRun:
                 self.log.write(event)
                 self.state.take(event)
                 self._narrator.logged(event)
-
-    def _bill(self, call: Call, usage: Usage) -> None:
-        self._record(Billed(**_key(call), usage=self._priced(call, usage)))
-        self._check_budget()
 
     def _priced(self, call: Call, usage: Usage, served: str | None = None) -> Usage:
         config = self.config.of(call.purpose)

@@ -244,7 +244,10 @@ class PlanLoop:
         return self._launcher.launch(self._launcher.prepare(request, hooks), hooks)
 
     def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
-        return self._launcher.reopen(FolderStore(folder_of(run, self._launcher.runs)), hooks)
+        from loop.runtime.batch.deferred.ledger import refuse_if_waiting
+
+        refuse_if_waiting(folder := folder_of(run, self._launcher.runs))
+        return self._launcher.reopen(FolderStore(folder), hooks)
 
 
 def launcher_of(planner: PlanLoop) -> Launcher:

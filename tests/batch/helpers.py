@@ -24,6 +24,10 @@ def write_lines(path, requests):
     return Path(path)
 
 
+def streets(count):
+    return write_lines("list.jsonl", map(numbered, range(count)))
+
+
 def street(body):
     return int(re.search(r"Street (\d+)", json.dumps(body))[1])
 

@@ -8,16 +8,20 @@ import pytest
 
 from loop.runtime.batch.claims import FOLDER, claim
 from loop.runtime.live import LiveRun
-from tests.batch.helpers import ThreeAttempts, flags, numbered, statuses, street, write_lines
+from tests.batch.helpers import (
+    ThreeAttempts,
+    flags,
+    numbered,
+    statuses,
+    street,
+    streets,
+    write_lines,
+)
 from tests.loopback import error
 from tests.samples import GOOD, REPAIR, write
 
 CALL = 1500
 """The tokens of one reply from the loopback server."""
-
-
-def streets(count):
-    return write_lines("list.jsonl", map(numbered, range(count)))
 
 
 def by_street(body):

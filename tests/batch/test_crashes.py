@@ -16,11 +16,12 @@ from tests.batch.helpers import (
 )
 
 
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT", "SIGTERM"])
-def test_after_a_signal_only_unanswered_calls_are_asked_again(batch, server, name):
+@pytest.mark.parametrize(("name", "workers"), [("SIGKILL", 2), ("SIGINT", 2), ("SIGTERM", 0)])
+def test_after_a_signal_only_unanswered_calls_are_asked_again(batch, server, name, workers):
+    """The pipes close only when the workers have ended too."""
     server.script = script = ThreeAttempts(hold=True)
     path = write_lines("list.jsonl", map(numbered, range(4)))
-    with start(path, *flags(server), "--jobs", 2) as process:
+    with start(path, *flags(server), "--jobs", 2, "--workers", workers) as process:
         try:
             wait_for(lambda: len(script.held) == 2, process)
             process.send_signal(getattr(signal, name))
@@ -34,7 +35,7 @@ def test_after_a_signal_only_unanswered_calls_are_asked_again(batch, server, nam
         assert statuses() == ["verified"] * 2
     done = batch(path)
     assert (done.exit_code, done.summary["usage"]["output_tokens"]) == (0, 12 * 500)
-    assert script.repeats() == [(0, 2), (1, 2)]
+    assert (script.repeats(), done.summary["repeated_calls"]) == ([(0, 2), (1, 2)], 2)
     assert statuses() == ["verified"] * 4
 
 

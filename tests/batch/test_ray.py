@@ -1,10 +1,10 @@
+import json
 import socket
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from loop.runtime.batch.cluster import choose
 from tests.batch.helpers import (
     ThreeAttempts,
     flags,
@@ -18,6 +18,8 @@ from tests.batch.helpers import (
 from tests.loopback import KEY, error
 
 pytest.importorskip("ray")
+from ray._private.authentication.authentication_constants import TOKEN_AUTH_FIX_MESSAGE
+
 from tests.batch.ray_nodes import kill, two_nodes, workers
 
 
@@ -28,10 +30,10 @@ def cluster():
 
 
 @contextmanager
-def on(cluster, server, count, *args):
+def on(cluster, server, count, *args, **variables):
     """A batch whose key only the caller's environment holds."""
     path = write_lines("list.jsonl", map(numbered, range(count)))
-    env = cluster.env | {"PLANLOOP_API_KEY": KEY}
+    env = cluster.env | {"PLANLOOP_API_KEY": KEY} | variables
     with start(path, *flags(server), "--ray", cluster.address, *args, env=env) as process:
         try:
             yield process
@@ -41,7 +43,7 @@ def on(cluster, server, count, *args):
 
 def test_each_node_opens_the_model_once_and_no_key_is_kept(cluster, server, monkeypatch):
     attempts, connections, accept = ThreeAttempts(), [], server.process_request
-    refusals = [error(401, f"{KEY} is wrong")]
+    refusals = [error(400, f"{KEY} is wrong")]
     server.script = lambda body: refusals.pop() if refusals else attempts(body)
     monkeypatch.setattr(
         server, "process_request", lambda *args: (connections.append(args), accept(*args))
@@ -60,6 +62,13 @@ def test_each_node_opens_the_model_once_and_no_key_is_kept(cluster, server, monk
     assert list(cluster.home.rglob("events.jsonl")) == []
 
 
+def test_a_missing_token_is_not_blamed_on_the_address(cluster, server):
+    with on(cluster, server, 1, RAY_AUTH_TOKEN="") as process:
+        _, stderr = process.communicate(timeout=90)
+    assert (process.returncode, "ray start --head` printed" in stderr) == (2, False)
+    assert TOKEN_AUTH_FIX_MESSAGE in stderr
+
+
 def test_a_killed_caller_leaves_no_worker_and_can_go_on_without_ray(cluster, batch, server):
     server.script = script = ThreeAttempts(hold=True)
     with on(cluster, server, 2) as process:
@@ -75,20 +84,16 @@ def test_a_worker_and_then_a_node_die_and_cost_only_their_open_calls(cluster, se
     first, second = cluster.raylets
     with on(cluster, server, 4, "--jobs", 2) as process:
         wait_for(lambda: len(script.held) == 2, process)
-        kill(*workers(first))  # Its call moves to the second node, which then has both.
+        kill(*workers(first))  # Its run moves to the second node, which then has both.
         wait_for(lambda: len(script.held) == 3, process)
         kill(second)
         wait_for(lambda: len(script.held) == 5, process)
         script.released.set()
         stdout, stderr = process.communicate(timeout=90)
     assert (process.returncode, outcomes(stdout)) == (0, ["passed"] * 4)
-    assert "A Ray worker was lost" in stderr
+    assert "A worker was lost" in stderr
+    assert json.loads(stdout)["summary"]["repeated_calls"] == 3
     assert (script.repeats(), statuses()) == ([(0, 2), (1, 2)], ["verified"] * 4)
-
-
-def test_a_call_does_not_go_back_to_the_machine_that_just_lost_it():
-    assert choose({"alive": 1, "dying": 0}, ["alive", "dying"], "dying") == "alive"
-    assert choose({"busy": 1, "idle": 0}, [], "busy") == "idle"
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:{}", "127.0.0.1"])

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -14,6 +15,17 @@ from loop.errors import InputError
 from loop.log.folder import EVENTS, new_run_id
 
 FOLDER = ".batch"
+
+
+class Unwritable(InputError):
+    """The runs folder takes nothing more, so no run can go on."""
+
+    @classmethod
+    def because(cls, runs: Path, error: OSError) -> Self:
+        return cls(
+            f"{runs}: cannot be written ({error.strerror}). "
+            "Free some space, or name another folder with --runs."
+        )
 
 
 def claimed(runs: Path, key: str) -> Path | None:
@@ -50,10 +62,7 @@ def claim(runs: Path, key: str) -> Iterator[Path]:
         except Timeout:
             raise InputError("another batch is running this request. Let it end.") from None
         except OSError as error:
-            raise InputError(
-                f"{runs}: cannot be written ({error.strerror}). "
-                "Free some space, or name another folder with --runs."
-            ) from error
+            raise Unwritable.because(runs, error) from error
         yield run
 
 

@@ -26,7 +26,7 @@ def work_digests(inputs: PlanInputs, config: ModelConfig, launcher: Launcher) ->
     """The work's digest, then those under which earlier releases would have claimed it."""
     content = inputs.model_dump(mode="json", exclude=_INCIDENTAL, exclude_defaults=True)
     reach = [
-        config.model_dump(exclude={"budget"}, exclude_defaults=True),
+        config.model_dump(exclude={"budget", "deferred"}, exclude_defaults=True),
         launcher.models.settings.options,
         launcher.db is not None,
     ]

@@ -3,10 +3,11 @@
 import pickle
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from loop.errors import InputError
 from loop.records.base import OutputModel
 from loop.records.calls import Usage, total
 from loop.records.request import LoadedRequest
@@ -28,6 +29,8 @@ class Row(OutputModel):
     error: str | None = None
     usage: Usage = total([])
     digest: str | None = None
+    repeated_calls: int = 0
+    """Calls that were open at a stop and were made again. `usage` lacks the lost ones."""
 
 
 class Work(NamedTuple):
@@ -35,6 +38,7 @@ class Work(NamedTuple):
 
     key: str
     request: LoadedRequest
+    model: str
 
 
 class WorkQueue:
@@ -42,7 +46,9 @@ class WorkQueue:
 
     def __init__(self) -> None:
         self.counts: Counter[State] = Counter()
-        self.skipped = 0
+        self.skipped = self.repeated_calls = 0
+        self.models: set[str] = set()
+        """Those of the requests that were pending."""
         self._db = sqlite3.connect("")
         self._db.executescript(
             "CREATE TABLE rows (number INTEGER PRIMARY KEY, row TEXT);"
@@ -55,40 +61,50 @@ class WorkQueue:
 
     def count(self, digest: str) -> int:
         """Which request with this digest the next one is, so that identical ones get a run each."""
-        self._db.execute(
+        self._execute(
             "INSERT INTO seen VALUES (?, 1) ON CONFLICT (digest) DO UPDATE SET times = times + 1",
             [digest],
         )
-        (times,) = self._db.execute("SELECT times FROM seen WHERE digest = ?", [digest]).fetchone()
+        (times,) = self._execute("SELECT times FROM seen WHERE digest = ?", [digest]).fetchone()
         return int(times)
 
     def add(self, row: Row, work: Work | None) -> None:
-        added = self._db.execute("INSERT INTO rows (row) VALUES (?)", [row.model_dump_json()])
+        added = self._execute("INSERT INTO rows (row) VALUES (?)", [row.model_dump_json()])
         if work:
-            self._db.execute(
-                "INSERT INTO work VALUES (?, ?)", [added.lastrowid, pickle.dumps(work)]
-            )
+            self.models.add(work.model)
+            self._execute("INSERT INTO work VALUES (?, ?)", [added.lastrowid, pickle.dumps(work)])
         self.counts[row.outcome] += 1
         self.skipped += row.skipped
+        self.repeated_calls += row.repeated_calls
 
-    def settle(self, number: int, row: Row) -> None:
+    def settle(self, number: int, before: Row, row: Row) -> None:
         """Replace a pending row."""
-        self._db.execute(
-            "UPDATE rows SET row = ? WHERE number = ?", [row.model_dump_json(), number]
-        )
+        self._execute("UPDATE rows SET row = ? WHERE number = ?", [row.model_dump_json(), number])
         self.counts["pending"] -= 1
         self.counts[row.outcome] += 1
+        self.repeated_calls += row.repeated_calls - before.repeated_calls
 
     def pending(self) -> Iterator[tuple[int, Row, Work]]:
+        """The rows that are pending when their turn comes, each with its number and its work."""
         number = 0
-        while found := self._db.execute(
+        while found := self._execute(
             "SELECT number, row, work FROM work JOIN rows USING (number) "
             "WHERE number > ? ORDER BY number LIMIT 1",
             [number],
         ).fetchone():
-            number, row, work = found
-            yield number, Row.model_validate_json(row), pickle.loads(work)
+            number, row = found[0], Row.model_validate_json(found[1])
+            if row.outcome == "pending":
+                yield number, row, pickle.loads(found[2])
 
     def rows(self) -> Iterator[Row]:
-        for (row,) in self._db.execute("SELECT row FROM rows ORDER BY number"):
+        for (row,) in self._execute("SELECT row FROM rows ORDER BY number"):
             yield Row.model_validate_json(row)
+
+    def _execute(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
+        try:
+            return self._db.execute(sql, values)
+        except sqlite3.OperationalError as error:
+            raise InputError(
+                f"The list of requests cannot be kept in the temporary folder ({error}). "
+                "Free some space there, or name another in TMPDIR."
+            ) from error

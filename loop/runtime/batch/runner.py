@@ -1,170 +1,176 @@
-"""A batch: survey the list, then run what is left of it, a few requests at a time."""
+"""A batch: survey the list, then run what is left of it, here or in workers."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+import math
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
-from loop.errors import InputError, RunError, kind_of, needs_extra
-from loop.log.chain import Mismatch, read_chain
-from loop.log.events import Billed, Replied
-from loop.log.folder import read_result
-from loop.log.store import FolderStore
-from loop.readers.request import Request
-from loop.records.budget import Budget, Caps
-from loop.records.calls import Model, ModelConfig, total
-from loop.records.request import LoadedRequest
-from loop.records.result import STOPPED, Result
-from loop.records.text import well_formed
-from loop.runtime.batch.claims import claim, claimed, has_begun
-from loop.runtime.batch.identity import work_digests
+from loop.errors import InputError, needs_extra
+from loop.records.budget import Caps
+from loop.records.calls import split_model
+from loop.runtime.batch.deferred import rounds
+from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.listing import Listed
-from loop.runtime.batch.queue import Row, Work, WorkQueue
-from loop.runtime.batch.spending import Spending
-from loop.runtime.drivers import adrive
+from loop.runtime.batch.outcomes import Ending, ending_after, run_to_end
+from loop.runtime.batch.queue import Row, Work
+from loop.runtime.batch.services import models_of, open_services, variables_for
+from loop.runtime.batch.state import BatchState, OnRow
+from loop.runtime.batch.workers import processes
+from loop.runtime.batch.workers.messages import Setup
+from loop.runtime.batch.workers.pool import Host, Pool
 from loop.runtime.planner import PlanLoop, launcher_of
-
-if TYPE_CHECKING:
-    from loop.runtime.batch.cluster import Cluster
 
 JOBS = 8
 """Runs at once on each machine, unless the model is the embedded one, which has a single slot."""
+JOBS_A_WORKER = 4
+RUNS_A_PROCESS = 100
+"""With fewer, a process takes longer to start than it saves."""
+
+_AT_HOME = ("policy", "vocabulary", "runs", "db", "learn")
+
+CarryOut = Callable[[Work, Keeper], Awaitable[Ending]]
 
 
 class BatchRunner:
-    """Call `survey`, then `carry_out`. `queue` says at any moment how each request stands."""
+    """Call `survey`, then `carry_out`. `state` says at any moment how each request stands.
 
-    def __init__(self, total_budget: Caps, **settings: Any) -> None:
-        self.spending = Spending(total_budget)
-        self._planner = PlanLoop(**settings, on_event=self.spending.on_event)
+    Args:
+        total_budget: What all runs may spend together.
+        jobs: Runs at once.
+        workers: Processes on each machine, or 0 for none.
+        deferred: Whether the calls go to the vendors' batch services.
+        settings: `PlanLoop`'s keywords, as plain data.
+    """
+
+    def __init__(
+        self,
+        total_budget: Caps,
+        jobs: int | None,
+        workers: int | None,
+        deferred: bool,
+        **settings: Any,
+    ) -> None:
+        self._planner = PlanLoop(**settings)
         self._launcher = launcher_of(self._planner)
-        self._hooks = replace(self._launcher.hooks, refusal=self.spending.refusal)
-        self.queue = WorkQueue()
-        self._cluster: Cluster | None = None
+        self.state = BatchState(self._launcher, total_budget, deferred)
+        self._settings, self._jobs, self._workers = settings, jobs, workers
+        self._cluster: Host | None = None
 
     @contextmanager
     def on_ray(self, address: str) -> Iterator[None]:
-        """Meanwhile, the machines of a Ray cluster make the model calls."""
+        """Meanwhile, the workers are on the machines of a Ray cluster."""
         with needs_extra("ray"):
-            from loop.runtime.batch.cluster import Cluster, joined
-        with joined(address):
-            self._cluster = Cluster(self._launcher.models.settings)
-            # Only `acomplete` is ever called.
-            self._launcher.open_model = cast(Callable[[ModelConfig], Model], self._cluster.open)
+            from loop.runtime.batch.workers.cluster import joined
+        with joined(address) as self._cluster:
             yield
 
-    def try_model(self, name: str) -> None:
+    def try_model(self) -> None:
         """Raise now, and once, what would stop every request: a missing key, extra or price."""
-        self._launcher.open_model(self._config(name))
+        name = self.state.config(None).model
+        if not self._cluster:  # Whose workers may have what this machine lacks.
+            open_services(self._launcher, name)
 
-    def survey(self, listed: Iterable[Listed], on_row: Callable[[Row], object]) -> None:
+    def survey(self, listed: Iterable[Listed], on_row: OnRow, dry_run: bool) -> None:
         """Find what is bad, done and left to do, and what was spent. Writes nothing."""
-        for place, request in listed:
-            row, work = Row(request=well_formed(place)), None
-            try:
-                if isinstance(request, InputError):
-                    raise request
-                work = self._work(request)
-                row = _as_logged(row, self._claimed(work.key))
-                row = row.model_copy(
-                    update={"outcome": "pending", "error": None}
-                    if row.outcome in ("pending", *STOPPED)
-                    else {"skipped": True}
-                )
-            except (InputError, OSError) as error:
-                row = _refused(row, error)
-            self.spending.add(row.usage)
-            self.queue.add(row, work if row.outcome == "pending" else None)
-            on_row(row)
 
-    async def carry_out(self, jobs: int | None, on_row: Callable[[Row], object]) -> None:
+        def take(row: Row) -> None:
+            on_row(row)
+            many = self.state.queue.counts["pending"] == 2 * RUNS_A_PROCESS
+            if many and not dry_run and self._processes():
+                self._warm_up()
+
+        self.state.survey(listed, take)
+
+    async def carry_out(self, on_row: OnRow) -> None:
         """Run what is pending. Cancelling this ends each open log, ready to be resumed."""
-        pending = self.queue.pending()
-        async with asyncio.TaskGroup() as group:
-            for _ in range(min(jobs or self._usual_jobs(), self.queue.counts["pending"])):
-                group.create_task(self._job(pending, on_row))
+        if not self.state.queue.counts["pending"]:
+            return
+        usual = self._launcher.models.name(None)
+        if usual in self.state.queue.models:
+            self.try_model()
+        if self.state.hooks.deferred:
+            await rounds.carry_out(self.state, on_row)
+        elif self._cluster:
+            await self._in_workers(self._cluster, self._seats, usual, on_row)
+        elif count := self._processes():
+            self._warm_up()
+            await self._in_workers(processes.Processes(), lambda _cores: count, usual, on_row)
+        else:
+            await self._run_all(self._here, on_row)
 
     def close(self) -> None:
         self._planner.close()
-        self.queue.close()
+        self.state.queue.close()
 
-    def _usual_jobs(self) -> int:
+    def _providers(self) -> set[str]:
+        used = (models_of(self._launcher, name).values() for name in self.state.queue.models)
+        return {split_model(model)[0] for models in used for model in models}
+
+    def _machines(self) -> int:
+        return len(self._cluster.machines()) if self._cluster else 1
+
+    def _at_once(self) -> int:
         models = self._launcher.models
-        embedded = models.strategy(models.name(None)) == "steps"
-        return (1 if embedded else JOBS) * (self._cluster.size if self._cluster else 1)
+        embedded = all(models.strategy(name) == "steps" for name in self.state.queue.models)
+        usual = (1 if embedded else JOBS) * self._machines()
+        return min(self._jobs or usual, self.state.queue.counts["pending"])
 
-    def _config(self, requested: str | None) -> ModelConfig:
-        """The model of a request. Refuses one with no known price under a total in usd."""
-        models, budget = self._launcher.models, self._hooks.budget or Budget()
-        total_usd = {"usd": self.spending.budget.usd}
-        return models.config(models.name(requested), budget.model_copy(update=total_usd))
+    def _seats(self, cores: int) -> int:
+        """Workers for a machine. The embedded model uses every core from one."""
+        wanted = math.ceil(self._at_once() / self._machines() / JOBS_A_WORKER)
+        return self._workers or (1 if "local" in self._providers() else min(cores, wanted))
 
-    def _work(self, request: Request) -> Work:
-        inputs = self._launcher.inputs(request, self._hooks)
-        digest, *earlier = work_digests(inputs, self._config(request.model), self._launcher)
-        times = self.queue.count(digest)
-        key, *earlier_keys = (f"{each}-{times}" for each in (digest, *earlier))
-        # The inputs' request, in which `differ_from: last` can no longer move.
-        return Work(next(filter(self._claimed, earlier_keys), key), inputs.request)
+    def _processes(self) -> int:
+        """Workers on this machine. A single one would gain nothing."""
+        if self._cluster or self.state.hooks.deferred:
+            return 0
+        if self._workers is not None:
+            return self._workers
+        worthwhile = self.state.queue.counts["pending"] // RUNS_A_PROCESS
+        count = min(self._seats(processes.cores()), worthwhile)
+        return count if count > 1 else 0
 
-    def _claimed(self, key: str) -> Path | None:
-        return claimed(self._launcher.runs, key)
+    def _warm_up(self) -> None:
+        processes.warm_up(self._providers() - {"local"})
+
+    async def _in_workers(
+        self, host: Host, seats: Callable[[int], int], usual: str, on_row: OnRow
+    ) -> None:
+        launcher, models = self._launcher, sorted(self.state.queue.models)
+        settings = {key: value for key, value in self._settings.items() if key not in _AT_HOME}
+        setup = Setup(settings, models, variables_for(launcher, models), launcher.db is not None)
+
+        def there(work: Work, keeper: Keeper) -> Awaitable[Ending]:
+            prepare = partial(launcher.prepare, work.request, self.state.hooks, keeper.path.name)
+            return pool.carry_out(keeper, prepare)
+
+        async with Pool(host, setup, seats) as pool:
+            await pool.start(usual)
+            await self._run_all(there, on_row)
+
+    def _here(self, work: Work, keeper: Keeper) -> Awaitable[Ending]:
+        return run_to_end(partial(self.state.open, work, keeper))
+
+    async def _run_all(self, carry_out: CarryOut, on_row: OnRow) -> None:
+        pending = self.state.worth_beginning()
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(self._at_once()):
+                    group.create_task(self._job(pending, carry_out, on_row))
+        except* InputError as errors:
+            raise errors.exceptions[0] from None
 
     async def _job(
-        self, pending: Iterator[tuple[int, Row, Work]], on_row: Callable[[Row], object]
+        self, pending: Iterator[tuple[int, Row, Work]], carry_out: CarryOut, on_row: OnRow
     ) -> None:
-        while not self.spending.refusal() and (item := next(pending, None)):
-            number, row, work = item
-            run = None
+        for number, row, work in pending:
+            ending = Ending({})
             try:
-                with claim(self._launcher.runs, work.key) as run:
-                    row = _ended(row, await self._finish(work.request, run))
-            except InputError as error:
-                row = _refused(_as_logged(row, run), error)
-            except Exception as error:  # A fault that one request brings out stops no other.
-                stopped = {"outcome": "interrupted", "error": f"Stopped by {kind_of(error)}."}
-                row = _as_logged(row, run).model_copy(update=stopped)
-            except asyncio.CancelledError:
-                row = _as_logged(row, run)
-                raise
+                with self.state.keeping(work) as keeper:
+                    ending = await carry_out(work, keeper)
+            except Exception as error:
+                ending = ending_after(error)
             finally:
-                self.queue.settle(number, row)
-                on_row(row)
-
-    async def _finish(self, request: LoadedRequest, run: Path) -> Result:
-        launcher, hooks, store = self._launcher, self._hooks.relayed(), partial(FolderStore, run)
-        try:
-            if has_begun(run):
-                return await adrive(lambda: launcher.reopen(store(), hooks))
-            return await adrive(partial(launcher.begin, request, hooks, run.name, store))
-        except RunError as error:
-            if not hasattr(error, "result"):  # The log could not be ended.
-                raise
-            return error.result
-
-
-def _ended(row: Row, result: Result) -> Row:
-    shared = Row.model_fields.keys() & Result.model_fields.keys()
-    return row.model_copy(update={name: getattr(result, name) for name in shared})
-
-
-def _as_logged(row: Row, run: Path | None) -> Row:
-    """The row with its run's result, or else with what the run spent before it was killed."""
-    if not (run and has_begun(run)):
-        return row
-    with suppress(InputError):
-        return _ended(row, read_result(run))
-    known: dict[str, Any] = {"run_id": run.name, "path": run}
-    with suppress(InputError, Mismatch):  # Resuming it will say what is wrong.
-        events = read_chain(run).events
-        known["usage"] = total([e.usage for e in events if isinstance(e, Replied | Billed)])
-    return row.model_copy(update=known)
-
-
-def _refused(row: Row, error: Exception) -> Row:
-    text = well_formed(str(error))
-    text = text if text.startswith(row.request) else f"{row.request}: {text}"
-    return row.model_copy(update={"outcome": "bad_input", "error": text})
+                on_row(self.state.settle(number, row, work, ending))
