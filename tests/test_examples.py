@@ -95,6 +95,8 @@ def test_tracing_prints_a_span_for_the_run_and_for_each_call(server):
     *calls, whole = json.loads("[" + output.replace("}\n{", "},{") + "]")
     assert [call["parent_id"] for call in calls] == [whole["context"]["span_id"]] * 3
     assert calls[0]["attributes"]["gen_ai.usage.output_tokens"] == 500
+    assert calls[0]["name"] == f"chat {calls[0]['attributes']['gen_ai.request.model']}"
+    assert not [key for key in whole["attributes"] if "usage" in key]
     assert whole["attributes"]["planloop.outcome"] == "passed"
     assert "identical" in whole["events"][0]["attributes"]["findings"]
 
@@ -115,5 +117,5 @@ def test_tracing_keeps_concurrent_runs_apart(server):
         runs = asyncio.run(together(planner))
     parents = [span.parent for span in exporter.get_finished_spans()]
     for span, result in runs:
-        assert span.attributes == {"planloop.run_id": result.run_id, "planloop.outcome": "passed"}
+        assert span.attributes["gen_ai.conversation.id"] == result.run_id
         assert parents.count(span.context) == 1

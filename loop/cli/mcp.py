@@ -16,9 +16,17 @@ from loop.errors import InputError, needs_extra
 @click.option("--host", help="Beyond loopback, set PLANLOOP_MCP_TOKEN.  [default: 127.0.0.1]")
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes a free one.  [default: 8000]")
 @click.option("--embed", is_flag=True, help="Also compare by meaning (the [embed] extra).")
+@click.option(
+    "--tools",
+    default="",
+    metavar="GROUP,...",
+    help="Offer only these: plans, scan, board, lessons.",
+)
 @rule_options
 @planner_options
-def mcp(http: bool, host: str | None, port: int | None, embed: bool, **settings: Any) -> None:
+def mcp(
+    http: bool, host: str | None, port: int | None, embed: bool, tools: str, **settings: Any
+) -> None:
     """Serve plans, the board and lessons as MCP tools.
 
     The flags choose the model for every caller. Without --db, the board and lesson tools use
@@ -34,11 +42,12 @@ def mcp(http: bool, host: str | None, port: int | None, embed: bool, **settings:
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     endpoint = http and Endpoint(host or "127.0.0.1", 8000 if port is None else port, token)
     store = settings["db"] or os.environ.get(DB_VARIABLE) or DEFAULT_DB
-    with Workspace(store, embed, settings) as space:
+    with Workspace(store, embed, settings, tools.lower().replace(",", " ").split()) as space:
         if endpoint:
             serve(space, endpoint)
             return
+        server = build(space)
         note("Serving MCP on stdio, for a client that starts this command. See docs/mcp.md.")
         # Python's own handler would wait for the SDK's reader thread, and so for a line of input.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        build(space).run()
+        server.run()

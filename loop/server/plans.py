@@ -6,7 +6,7 @@ from typing import Any
 from mcp.server.mcpserver import Context
 
 from loop.audit.replay import Replay, replay
-from loop.errors import InputError, RunError
+from loop.errors import InputError
 from loop.records.options import Options
 from loop.records.result import Result
 from loop.records.verdict import Verdict
@@ -32,16 +32,12 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         """Get plans for a goal that really differ, and use only the capabilities given.
 
         This calls the server's model, can take minutes, and is logged under `run_id`. Read `passed`
-        first: if it is false, `error` says why and `plans` holds only the best set found. If the
-        server was started with a policy or vocabulary, that is used in place of the request's.
+        first: if it is false, `error` says why and `plans` holds only the best set found. Give
+        capabilities `facts` and the request `measures`, and `verdict.totals` is exact and within
+        the limits. A policy or vocabulary that the server was started with wins over the request's.
         """
         confined = await asyncio.to_thread(request_from, request, space.runs)
-        try:
-            return await with_progress(space.planner.arun(confined), ctx)
-        except RunError as error:
-            if not hasattr(error, "result"):  # Its log could not be ended.
-                raise
-            return error.result
+        return await with_progress(space.planner.arun(confined), ctx)
 
     @tools.reads
     def check_plans(
@@ -64,10 +60,10 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         )
 
     @tools.reads
-    def find_options(request: RequestData, n: int = 5) -> Options:
+    def find_options(request: dict[str, Any], n: int = 5) -> Options:
         """Work out the best different ways to meet a request's limits, exactly and without a model.
 
-        The request needs `measures`, and capabilities with `facts`. Options come best first, and
+        The request is as for generate_plans, with `measures` and `facts`. Options come best first.
         `complete` says that there is no other. If `status` is "infeasible", `conflict` names the
         measures whose limits clash and `relax` the nearest values that work. "unknown" means that
         time ran out. Read `notes` for what was left out.
@@ -85,6 +81,8 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         """
         return replay(run_folder(run_id, space.runs), expect=expect, policy=policy)
 
+
+def add_scan_tools(tools: Tools, space: Workspace) -> None:
     @tools.reads
     def scan_capabilities(
         capabilities: list[dict[str, Any]] | None = None,

@@ -9,6 +9,7 @@ from typing import Any
 import anyio
 from mcp.server.mcpserver import Context
 
+from loop.errors import RunError
 from loop.records.result import Result
 from loop.records.text import counted
 
@@ -26,7 +27,7 @@ def on_event(event: dict[str, Any]) -> None:
 
 
 async def with_progress(run: Coroutine[Any, Any, Result], ctx: Context) -> Result:
-    """Await a run, and report its steps. If the call is cancelled, the run ends its log first."""
+    """A run's result, passed or not. If the call is cancelled, the run ends its log first."""
     news: asyncio.Queue[str | None] = asyncio.Queue()
     _news.set(news)
     # In a task of its own, as the SDK's cancellation would hit every await of the run's clean-up.
@@ -37,6 +38,10 @@ async def with_progress(run: Coroutine[Any, Any, Result], ctx: Context) -> Resul
         while message := await _next(news):
             await ctx.report_progress(next(steps), message=message)
         return task.result()
+    except RunError as error:
+        if not hasattr(error, "result"):  # Its log could not be ended.
+            raise
+        return error.result
     finally:
         task.cancel()
         with anyio.CancelScope(shield=True):
@@ -56,8 +61,9 @@ def _describe(event: dict[str, Any]) -> str | None:
             wanted = counted(event["inputs"]["request"]["plans"], "plan")
             return f"Run {event['run_id']}: asking {event['setup']['model']} for {wanted}."
         case "call":
+            whom = "reviewer" if event["purpose"] == "review" else "model"
             about = f" about plan {event['plan']}" if event["plan"] else ""
-            return f"Attempt {event['attempt']}: asking the model{about}."
+            return f"Attempt {event['attempt']}: asking the {whom}{about}."
         case "verdict":
             passing = f"{len(event['kept'])} of {counted(len(event['plans']), 'plan')}"
             return f"Attempt {event['attempt']}: {passing} pass together."

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
-from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from loop.errors import PlanLoopError
@@ -16,6 +16,8 @@ from loop.records.data import dotted
 from loop.records.text import quoted, suggestion
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_SCHEMAS = ("input_schema", "output_schema")
 
 
 class Tools(MCPServer[None]):
@@ -33,11 +35,18 @@ class Tools(MCPServer[None]):
     def spends(self, tool: F) -> F:
         return self._add(tool, ToolAnnotations(destructive_hint=False, open_world_hint=True))
 
+    async def list_tools(self) -> list[Tool]:
+        """Without the titles that pydantic adds, which repeat each name in an agent's context."""
+        return [
+            tool.model_copy(update={key: _untitled(getattr(tool, key)) for key in _SCHEMAS})
+            for tool in await super().list_tools()
+        ]
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         """The SDK drops unknown arguments, and hides the text of all but its own errors."""
-        schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
+        schemas = {tool.name: tool.input_schema for tool in await super().list_tools()}
         if name not in schemas:
             raise ToolError(f"There is no tool {quoted(name)}. {suggestion(name, schemas)}")
         known = schemas[name]["properties"]
@@ -58,3 +67,12 @@ class Tools(MCPServer[None]):
     def _add(self, tool: F, hints: ToolAnnotations) -> F:
         self.add_tool(tool, description=getdoc(tool), annotations=hints, structured_output=True)
         return tool
+
+
+def _untitled(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_untitled(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    titled = isinstance(schema.get("title"), str)  # A property called so is a schema, and stays.
+    return {k: _untitled(v) for k, v in schema.items() if not (titled and k == "title")}

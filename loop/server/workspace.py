@@ -1,6 +1,7 @@
 """What the operator chose, and what the tools share."""
 
 import threading
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,13 +23,19 @@ class Workspace(ExitStack):
     It is opened on first use, so a server that only makes plans leaves no database behind.
     """
 
-    def __init__(self, store: str, embed: bool, settings: dict[str, Any]) -> None:
+    def __init__(
+        self, store: str, embed: bool, settings: dict[str, Any], tools: Collection[str] = ()
+    ) -> None:
         super().__init__()
+        self.tools = tools
+        """The groups of tools to offer. Empty means all."""
         policy, vocabulary = settings.get("policy"), settings.get("vocabulary")
         self.policy = None if policy is None else frozen_policy(policy)
         self.vocabulary = None if vocabulary is None else load_vocabulary(vocabulary)
         self.runs, self.embed = Path(settings["runs"]), embed
         self.planner = self.enter_context(PlanLoop(**settings, on_event=on_event))
+        self.keeping = {key: settings[key] for key in ("runs", "db", "learn") if key in settings}
+        """The keywords that say where things are kept."""
         self._store = store
         self._opened: dict[type[Store], Store] = {}
         self._lock = threading.Lock()

@@ -1,4 +1,3 @@
-import hashlib
 import json
 import os
 import shutil
@@ -10,23 +9,13 @@ from loop import AttemptsExhausted, Finding, InputError, PlanLoop, replay
 from loop.checks import distance
 from loop.jobs.plan.wording import REWORDED
 from loop.testing import ScriptedModel
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, events, write
+from tests.forging import forge
+from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, write
 
 
 @pytest.fixture
 def run():
     return PlanLoop(model=ScriptedModel(THREE_ATTEMPTS)).run(REQUEST).path
-
-
-def forge(run, edit):
-    """Edit the events, then make the chain and result.json agree with them."""
-    logged, digest, lines = events(run), "0" * 64, []
-    edit(logged)
-    for seq, event in enumerate(logged):
-        lines.append(json.dumps(event | {"seq": seq, "prev": digest}).encode())
-        digest = hashlib.sha256(lines[-1]).hexdigest()
-    (run / "events.jsonl").write_bytes(b"\n".join([*lines, b""]))
-    write(run / "result.json", logged[-1]["result"] | {"digest": digest})
 
 
 def test_a_run_can_be_moved_and_replay_writes_nothing(run, tmp_path):
