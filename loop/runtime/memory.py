@@ -2,14 +2,16 @@
 
 import logging
 import os
+from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import Any
 
-from loop.board import Board
+from loop.board import Board, Conflict
 from loop.database.keywords import keywords, language_of
 from loop.errors import PlanLoopError
 from loop.jobs.plan.job import PlanJob
 from loop.lessons import Lessons
+from loop.records.choice import Choice
 from loop.records.inputs import Advice
 from loop.records.languages import language_code
 from loop.records.plan import Plan
@@ -48,14 +50,49 @@ class Memory:
             )
             return result
 
+    def record_choice(self, choice: Choice, request: LoadedRequest) -> Choice:
+        """Put the chosen plan on the board and, when learning, keep the reason as a lesson."""
+        try:
+            choice = choice.model_copy(update={"task": self._submit(choice)})
+            if self._learn:
+                lesson = self._lessons.add(*_reason(choice, request), run_id=choice.run_id)
+                choice = choice.model_copy(update={"lesson": lesson.id})
+        except PlanLoopError as error:
+            logging.getLogger("loop").warning(
+                "The choice is on record, but the database failed: %s", error
+            )
+        return choice
+
     def close(self) -> None:
         self._lessons.close()
         self._board.close()
 
+    def _submit(self, choice: Choice) -> int:
+        """Add a choice's task, with its run as the mission, in place of a superseded choice's."""
+        [plan] = choice.plans
+        task = self._board.submit(*_described(plan), mission_id=choice.run_id, plan=plan)
+        for earlier in self._board.tasks(mission_id=choice.supersedes) if choice.supersedes else []:
+            with suppress(Conflict):  # It has ended already.
+                self._board.cancel(earlier.id, in_favour_of=task.id)
+        return task.id
+
     def _overlaps(self, plan: Plan) -> list[dict[str, Any]]:
-        title = plan.title[:200] or plan.operator
-        found = self._board.check(title, plan.summary[:5000], plan=plan, limit=_OVERLAPS)
+        found = self._board.check(*_described(plan), plan=plan, limit=_OVERLAPS)
         return [suggestion.model_dump(mode="json") for suggestion in found]
+
+
+def _described(plan: Plan) -> tuple[str, str]:
+    """A plan as a task's title and description."""
+    return plan.title.strip()[:200] or plan.operator, plan.summary[:5000]
+
+
+def _reason(choice: Choice, request: LoadedRequest) -> tuple[str, str, list[str]]:
+    """A choice as a lesson's title, text and concepts. A plan's own words are a model's: none."""
+    cast = {fold(role.participant) for role in choice.plans[0].roles}
+    ids = [each.id for each in request.participants if fold(each.id) in cast]
+    names = listed(map(request.name_of, ids), 5) if ids else "a plan"
+    title = f"Why {choice.by} chose {names}, for: {request.goal}"
+    return title[:300], choice.reason, _concepts(request) + ids
 
 
 def _concepts(request: LoadedRequest) -> list[str]:

@@ -1,10 +1,11 @@
 import json
 from pathlib import Path
 
-from loop import PlanLoop, replay
+from loop import PlanLoop, choose, replay
 from loop.board import Board
 from loop.lessons import Lessons
 from loop.testing import ScriptedModel
+from tests.databases import run_sql
 from tests.samples import (
     GOOD,
     LESSONS,
@@ -90,3 +91,31 @@ def test_a_learnt_lesson_is_tagged_with_words_and_no_figures():
         planner.run(request)
     with Lessons("team.db") as lessons:
         assert lessons.lessons()[0].concepts == ["mend", "kettles", "s3"]
+
+
+def test_a_choice_becomes_a_task_that_a_later_one_replaces_and_its_reason_a_lesson():
+    model = ScriptedModel([batch(*GOOD), batch(*GOOD)])
+    with PlanLoop(model=model, db="team.db") as planner, Board("team.db") as board:
+        run = planner.run(REQUEST)
+        first = choose(run, 1, by="Ana", reason="It is soonest.", db="team.db")
+        second = choose(run, 2, by="Ana", reason="Skills last.", db="team.db", learn=True)
+        assert (first.task, first.lesson, second.task, second.lesson) == (1, None, 2, 1)
+        assert [
+            (t.title, t.status, t.replaced_by_task_id, t.mission_id) for t in board.tasks()
+        ] == [
+            (run.plans[0].title, "cancelled", 2, first.run_id),
+            (run.plans[1].title, "ready", None, second.run_id),
+        ]
+        planner.run(REQUEST)
+    assert "Skills last." in model.calls[1].prompt
+    assert run.plans[1].title not in model.calls[1].prompt
+    assert replay(second.path).status == "verified"
+
+
+def test_a_failing_database_does_not_lose_a_choice(caplog):
+    run = PlanLoop(model=ScriptedModel([batch(*GOOD)])).run(REQUEST)
+    Board("team.db").close()
+    run_sql("team.db", "DROP TABLE planloop_terms")
+    choice = choose(run, 1, by="Ana", reason="It is soonest.", db="team.db")
+    assert (choice.task, replay(choice.path).status) == (None, "verified")
+    assert "The choice is on record" in caplog.text
