@@ -18,7 +18,7 @@ import time
 OPTIONS = 5
 SHAPES = [
     *("one_part", "odd_lots", "large_order", "no_capacity"),
-    *("five_parts", "fastest", "projects", "impossible"),
+    *("five_parts", "fastest", "all_alike", "most_units", "projects", "impossible"),
 ]
 
 
@@ -52,6 +52,12 @@ def make_request(shape, count, seed):
         for each in offers:
             each["step"] = rng.choice([7, 12, 25, 48, 144])
             each["max_quantity"] += rng.randrange(100)
+    elif shape == "all_alike":
+        offers = [
+            {**offers[0], "price": 20, "tooling": 500, "days": 30, "max_quantity": 1500}
+        ] * count
+    elif shape == "most_units":
+        measures["p0"]["prefer"] = "high"
     elif shape == "fastest":
         measures = {"lead_time": measures.pop("lead_time"), **measures}
     elif shape == "projects":

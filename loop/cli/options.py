@@ -64,7 +64,7 @@ def _show(found: Options, request: LoadedRequest) -> None:
     say(f"{counted(len(found.options), 'option')}{first}. {more}", fg="green", bold=True)
 
 
-def _rows(found: Options, request: LoadedRequest) -> Iterator[list[object]]:
+def _rows(found: Options, request: LoadedRequest) -> Iterator[list[str]]:
     """Each option's totals, beside a line for each capability that it takes."""
     offered = offers(request.participants, request.measures)
     for number, option in enumerate(found.options, 1):
@@ -75,7 +75,7 @@ def _rows(found: Options, request: LoadedRequest) -> Iterator[list[object]]:
             counts = cited in offered and offered[cited].needs_quantity
             amount = f"{written(each.quantity)} x " if counts else ""
             takes.append(f"{amount}{request.name_of(*cited)} from {request.name_of(cited[0])}")
-        yield [number, *totals, takes[0] if takes else "nothing that has facts"]
+        yield [str(number), *totals, takes[0] if takes else "nothing that has facts"]
         yield from (["", *[""] * len(totals), line] for line in takes[1:])
 
 

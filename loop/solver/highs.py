@@ -19,6 +19,8 @@ Values = dict[int, float]
 
 _LARGEST = 2**24  # Above this, coefficients are scaled down: HiGHS's tolerances are absolute.
 _SLACK = 1e-12  # Of a scaled row's bound, so that rounding cannot cut off a point on the limit.
+_NODES = 100  # What a relaxed program may take. Counted, not timed, so that answers repeat.
+_MANY = 200  # Columns, above which presolving a relaxed program takes longer than solving it.
 _SETTINGS: dict[str, bool | float | str] = {
     "output_flag": False,
     "mip_rel_gap": 0.0,
@@ -38,6 +40,10 @@ class Undecided(Exception):
     """There is no answer that can be relied on. The text says why."""
 
 
+class TooHard(Exception):
+    """A relaxed program turned out to be no short cut."""
+
+
 class Unbounded(Exception):
     """The cost can fall without end."""
 
@@ -53,8 +59,8 @@ def run(
 ) -> Values | None:
     """Nearly whole values that nearly meet the rows at the least cost, or None if there are none.
 
-    If `relaxed`, only yes-or-no columns are kept whole. `deadline` is by `time.monotonic`. Each
-    call has a solver of its own, so threads share nothing.
+    If `relaxed`, only yes-or-no columns are kept whole, and TooHard may be raised. `deadline` is
+    by `time.monotonic`. Each call has a solver of its own, so threads share nothing.
     """
     with needs_extra("solver"):
         import highspy
@@ -62,7 +68,9 @@ def run(
     if (seconds := deadline - time.monotonic()) <= 0:
         raise Undecided("Time ran out")
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    settings = {**_SETTINGS, "time_limit": seconds, "presolve": "off" if relaxed else "on"}
+    settings = {**_SETTINGS, "time_limit": seconds}
+    if relaxed:
+        settings |= {"mip_max_nodes": _NODES, "presolve": "off" if len(bounds) > _MANY else "on"}
     for name, value in settings.items():
         solver.setOptionValue(name, value)
     if solver.passModel(_model(bounds, rows, cost, relaxed)) != highspy.HighsStatus.kOk:
@@ -81,6 +89,8 @@ def run(
             if cost and run(bounds, rows, {}, deadline) is not None:
                 raise Unbounded
             return None
+        case highspy.HighsModelStatus.kSolutionLimit:
+            raise TooHard
         case highspy.HighsModelStatus.kTimeLimit:
             raise Undecided("Time ran out")
         case status:

@@ -17,7 +17,7 @@ from loop.records.options import Option
 from loop.records.plan import Quantity
 from loop.records.text import fold
 from loop.solver.highs import Linear, Row, Undecided
-from loop.solver.program import Point, Program, at_least, at_most, extra, items, used
+from loop.solver.program import Effort, Point, Program, at_least, at_most, extra, items, used
 
 _NO_FACTS = Offer({}, {}, needs_quantity=False)
 _SIGN = {"at_most": 1, "at_least": -1}
@@ -58,7 +58,7 @@ class Problem:
             if least <= most
             and not any(obstacles(cited, self.offers[cited]._replace(terms={}), unlimited))
         }
-        self.free = Program(room, (), time.monotonic() + seconds)
+        self.free = Program(room, (), Effort(time.monotonic() + seconds))
         """Every capability that `only` allows, with no limit yet."""
 
     def limit(self, name: str, side: Side, value: Decimal) -> list[Row]:

@@ -12,7 +12,7 @@ from functools import partial
 from math import inf
 from typing import Self
 
-from loop.solver.highs import Bounds, Linear, Row, Unbounded, Values, run
+from loop.solver.highs import Bounds, Linear, Row, TooHard, Unbounded, Values, run
 
 Point = dict[int, int]
 """The value of each column that is not zero."""
@@ -46,14 +46,24 @@ def at_least(count: int, among: Iterable[int]) -> Row:
     return Row({used(item): -1 for item in among}, -count)
 
 
+@dataclass
+class Effort:
+    """What the programs of one problem share."""
+
+    deadline: float
+    """By `time.monotonic`."""
+    relax_first: bool = True
+    """False once that has proved to be no short cut."""
+
+
 @dataclass(frozen=True)
 class Program:
-    """Capabilities to choose from, rows to meet, and the time by which to answer."""
+    """Capabilities to choose from, and rows to meet."""
 
     room: Mapping[int, float]
     """For each capability, the most lots beyond its smallest order: whole, or infinite."""
     rows: tuple[Row, ...]
-    deadline: float
+    effort: Effort
 
     def meeting(self, *rows: Row) -> Self:
         """With more rows."""
@@ -75,7 +85,7 @@ class Program:
             return None
         if not upper:
             return {}
-        search = _Search([row for row in rows if row.terms], _among(cost, upper), self.deadline)
+        search = _Search([row for row in rows if row.terms], _among(cost, upper), self.effort)
         return search.minimum(upper)
 
 
@@ -85,7 +95,7 @@ class _Search:
 
     rows: list[Row]
     cost: Linear
-    deadline: float
+    effort: Effort
 
     def minimum(self, upper: Mapping[int, float]) -> Point | None:
         best, least = None, inf
@@ -120,8 +130,14 @@ class _Search:
             for item, most in _undecided(bounds)
             if most <= _WIDEST_LINK
         ]
-        ask = partial(run, rows=[*self.rows, *links], cost=self.cost, deadline=self.deadline)
-        loose = ask(bounds, relaxed=True)
+        ask = partial(run, rows=[*self.rows, *links], cost=self.cost, deadline=self.effort.deadline)
+        if not self.effort.relax_first or all(most <= 1 for _, most in bounds.values()):
+            return ask(bounds)
+        try:
+            loose = ask(bounds, relaxed=True)
+        except TooHard:
+            self.effort.relax_first = False
+            return ask(bounds)
         if loose is None or all(abs(value - round(value)) <= _NEARLY for value in loose.values()):
             return loose
         unused = set(items(bounds)) - set(items(c for c in loose if loose[c] > _NEARLY))
