@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from loop.audit.export import export
     from loop.audit.replay import Replay, replay
     from loop.errors import (
         AttemptsExhausted,
@@ -59,6 +60,7 @@ __all__ = [
     "Vocabulary",
     "choose",
     "evaluate_batch",
+    "export",
     "jaccard_distance",
     "options",
     "replay",
@@ -66,6 +68,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "audit.export": ("export",),
     "audit.replay": ("Replay", "replay"),
     "errors": (
         *("AttemptsExhausted", "BudgetExceeded", "InputError", "ModelError"),

@@ -38,6 +38,10 @@ class Column(NamedTuple):
     def limit(self) -> str:
         return limits_of(self.measure)
 
+    @property
+    def best_text(self) -> str:
+        return "" if self.best is None else written(self.best, self.measure.unit)
+
 
 @dataclass(frozen=True)
 class Cell:

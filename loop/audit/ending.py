@@ -6,10 +6,10 @@ from pydantic import JsonValue
 
 from loop.audit.reading import Reading
 from loop.audit.words import passage, plainly
-from loop.checks.rules import Rules
-from loop.jobs.plan.failure import ALIKE, SAME, cause, why_too_few
+from loop.checks.infeasible import explain
+from loop.jobs.plan.failure import ALIKE, SAME, cause
 from loop.jobs.plan.pool import Pool
-from loop.records.result import Rejected
+from loop.records.result import Rejected, Result
 from loop.records.text import counted, fold
 from loop.records.verdict import Finding
 
@@ -33,6 +33,8 @@ class Ending(NamedTuple):
     gloss: str = ""
     why: str = ""
     more: tuple[str, ...] = ()
+    remedies: tuple[str, ...] = ()
+    """Changes of a limit, each of which would make a plan possible."""
 
 
 class SetAside(NamedTuple):
@@ -50,12 +52,12 @@ class SetAside(NamedTuple):
     """The number of the returned plan that is a later version of this one."""
 
 
-def ending(reading: Reading, rules: Rules, private: bool) -> Ending:
+def ending(reading: Reading, needed: int, private: bool) -> Ending:
     """Without `private`, no logged text is repeated."""
     if not (result := reading.result):
         return Ending("unknown", "warn", "Unknown", why="No result can be read from this run.")
     outcome = result.outcome if reading.ended else "unfinished"
-    found = f"{len(result.plans)} of {counted(rules.needed, 'plan')}"
+    found = f"{len(result.plans)} of {counted(needed, 'plan')}"
     after = f"after {counted(result.attempts, 'attempt')}"
     logged = (result.error,) if private and result.error else ()
     if outcome == "passed":
@@ -63,9 +65,28 @@ def ending(reading: Reading, rules: Rules, private: bool) -> Ending:
     if outcome in _STOPS:
         headline, why = _STOPS[outcome]
         return Ending(outcome, "warn", headline, f"{found}, {after}", why, logged)
-    job = reading.job
-    why = why_too_few(job.pool, job.attempts.verdicts) if job else f"Only {found} were found."
-    return Ending(outcome, "bad", "Did not pass", f"{found}, {after}", why)
+    if outcome == "infeasible":
+        return _infeasible(reading, result, private)
+    # Worked out anew, as older releases logged the instruction that was meant for the model.
+    said = reading.job.failure() if reading.job else logged and logged[0]
+    why, stop, rest = (said or f"Only {found} passed.").partition(". ")
+    more = (rest,) if private and rest else ()
+    if outcome == "fewer":
+        return Ending(outcome, "warn", "Fewer than asked", found, why + stop.strip(), more)
+    return Ending(outcome, "bad", "Did not pass", f"{found}, {after}", why + stop.strip(), more)
+
+
+def _infeasible(reading: Reading, result: Result, private: bool) -> Ending:
+    ended = Ending("infeasible", "bad", "Impossible", "no model was asked")
+    if not (private and reading.job and (options := result.options)):
+        return ended._replace(why="No plan can meet the limits.")
+    told = explain(options.model_copy(update={"notes": []}), reading.inputs.request)
+    why, *lines = told.splitlines()
+    return ended._replace(
+        why=why,
+        more=(*options.notes, *(line for line in lines if not line.startswith("- "))),
+        remedies=tuple(line[2:] for line in lines if line.startswith("- ")),
+    )
 
 
 def set_aside(reading: Reading, prefix: str = "") -> list[SetAside]:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from loop.audit.comparison import Entry
 from loop.audit.ending import Ending, ending
+from loop.audit.lineage import Lineage, Place, lineage
 from loop.audit.reading import Reading
 from loop.audit.replay import Replay
 from loop.audit.scope import Point, scope
@@ -18,10 +19,12 @@ from loop.checks.rules import Rules
 from loop.checks.totals import amounts
 from loop.log.events import Resumed, Started
 from loop.records.calls import Usage
+from loop.records.inputs import CheckInputs
 from loop.records.measure import Measure
 from loop.records.plan import Plan
 from loop.records.policy import Policy
 from loop.records.request import Capability, Condition
+from loop.records.text import joined
 from loop.records.verdict import Finding, Pair, Totals
 
 
@@ -32,6 +35,14 @@ class Use(NamedTuple):
     name: str
     capability: Capability | None
     quantity: Decimal | None
+
+    @property
+    def evidence(self) -> str:
+        """'survey: "I mend kettles"', or 'asserted'."""
+        if not (self.capability and self.capability.source):
+            return "asserted"
+        quote = self.capability.quote
+        return self.capability.source + (f': "{quote}"' if quote else "")
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,11 @@ class Card:
     findings: list[Finding]
     conditions: dict[str, list[Condition]]
     overlaps: list[dict[str, JsonValue]]
+
+    @property
+    def details(self) -> dict[str, JsonValue]:
+        """Its facets and details together."""
+        return {**self.plan.facets, **(self.plan.details or {})}
 
     @property
     def quotes(self) -> list[str]:
@@ -74,6 +90,7 @@ class Overview:
     measures: Mapping[str, Measure]
     best: Mapping[str, Decimal]
     replay: Replay
+    lineage: Lineage
     ending: Ending
     attempts: int
     usage: Usage
@@ -87,12 +104,22 @@ class Overview:
     def entries(self) -> list[Entry]:
         return [Entry(c.label, c.plan.title, c.totals, self.measures) for c in self.cards]
 
+    def remark(self, finding: Finding) -> str:
+        """A finding in one line, with the words at fault, and the plans if they are several."""
+        plans = joined(f"{self.prefix}{index + 1}" for index in finding.plans)
+        unquoted = finding.quote and finding.quote not in finding.message
+        head = f"Plans {plans}: " * bool(finding.plans[1:]) + f"“{finding.quote}”. " * bool(
+            unquoted
+        )
+        return head + finding.message
 
-def overview(reading: Reading, *, private: bool = True, prefix: str = "") -> Overview:
-    """The overview of a run that made plans."""
-    start, result, inputs = reading.start, reading.result, reading.start.inputs
-    request = inputs.request
+
+def overview(reading: Reading, *, private: bool = True, place: Place | None = None) -> Overview:
+    """The overview of a run that was to make plans. `place` is its place in a thread."""
+    start, result, inputs = reading.start, reading.result, reading.inputs
+    request, prefix = inputs.request, f"{place.round}." if place else ""
     rules = Rules(inputs.policy, inputs.vocabulary, request, start.rules)
+    needed = len(inputs.plans) if isinstance(inputs, CheckInputs) else request.plans or rules.needed
     setups = [e.setup for e in (start, *reading.events) if isinstance(e, Started | Resumed)]
     plans = result.plans if result else []
     findings = [
@@ -112,24 +139,25 @@ def overview(reading: Reading, *, private: bool = True, prefix: str = "") -> Ove
         vocabulary=inputs.vocabulary.name,
         symmetric=inputs.vocabulary.symmetric,
         name_of=request.name_of,
-        needed=rules.needed,
+        needed=needed,
         measures=request.measures,
-        best={},
+        best=result.options.best if result and result.options else {},
         replay=reading.replay.model_copy(update={} if private else {"difference": None}),
-        ending=ending(reading, rules, private),
+        lineage=lineage(reading, place, private),
+        ending=ending(reading, needed, private),
         attempts=result.attempts if result else 0,
         usage=result.usage if result else Usage(),
         cards=[_card(reading, rules, i, prefix, findings, private) for i in range(len(plans))],
         pairs=result.verdict.pairs if result else [],
         findings=[finding for finding in findings if len(finding.plans) != 1],
-        scope=scope(rules, plans, checks=inputs.checks, private=private) if plans else [],
+        scope=scope(rules, plans, inputs.review, inputs.checks, private) if plans else [],
     )
 
 
 def _card(
     reading: Reading, rules: Rules, at: int, prefix: str, findings: Sequence[Finding], private: bool
 ) -> Card:
-    result, request = reading.result, reading.start.inputs.request
+    result, request = reading.result, reading.inputs.request
     assert result
     plan, operator = result.plans[at], rules.vocabulary.operators.get(result.plans[at].operator)
     taken = amounts(plan, rules.offers)

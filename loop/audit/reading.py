@@ -8,7 +8,8 @@ from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
 from loop.log.chain import read_start
 from loop.log.events import AnyEvent, Ended, Started
-from loop.log.folder import read_result
+from loop.log.folder import read_any_result
+from loop.records.inputs import PlanInputs
 from loop.records.result import Result
 
 
@@ -21,10 +22,17 @@ class Reading:
     events: list[AnyEvent]
     """Empty if the hash chain is broken."""
     result: Result | None
-    """The result, or for a run that has not ended, the result were it to end here."""
+    """The result, or for a run that has not ended, the result were it to end here. None for a
+    job that makes no plans."""
     ended: bool
     job: PlanJob | None = None
     """None if the loop does not do what the log says."""
+
+    @property
+    def inputs(self) -> PlanInputs:
+        """Of a run that was to make plans."""
+        assert isinstance(self.start.inputs, PlanInputs)
+        return self.start.inputs
 
 
 def read_run(run: Path) -> Reading:
@@ -32,17 +40,22 @@ def read_run(run: Path) -> Reading:
     found, events, retraced = examine(run)
     if not events:
         return Reading(found, read_start(run), [], _stored(run), ended=True)
-    logged = events[-1].result if isinstance(events[-1], Ended) else None
+    ended = isinstance(events[-1], Ended)
+    result = _of_plans(events[-1].result) if isinstance(events[-1], Ended) else None
     if not retraced:
-        return Reading(found, read_start(run), events, logged, ended=bool(logged))
+        return Reading(found, read_start(run), events, result, ended)
     start, state, _ = retraced
-    assert isinstance(state.job, PlanJob)
-    result = logged or state.result(start, run, "interrupted", None)
-    return Reading(found, start, events, result, ended=bool(logged), job=state.job)
+    result = result or _of_plans(state.result(start, run, "interrupted", None))
+    job = state.job if isinstance(state.job, PlanJob) else None
+    return Reading(found, start, events, result, ended, job)
 
 
 def _stored(run: Path) -> Result | None:
     try:
-        return read_result(run)
+        return _of_plans(read_any_result(run))
     except InputError:
         return None
+
+
+def _of_plans(result: object) -> Result | None:
+    return result if isinstance(result, Result) else None

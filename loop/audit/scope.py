@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from loop.audit.words import spaced
+from loop.checks.coverage import coverage
 from loop.checks.rules import Rules
 from loop.records.facts import written
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
-from loop.records.text import counted, joined, listed
+from loop.records.text import joined, listed
 
 Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
 
@@ -21,20 +22,29 @@ class Point(NamedTuple):
     constraint: bool = False
     """Whether `what` is one of the request's constraints, in its own words."""
 
+    @property
+    def text(self) -> str:
+        return f"Constraint: {self.what}" if self.constraint else self.what
+
 
 def scope(
-    rules: Rules, plans: Sequence[Plan], *, checks: Sequence[str] = (), private: bool = True
+    rules: Rules,
+    plans: Sequence[Plan],
+    review: str,
+    checks: Sequence[str] = (),
+    private: bool = True,
 ) -> list[Point]:
-    """`checks` names the user's. Without `private`, nothing of the request is quoted."""
+    """`review` and `checks` are as in a run's inputs. Without `private`, no request is quoted."""
     if not (request := rules.request):
         return [Point("nothing", "Grounding and limits: those need --request.")]
     points = [*_numbers(request, private), *_record(request, rules, plans, private)]
     if checks:
         points.append(Point("your code", f"Your own checks: {listed(checks)}."))
+    checked_by = {each.rule: each.checked_by for each in coverage(request, review == "error")}
     for number, constraint in enumerate(request.constraints, 1):
         words = constraint if private else f"number {number}, whose words are left out."
-        points.append(Point("nothing", words, constraint=True))
-    return [*points, *_sentences(request, rules, plans)]
+        points.append(Point(checked_by[constraint], words, constraint=True))
+    return [*points, *_sentences(request, plans, review)]
 
 
 def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
@@ -61,14 +71,19 @@ def _record(
     if rules.policy.claims != "off":
         lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
         yield Point("record", f"Figures, certificates and names in the plans' sentences.{lenient}")
-    cited = (request.capability(*key) for key in {key for plan in plans for key in plan.cited})
-    if asserted := sum(1 for capability in cited if capability and not capability.source):
-        which = "1 capability" if asserted == 1 else f"{asserted:,} capabilities"
-        yield Point("nothing", f"{which} that the request asserts with no source.")
+    cited = (request.capability(*key) for plan in plans for key in plan.cited)
+    if any(capability and not capability.source for capability in cited):
+        yield Point("nothing", "Whether an “asserted” capability is real: it has no source.")
 
 
-def _sentences(request: LoadedRequest, rules: Rules, plans: Sequence[Plan]) -> Iterator[Point]:
+def _sentences(request: LoadedRequest, plans: Sequence[Plan], review: str) -> Iterator[Point]:
+    by: Checker = "reviewer" if review == "error" else "nothing"
     cast = {role.participant for plan in plans for role in plan.roles}
-    if terms := sum(len(each.conditions) for each in request.participants if each.id in cast):
-        yield Point("nothing", f"{counted(terms, 'condition')} that the parties set.")
-    yield Point("nothing", "Whether the work described is within the record, and serves the goal.")
+    if any(each.conditions for each in request.participants if each.id in cast):
+        yield Point(by, "Whether the plans keep to the conditions that their parties set.")
+    worth = {
+        "error": " The reviewer is a model, and can be wrong.",
+        "warn": " The embedded model read them, which is little better than chance.",
+    }
+    work = "Whether each party can do the work described, and whether it serves the goal."
+    yield Point(by, work + worth.get(review, ""))

@@ -1,39 +1,80 @@
 """All that a page or an export tells: the runs of a thread, side by side, and the decision."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from loop.audit.comparison import Comparison, compare
+from loop.audit.decision import Decision, decision
+from loop.audit.ending import Tone
+from loop.audit.lineage import Place
 from loop.audit.overview import Overview, overview
-from loop.audit.reading import read_run
+from loop.audit.reading import Reading, read_run
+from loop.audit.replay import Replay, Status
 from loop.audit.scope import Point
-from loop.records.calls import Usage, total
+from loop.audit.thread import thread
+from loop.errors import InputError
+from loop.records.choice import ChoiceInputs
+from loop.records.inputs import PlanInputs
 from loop.records.text import joined
+
+
+class Doubt(NamedTuple):
+    """Something wrong with a log."""
+
+    tone: Tone
+    text: str
+    details: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Story:
-    """`rounds` are the runs that made plans, oldest first."""
+    """A thread, or one run that has no relatives."""
 
     rounds: list[Overview]
+    """The runs that were to make plans, oldest first. There is at least one."""
+    decisions: list[Decision]
+    """Newest first. The first stands, and supersedes the others."""
+    replays: list[Replay]
+    """Of every run, oldest first."""
+    asked: Replay
+    """Of the run that was named."""
+    doubts: list[Doubt]
+
+    @property
+    def goal(self) -> str:
+        return self.rounds[0].goal
 
     @property
     def chosen(self) -> str | None:
         """The label of the plan that was chosen last."""
-        return None
+        return self.decisions[0].label if self.decisions else None
 
     @property
+    def status(self) -> Status:
+        """The worst of its logs'."""
+        if any(doubt.tone == "bad" for doubt in self.doubts):
+            return "tampered"
+        return "incomplete" if self.doubts else "verified"
+
+    @property
+    def warnings(self) -> list[str]:
+        return [" ".join((doubt.text, *doubt.details)) for doubt in self.doubts]
+
+    @cached_property
     def comparison(self) -> Comparison | None:
         """Every plan of the thread, under the limits that it began with."""
         first = self.rounds[0]
         return compare([e for run in self.rounds for e in run.entries], first.measures, first.best)
 
-    @property
+    @cached_property
     def scope(self) -> list[Point]:
         """What was checked. A point that holds of some rounds only says of which."""
         rounds: dict[Point, list[int]] = {}
         for number, run in enumerate(self.rounds, 1):
-            for point in run.scope:
+            for point in dict.fromkeys(run.scope):
                 rounds.setdefault(point, []).append(number)
         every = sum(1 for run in self.rounds if run.scope)
         return [
@@ -43,11 +84,63 @@ class Story:
             for point, some in rounds.items()
         ]
 
-    @property
-    def usage(self) -> Usage:
-        return total([run.usage for run in self.rounds])
-
 
 def read_story(run: Path, *, private: bool = True) -> Story:
     """The story of the thread that a run belongs to."""
-    return Story([overview(read_run(run), private=private)])
+    asked = read_run(run)
+    readings = [asked if each.samefile(run) else read_run(each) for each in thread(run)]
+    planning = [each for each in readings if isinstance(each.start.inputs, PlanInputs)]
+    if not planning:
+        raise InputError(_no_plans(asked))
+    places = _places(planning) if planning[1:] else {}
+    rounds = {
+        each.start.run_id: overview(each, private=private, place=places.get(each.start.run_id))
+        for each in planning
+    }
+    decisions = [
+        decision(each.start, of and of.prefix, of.measures if of else {}, private)
+        for each in reversed(readings)
+        if isinstance(each.start.inputs, ChoiceInputs)
+        for of in [rounds.get(each.start.inputs.parent.run_id)]
+    ]
+    doubts = [doubt for each in readings for doubt in _doubts(each, readings, places, private)]
+    return Story([*rounds.values()], decisions, [r.replay for r in readings], asked.replay, doubts)
+
+
+def _no_plans(run: Reading) -> str:
+    if isinstance(run.start.inputs, ChoiceInputs):
+        return (
+            f"{run.replay.path}: chooses from run {run.start.inputs.parent.run_id}, which is "
+            "missing. Put that run's folder beside this one."
+        )
+    return f"{run.replay.path}: is a {run.start.job} run, and has no plans. `show` prints it."
+
+
+def _places(runs: list[Reading]) -> dict[str, Place]:
+    numbered = {each.start.run_id: (n, each.inputs.request) for n, each in enumerate(runs, 1)}
+    return {
+        each.start.run_id: Place(number, *numbered.get(parent.run_id if parent else "", ()))
+        for number, each in enumerate(runs, 1)
+        for parent in [each.inputs.parent]
+    }
+
+
+def _doubts(
+    run: Reading, family: list[Reading], places: dict[str, Place], private: bool
+) -> Iterator[Doubt]:
+    found, place = run.replay, places.get(run.start.run_id)
+    if isinstance(run.start.inputs, ChoiceInputs):
+        log = "The log of a choice"
+    else:
+        log = f"The log of round {place.round}" if place else "This run's log"
+    if private:
+        details = [found.difference or ""]
+    else:
+        details = [f"The first difference is at line {found.line}."] if found.line else []
+    if not run.events:
+        details.append("It cannot be followed, so what is shown of it is only what it claims.")
+    if found.status == "tampered":
+        text = f"{log} was tampered with after it was written. Do not rely on this page."
+        yield Doubt("bad", text, tuple(details))
+    elif found.status != "verified":
+        yield Doubt("warn", f"{log} is incomplete.", tuple(details))

@@ -13,9 +13,12 @@ from loop.log.chain import read_start
 from loop.log.folder import RESULT, run_folders
 from loop.records.base import OutputModel
 from loop.records.calls import Usage, total
+from loop.records.inputs import PlanInputs
+from loop.records.lineage import Parent
 from loop.records.result import AttemptSummary
 
 _RECENT = 20
+_DECIDED = ("passed", "exhausted", "fewer")
 
 
 class Row(OutputModel):
@@ -23,6 +26,13 @@ class Row(OutputModel):
 
     run_id: str
     outcome: str
+    job: str = "plan"
+    parent: Parent | None = None
+    instruction: str | None = None
+    by: str | None = None
+    reason: str | None = None
+    despite: list[str] = []
+    supersedes: str | None = None
     goal: str = ""
     model: str = ""
     started: datetime | None = None
@@ -57,7 +67,7 @@ class Row(OutputModel):
 
 
 class Summary(OutputModel):
-    """Rates and means are over the runs that came to a decision: passed or exhausted."""
+    """Rates and means are over the runs that asked a model for plans, and were not stopped."""
 
     runs: int
     outcomes: dict[str, int]
@@ -83,7 +93,7 @@ def rows(runs: Path) -> Iterator[Row]:
 
 def summarise(found: Sequence[Row]) -> Summary:
     """The totals and the commonest faults."""
-    decided = [row for row in found if row.outcome in ("passed", "exhausted")]
+    decided = [row for row in found if row.job == "plan" and row.outcome in _DECIDED]
     first_try = sum(row.outcome == "passed" and row.attempts == 1 for row in decided)
     attempts = [attempt for row in found for attempt in row.history]
     return Summary(
@@ -120,12 +130,15 @@ def _unfinished(run: Path, outcome: str) -> Row:
         start = read_start(run)
     except InputError:
         return Row(run_id=run.name, outcome="unreadable")
-    request = start.inputs.request
+    inputs = start.inputs
+    asked = inputs.request if isinstance(inputs, PlanInputs) else inputs
     return Row(
         run_id=run.name,
         outcome=outcome,
-        goal=request.goal,
+        job=start.job,
+        parent=getattr(inputs, "parent", None),
+        goal=asked.goal,
         model=start.setup.model,
         started=start.time,
-        metadata=request.metadata,
+        metadata=getattr(asked, "metadata", {}),
     )

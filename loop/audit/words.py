@@ -3,17 +3,19 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from itertools import groupby
 
 from pydantic import JsonValue
 
+from loop.checks import infeasible
 from loop.checks.distance import REARRANGE
-from loop.records.facts import written
 from loop.records.measure import Measure
-from loop.records.options import Relaxation
 from loop.records.plan import Plan
 from loop.records.verdict import Finding
 
+# Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
+_ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKER_KINDS = ("operator", "role", "uses", "edge", "link", "stage")
 _FINDINGS = {
     "identical": "These are the same plan under other names.",
@@ -43,19 +45,9 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def limits_of(measure: Measure | Relaxation, unit: str = "") -> str:
+def limits_of(measure: Measure) -> str:
     """'at most 120,000 USD', or nothing if there is no limit."""
-    unit = measure.unit if isinstance(measure, Measure) else unit
-    match measure.at_least, measure.at_most:
-        case None, None:
-            return ""
-        case None, most:
-            return f"at most {written(most, unit)}"
-        case least, None:
-            return f"at least {written(least, unit)}"
-        case least, most:
-            start = "exactly" if least == most else f"{written(least)} to"
-            return f"{start} {written(most, unit)}"
+    return infeasible.limits_of(measure) if any(measure.limits()) else ""
 
 
 def plainly(finding: Finding) -> str:
@@ -92,23 +84,41 @@ def pieces(text: str, quotes: Iterable[str]) -> list[tuple[str, bool]]:
 
 def passage(plan: Plan, quote: str) -> str:
     """The first of a plan's texts that holds the quote, or else the quote."""
-    texts = [plan.summary, *(each.description for each in plan.stages)]
-    texts += [*(each.what for each in plan.edges), plan.title, *data_lines(plan.details or {})]
-    return next((text for text in texts if any(hit for _, hit in pieces(text, [quote]))), quote)
+    holding = (text for text in plan.texts if any(hit for _, hit in pieces(text, [quote])))
+    return next(holding, quote)
 
 
-def data_lines(value: JsonValue, path: str = "") -> Iterator[str]:
-    """Nested data as a line for each value: 'parts 1, fuses: 2'."""
+def data_items(value: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue]]:
+    """Each value in nested data, by the way to it: 'parts 1, fuses'. A plain list is one value."""
     if isinstance(value, dict) and (value or not path):
         for key, item in value.items():
-            yield from data_lines(item, f"{path}, {spaced(key)}" if path else spaced(key))
+            yield from data_items(item, f"{path}, {spaced(key)}" if path else spaced(key))
     elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
         for number, item in enumerate(value, 1):
-            yield from data_lines(item, f"{path} {number}")
+            yield from data_items(item, f"{path} {number}")
     else:
-        items = value if isinstance(value, list) else [value] * (value != {})
-        texts = (item if isinstance(item, str) else json.dumps(item) for item in items)
-        yield f"{path}: {', '.join(texts) or 'none'}"
+        yield path, value
+
+
+def data_text(value: JsonValue) -> str:
+    """One of those values."""
+    items = value if isinstance(value, list) else [] if value == {} else [value]
+    return ", ".join(it if isinstance(it, str) else json.dumps(it) for it in items) or "none"
+
+
+def data_lines(value: JsonValue) -> list[str]:
+    """Nested data as a line for each value."""
+    return [f"{path}: {data_text(item)}" for path, item in data_items(value)]
+
+
+def when(time: datetime) -> str:
+    """To the minute."""
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def inert(text: str) -> str:
+    """The text with U+FFFD for each character that would act on its reader's program."""
+    return _ACTIVE.sub("\ufffd", text)
 
 
 def _parts(marker: str) -> list[str]:

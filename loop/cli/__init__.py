@@ -24,6 +24,7 @@ _MODULES = {
     "runs": "runs",
     "show": "show",
     "report": "report",
+    "export": "export",
     "vocab": "vocab",
     "scan": "scan",
     "tasks": "tasks",

@@ -1,9 +1,11 @@
 """A run's plans as a person reads them."""
 
 from loop.audit.comparison import compare
+from loop.audit.decision import Decision
 from loop.audit.ending import set_aside
-from loop.audit.overview import Card, Overview, Use
-from loop.audit.words import data_lines, pieces, spaced
+from loop.audit.lineage import Lineage
+from loop.audit.overview import Card, Overview
+from loop.audit.words import data_lines, pieces, spaced, when
 from loop.cli.output import say
 from loop.cli.screens import (
     paragraph,
@@ -23,6 +25,7 @@ _REJECTED = 5
 def show_plans(run: Overview, result: Result) -> None:
     """The table, the plans, what was and was not checked, how it ended, and where the log is."""
     show_comparison(compare(run.entries, run.measures, run.best))
+    _show_lineage(run.lineage, bool(result.parent))
     for card in run.cards:
         _show_card(card, run)
     if run.pairs or run.findings:
@@ -34,9 +37,41 @@ def show_plans(run: Overview, result: Result) -> None:
         paragraph(run.ending.why, bold=True)
     for sentence in run.ending.more:
         paragraph(sentence)
+    for remedy in run.ending.remedies:
+        paragraph(f"- {remedy}")
     verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"
-    how = f"after {counted(result.attempts, 'attempt')} with {result.model}"
-    say(f"{verb} {how}: {spent(result.usage)}.", fg=colour, bold=True)
+    how = f"after {counted(result.attempts, 'attempt')} with {result.model}: {spent(result.usage)}"
+    say(f"{verb} {how if result.attempts else 'and no model was asked'}.", fg=colour, bold=True)
+
+
+def show_decision(decision: Decision, supersedes: str | None) -> None:
+    """A recorded choice."""
+    paragraph(f"Chosen: {decision.plan}", bold=True)
+    show_sections(
+        {
+            "Totals": [f"{name}: {total}" for name, total in decision.totals],
+            "By": [f"{decision.by}, {when(decision.time)}"],
+            "Reason": [decision.reason],
+            "Despite": decision.despite,
+        }
+    )
+    if decision.forced:
+        paragraph(decision.forced, fg="red", bold=True)
+    if supersedes:
+        say(f"It supersedes the choice {supersedes}, which stays on record.")
+
+
+def _show_lineage(lineage: Lineage, has_parent: bool) -> None:
+    if has_parent:
+        paragraph(lineage.heading, bold=True)
+        changes = {
+            part: [
+                f"{kind}: {what}" if kind in ("added", "dropped") else what for kind, what in each
+            ]
+            for part, each in lineage.changes.items()
+        }
+        show_sections({"Asked": [lineage.instruction] * bool(lineage.instruction), **changes})
+        say()
 
 
 def _show_card(card: Card, run: Overview) -> None:
@@ -50,7 +85,11 @@ def _show_card(card: Card, run: Overview) -> None:
     paragraph(marked(plan.summary), 3)
     who = []
     for role in plan.roles:
-        cited = [_use(use) for use in card.uses if use.participant == role.participant]
+        cited = [
+            f"{use.name} ({use.evidence})"
+            for use in card.uses
+            if use.participant == role.participant
+        ]
         using = f", with {', '.join(cited)}" if cited else ""
         who.append(f"{name(role.participant)} as {spaced(role.role)}{using}")
     show_sections(
@@ -73,10 +112,8 @@ def _show_card(card: Card, run: Overview) -> None:
                 )
                 for stage in plan.stages
             ],
-            "Details": [
-                marked(line) for line in data_lines({**plan.facets, **(plan.details or {})})
-            ],
-            "Warning": [finding.message for finding in card.findings],
+            "Details": [marked(line) for line in data_lines(card.details)],
+            "Warning": [run.remark(finding) for finding in card.findings],
             "Overlaps": [
                 f"task {task.get('candidate_task_id')}: {task.get('evidence')}"
                 for task in card.overlaps
@@ -88,13 +125,6 @@ def _show_card(card: Card, run: Overview) -> None:
 
 def _with(head: str, text: str) -> str:
     return f"{head}: {text}" if text else head
-
-
-def _use(use: Use) -> str:
-    if not (capability := use.capability) or not capability.source:
-        return f"{use.name} (asserted)"
-    quote = capability.quote and f'"{capability.quote}"'
-    return f"{use.name} ({_with(capability.source, quote or '')})"
 
 
 def _show_set_aside(run: Overview) -> None:

@@ -1,5 +1,6 @@
 """`runs`."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import get_args
@@ -48,15 +49,53 @@ def runs(
     if as_json:
         say_json({"runs": newest, "summary": summarise(found)})
     elif found:
-        say_table(["run", "outcome", "tries", "closest", "model", "goal"], map(_cells, newest))
+        say_table(["run", "outcome", "tries", "closest", "model", "goal"], _lines(newest, found))
         _show(summarise(found), len(newest))
     else:
         say(f"No runs{' match' if any(wanted) else ''} in {runs}.")
 
 
-def _cells(row: Row) -> list[object]:
-    closest = "-" if row.closest is None else f"{row.closest:.2f}"
-    return [row.run_id, row.outcome, row.attempts, closest, row.model[-40:], row.goal[:120]]
+def _lines(shown: list[Row], found: list[Row]) -> Iterator[list[object]]:
+    """Oldest first, but each run that follows from another stands under it."""
+    listed_ids = {row.run_id for row in shown}
+    superseded = {row.supersedes for row in found}
+    children: dict[str | None, list[Row]] = {}
+    for row in shown:
+        parent = row.parent and row.parent.run_id
+        # A parent is older than its child, so that no edited result can make a circle.
+        under = parent if parent and parent in listed_ids and parent < row.run_id else None
+        children.setdefault(under, []).append(row)
+    waiting = [(row, 0) for row in reversed(children.get(None, []))]
+    while waiting:
+        row, depth = waiting.pop()
+        waiting += [(child, depth + 1) for child in reversed(children.pop(row.run_id, []))]
+        name = f"└{'─' * min(depth - 1, 4)} " * bool(depth) + row.run_id
+        what = _what(row, named=not depth)[:120]
+        if row.job == "choose" and row.outcome == "passed":
+            yield [
+                name,
+                "superseded" if row.run_id in superseded else "chosen",
+                "-",
+                "-",
+                "-",
+                what,
+            ]
+        else:
+            closest = "-" if row.closest is None else f"{row.closest:.2f}"
+            yield [name, row.outcome, row.attempts, closest, row.model[-40:], what]
+
+
+def _what(row: Row, named: bool) -> str:
+    """A run's goal, or how it follows from its parent, which is `named` if it is not listed."""
+    if not row.parent:
+        return row.goal if row.job == "plan" else f"{row.job}: {row.goal}"
+    of = f" of {row.parent.run_id}" * named
+    if row.parent.plan is None:
+        return f"more plans{of}"
+    plan = f"plan {row.parent.plan}{of}"
+    if row.job == "choose":
+        return f"{plan}{', which failed' * bool(row.despite)}, by {row.by}: {row.reason}"
+    return f"revises {plan}: {row.instruction or ''}".removesuffix(": ")
 
 
 def _show(summary: Summary, shown: int) -> None:

@@ -22,7 +22,9 @@ _LINES = 20
 _ROWS = 50
 
 
-def show_check(candidates: Sequence[Candidate], verdict: Verdict, rules: Rules) -> None:
+def show_check(
+    candidates: Sequence[Candidate], verdict: Verdict, rules: Rules, review: str = "off"
+) -> None:
     """The screen of `check`."""
     measures = rules.request.measures if rules.request else {}
     entries = [
@@ -32,7 +34,7 @@ def show_check(candidates: Sequence[Candidate], verdict: Verdict, rules: Rules) 
     ]
     show_comparison(compare(entries, measures, {}))
     show_verdict(verdict)
-    show_scope(scope(rules, [each.plan for each in candidates if each.plan]))
+    show_scope(scope(rules, [each.plan for each in candidates if each.plan], review))
     errors = sum(finding.is_error for finding in verdict.findings)
     outcome = "Passed" if verdict.passed else f"Failed with {counted(errors, 'error')}"
     say(
@@ -58,8 +60,8 @@ def show_comparison(table: Comparison | None) -> None:
 
 def show_scope(points: Sequence[Point]) -> None:
     """What was checked and by what, and then what nothing checked."""
-    checked = [f"{_point(point)} [{point.by}]" for point in points if point.by != "nothing"]
-    unchecked = [_point(point) for point in points if point.by == "nothing"]
+    checked = [f"{point.text} [{point.by}]" for point in points if point.by != "nothing"]
+    unchecked = [point.text for point in points if point.by == "nothing"]
     show_sections({"Checked": checked, "Not checked": unchecked}, "")
     if points:
         say()
@@ -69,7 +71,7 @@ def show_sections(sections: dict[str, list[str]], margin: str = "   ") -> None:
     """Lines beside their headings."""
     for heading, lines in sections.items():
         for at, line in enumerate(lines):
-            paragraph(line, 13, "" if at else margin + heading)
+            paragraph(line, 14, "" if at else margin + heading)
 
 
 def show_verdict(verdict: Verdict) -> None:
@@ -103,10 +105,6 @@ def finding_line(finding: Finding) -> str:
 def spent(usage: Usage) -> str:
     """'900 tokens in, 300 out, $0.0123'."""
     return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost)}"
-
-
-def _point(point: Point) -> str:
-    return f"Constraint: {point.what}" if point.constraint else point.what
 
 
 def _show_distances(verdict: Verdict) -> None:

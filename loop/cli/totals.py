@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from loop.audit.comparison import Comparison
 from loop.audit.words import capital
 from loop.cli.output import say, say_table
-from loop.records.facts import written
 
 _TITLE = 30
 
@@ -33,10 +32,7 @@ def _lines(table: Comparison) -> Iterator[list[str]]:
     columns = table.columns
     yield ["Plan", *(capital(column.name) for column in columns)]
     yield ["Limit", *(column.limit for column in columns)]
-    yield [
-        "Best possible",
-        *("" if c.best is None else written(c.best, c.measure.unit) for c in columns),
-    ]
+    yield ["Best possible", *(column.best_text for column in columns)]
     for entry, cells, *_ in table.rows:
         yield [
             _short(f"{entry.label}. {'' if entry.sound else '(fails) '}{entry.title}"),

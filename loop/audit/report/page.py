@@ -3,8 +3,6 @@
 import base64
 import hashlib
 import json
-import re
-from datetime import UTC, datetime
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,8 +18,6 @@ from loop.records.calls import Usage
 from loop.records.facts import written
 from loop.records.text import counted, dollars, joined, listed
 
-# Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
-_ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _HUES = 6
 _MOST_PAIRS_OF_AN_ATTEMPT = 66  # Of 12 plans. An attempt with more gets no heat map.
 _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
@@ -42,14 +38,14 @@ def page(story: Story) -> str:
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
-    return _ACTIVE.sub("\ufffd", html)
+    return words.inert(html)
 
 
 def _anchors(reading: Reading | None) -> dict[str, dict[str, str]]:
     """Where the page has each participant and source. They are numbered, as an id is any text."""
     if not reading:
         return {"participants": {}, "sources": {}}
-    request = reading.start.inputs.request
+    request = reading.inputs.request
     return {
         "participants": {p.id: f"party-{n}" for n, p in enumerate(request.participants, 1)},
         "sources": {source.id: f"source-{n}" for n, source in enumerate(request.sources, 1)},
@@ -83,15 +79,11 @@ def _environment() -> Environment:
         "percent": "{:.0%}".format,
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
         "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
-        "when": _when,
+        "when": words.when,
         "cost": lambda usage: dollars(usage.cost),
         "tokens": _tokens,
     }
     return environment
-
-
-def _when(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def _tokens(usage: Usage) -> str:
