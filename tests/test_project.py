@@ -41,7 +41,14 @@ def test_the_published_schema_is_current_and_fits_every_kind_of_event():
 
 def test_the_public_names_are_these():
     assert {name for name in loop.__all__ if getattr(loop, name).__name__ == name} == {
-        *("PlanLoop", "evaluate_batch", "structural_tokens", "jaccard_distance", "replay"),
+        *(
+            "export",
+            "PlanLoop",
+            "evaluate_batch",
+            "structural_tokens",
+            "jaccard_distance",
+            "replay",
+        ),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
         *("options", "Options", "Option"),
         *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose"),

@@ -80,7 +80,7 @@ class Cell:
     def room_text(self) -> str:
         if (room := self.room) is None or self.total is None:
             return ""
-        own = f" ({limits_of(self.measure)})" if self.measure != self.column.measure else ""
+        own = f", held to {limits_of(self.measure)}" if self.measure != self.column.measure else ""
         if room >= 0:
             return (f"{written(room)} to spare" if room else "at the limit") + own
         over = self.measure.at_most is not None and self.total > self.measure.at_most

@@ -4,23 +4,22 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from loop.audit.words import spaced, when
+from loop.audit.comparison import Entry
+from loop.audit.words import capital, spaced, when
 from loop.log.events import Started
 from loop.records.choice import ChoiceInputs
 from loop.records.facts import written
 from loop.records.measure import Measure
 
-FORCED = "This plan did not pass its checks, and was chosen all the same."
+FORCED = "This plan, or its run, failed the checks. It was chosen all the same."
 
 
 class Decision(NamedTuple):
     """Who chose which plan, and why."""
 
-    label: str
-    """As the plan's card has it, where there is one."""
-    title: str
+    entry: Entry
+    """Its label is that of the plan's card, where there is one."""
     summary: str
-    totals: list[tuple[str, str]]
     by: str
     reason: str
     time: datetime
@@ -31,7 +30,13 @@ class Decision(NamedTuple):
 
     @property
     def plan(self) -> str:
-        return f"plan {self.label}: {self.title}"
+        return f"plan {self.entry.label}: {self.entry.title}"
+
+    @property
+    def totals(self) -> list[tuple[str, str]]:
+        units = {name: each.unit for name, each in self.entry.measures.items()}
+        totals = self.entry.totals.items()
+        return [(capital(spaced(n)), written(total, units.get(n, ""))) for n, total in totals]
 
     @property
     def sentence(self) -> str:
@@ -45,14 +50,11 @@ def decision(
     """`prefix` is that of the chosen plan's run, or None if that run is not shown."""
     choice = start.inputs
     assert isinstance(choice, ChoiceInputs)
-    number, units = choice.parent.plan, {name: each.unit for name, each in measures.items()}
+    number, title = choice.parent.plan, "".join(plan.title for plan in choice.plans)
+    label = f"{number} of run {choice.parent.run_id}" if prefix is None else f"{prefix}{number}"
     return Decision(
-        label=f"{number} of run {choice.parent.run_id}" if prefix is None else f"{prefix}{number}",
-        title="".join(plan.title for plan in choice.plans),
+        entry=Entry(label, title, choice.totals, measures, sound=not choice.despite),
         summary="".join(plan.summary for plan in choice.plans),
-        totals=[
-            (spaced(n), written(total, units.get(n, ""))) for n, total in choice.totals.items()
-        ],
         by=choice.by,
         reason=choice.reason,
         time=start.time,

@@ -16,7 +16,7 @@ from loop.records.verdict import Finding
 Tone = Literal["good", "warn", "bad"]
 
 _STOPS = {
-    "budget": ("Out of budget", "The run reached its limit on the model's tokens, cost or time."),
+    "budget": ("Model budget spent", "The run stopped early, as its budget for the model ran out."),
     "model_error": ("Model failed", "The model's service failed."),
     "interrupted": ("Interrupted", "The run was stopped before it could finish."),
     "unfinished": ("Unfinished", "The run is still going, or was killed."),
@@ -36,10 +36,16 @@ class Ending(NamedTuple):
     remedies: tuple[str, ...] = ()
     """Changes of a limit, each of which would make a plan possible."""
 
+    @property
+    def summary(self) -> str:
+        return f"{self.headline} ({self.gloss})." if self.gloss else f"{self.headline}."
+
 
 class SetAside(NamedTuple):
     """A plan that was not returned."""
 
+    number: int
+    """As `RUN:N` counts it: after the plans that were returned."""
     title: str
     attempt: int
     fate: str
@@ -91,12 +97,17 @@ def _infeasible(reading: Reading, result: Result, private: bool) -> Ending:
 
 def set_aside(reading: Reading, prefix: str = "") -> list[SetAside]:
     """Where the log cannot be followed, the reasons are given as they were logged."""
-    rejected = reading.result.rejected if reading.result else []
+    if not (result := reading.result):
+        return []
+    logged = [
+        SetAside(number, _title(each), each.attempt, "", each.reasons, [], each.plan)
+        for number, each in enumerate(result.rejected, len(result.plans) + 1)
+    ]
     if not reading.job:
-        return [SetAside(_title(r), r.attempt, "", r.reasons, [], r.plan) for r in rejected]
+        return logged
     pool = reading.job.pool
     numbers = (n for n in range(len(pool.candidates)) if n not in pool.best.chosen)
-    return [_explained(pool, n, each, prefix) for n, each in zip(numbers, rejected, strict=False)]
+    return [_explained(pool, n, each, prefix) for n, each in zip(numbers, logged, strict=False)]
 
 
 def fate(finding: Finding, other: str | None = None) -> str:
@@ -109,7 +120,7 @@ def fate(finding: Finding, other: str | None = None) -> str:
     return f"It {what.format(was='was')}."
 
 
-def _explained(pool: Pool, number: int, rejected: Rejected, prefix: str) -> SetAside:
+def _explained(pool: Pool, number: int, draft: SetAside, prefix: str) -> SetAside:
     plan, faults, chosen = pool.candidates[number].plan, pool.faults(number), pool.best.chosen
     own = [finding for finding, kept in faults if kept is None]
     if faults:
@@ -120,19 +131,16 @@ def _explained(pool: Pool, number: int, rejected: Rejected, prefix: str) -> SetA
     later = (
         place
         for place, kept in enumerate(chosen, 1)
-        if pool.origins[kept][0] > rejected.attempt
-        and fold(pool.valid[kept].plan.title) == fold(_title(rejected))
+        if pool.origins[kept][0] > draft.attempt
+        and fold(pool.valid[kept].plan.title) == fold(draft.title)
     )
     if mended := next(later, None):
         first = sentence if own else ""
         sentence = f"{first} A mended version was kept, as plan {prefix}{mended}.".strip()
-    return SetAside(
-        title=_title(rejected),
-        attempt=rejected.attempt,
+    return draft._replace(
         fate=sentence,
         reasons=list(dict.fromkeys(map(plainly, own))),
         passages=[(passage(plan, each.quote), each.quote) for each in own if plan and each.quote],
-        written=rejected.plan,
         mended=mended,
     )
 

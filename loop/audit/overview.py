@@ -89,6 +89,8 @@ class Overview:
     needed: int
     measures: Mapping[str, Measure]
     best: Mapping[str, Decimal]
+    notes: list[str]
+    """The solver's, such as on capabilities that no plan can use."""
     replay: Replay
     lineage: Lineage
     ending: Ending
@@ -121,7 +123,7 @@ def overview(reading: Reading, *, private: bool = True, place: Place | None = No
     rules = Rules(inputs.policy, inputs.vocabulary, request, start.rules)
     needed = len(inputs.plans) if isinstance(inputs, CheckInputs) else request.plans or rules.needed
     setups = [e.setup for e in (start, *reading.events) if isinstance(e, Started | Resumed)]
-    plans = result.plans if result else []
+    plans, solved = (result.plans, result.options) if result else ([], None)
     findings = [
         finding.model_copy(update={"message": plainly(finding) if private else gist(finding)})
         for finding in (result.verdict.findings if result else [])
@@ -141,7 +143,8 @@ def overview(reading: Reading, *, private: bool = True, place: Place | None = No
         name_of=request.name_of,
         needed=needed,
         measures=request.measures,
-        best=result.options.best if result and result.options else {},
+        best=solved.best if solved else {},
+        notes=solved.notes if solved and private else [],
         replay=reading.replay.model_copy(update={} if private else {"difference": None}),
         lineage=lineage(reading, place, private),
         ending=ending(reading, needed, private),

@@ -8,7 +8,7 @@ from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
 from loop.log.chain import read_start
 from loop.log.events import AnyEvent, Ended, Started
-from loop.log.folder import read_any_result
+from loop.log.folder import read_result
 from loop.records.inputs import PlanInputs
 from loop.records.result import Result
 
@@ -52,7 +52,7 @@ def read_run(run: Path) -> Reading:
 
 def _stored(run: Path) -> Result | None:
     try:
-        return _of_plans(read_any_result(run))
+        return _of_plans(read_result(run))
     except InputError:
         return None
 

@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 from loop.audit.words import spaced
 from loop.checks.coverage import coverage
 from loop.checks.rules import Rules
+from loop.checks.totals import BOUNDS
 from loop.records.facts import written
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
 from loop.records.text import joined, listed
 
 Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
+_HOW = {"record": "against the record", "reviewer": "by the reviewer"}
 
 
 class Point(NamedTuple):
@@ -21,6 +23,11 @@ class Point(NamedTuple):
     what: str
     constraint: bool = False
     """Whether `what` is one of the request's constraints, in its own words."""
+
+    @property
+    def how(self) -> str:
+        """Completes "checked ..."."""
+        return _HOW.get(self.by, f"by {self.by}")
 
     @property
     def text(self) -> str:
@@ -38,6 +45,8 @@ def scope(
     if not (request := rules.request):
         return [Point("nothing", "Grounding and limits: those need --request.")]
     points = [*_numbers(request, private), *_record(request, rules, plans, private)]
+    if plans[1:]:
+        points.append(Point("arithmetic", "That the plans differ in more than their wording."))
     if checks:
         points.append(Point("your code", f"Your own checks: {listed(checks)}."))
     checked_by = {each.rule: each.checked_by for each in coverage(request, review == "error")}
@@ -53,7 +62,8 @@ def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
         yield Point("arithmetic", f"The limit{'s' * bool(limited[1:])} on {joined(limited)}.")
     else:
         yield Point("nothing", "Costs, dates and amounts: the request sets no limit on any.")
-    if request.measures:
+    facts = (capability.facts for each in request.participants for capability in each.capabilities)
+    if request.measures and any(name in each for each in facts for name in BOUNDS):
         yield Point("arithmetic", "Each quantity, against the least and the most on record.")
     wanted = [f"{spaced(name)} includes {written(value)}" for name, value in request.only.items()]
     if wanted:

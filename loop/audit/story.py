@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from loop.audit.ancestry import misfit
 from loop.audit.comparison import Comparison, compare
 from loop.audit.decision import Decision, decision
 from loop.audit.ending import Tone
@@ -50,7 +51,12 @@ class Story:
     @property
     def chosen(self) -> str | None:
         """The label of the plan that was chosen last."""
-        return self.decisions[0].label if self.decisions else None
+        return self.decisions[0].entry.label if self.decisions else None
+
+    @property
+    def labels(self) -> list[str]:
+        """Of the plans that were returned. One that was chosen by force may not be among them."""
+        return [card.label for run in self.rounds for card in run.cards]
 
     @property
     def status(self) -> Status:
@@ -66,8 +72,9 @@ class Story:
     @cached_property
     def comparison(self) -> Comparison | None:
         """Every plan of the thread, under the limits that it began with."""
-        first = self.rounds[0]
-        return compare([e for run in self.rounds for e in run.entries], first.measures, first.best)
+        entries = [entry for run in self.rounds for entry in run.entries]
+        entries += [each.entry for each in self.decisions[:1] if self.chosen not in self.labels]
+        return compare(entries, self.rounds[0].measures, self.rounds[0].best)
 
     @cached_property
     def scope(self) -> list[Point]:
@@ -98,13 +105,19 @@ def read_story(run: Path, *, private: bool = True) -> Story:
         for each in planning
     }
     decisions = [
-        decision(each.start, of and of.prefix, of.measures if of else {}, private)
+        decision(each.start, of.prefix if of else None, of.measures if of else {}, private)
         for each in reversed(readings)
         if isinstance(each.start.inputs, ChoiceInputs)
         for of in [rounds.get(each.start.inputs.parent.run_id)]
     ]
     doubts = [doubt for each in readings for doubt in _doubts(each, readings, places, private)]
-    return Story([*rounds.values()], decisions, [r.replay for r in readings], asked.replay, doubts)
+    return Story(
+        [*rounds.values()],
+        decisions,
+        [r.replay for r in readings],
+        asked.replay,
+        list(dict.fromkeys(doubts)),
+    )
 
 
 def _no_plans(run: Reading) -> str:
@@ -144,3 +157,11 @@ def _doubts(
         yield Doubt("bad", text, tuple(details))
     elif found.status != "verified":
         yield Doubt("warn", f"{log} is incomplete.", tuple(details))
+    if not (link := run.start.parent):
+        return
+    if not (parent := next((each for each in family if each.start.run_id == link.run_id), None)):
+        text = f"Run {link.run_id} is missing, so this page may not show the whole thread."
+        yield Doubt("warn", text)
+    elif parent.events and (wrong := misfit(run.start, parent.events, parent.replay.digest)):
+        text = f"{log} does not fit the run that it follows from. Do not rely on this page."
+        yield Doubt("bad", text, (f"Run {link.run_id} {wrong}.",))

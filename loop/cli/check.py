@@ -49,7 +49,7 @@ def check(
         candidates = admit(plans, rules)
         verdict = judge(candidates, rules)
     if not as_json:
-        show_check(candidates, verdict, rules)
+        show_check(candidates, verdict, rules, review)
     else:
         say_json(verdict)
         if not rules.request:

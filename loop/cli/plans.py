@@ -15,6 +15,7 @@ from loop.cli.screens import (
     show_verdict,
     spent,
 )
+from loop.records.choice import Choice
 from loop.records.facts import written
 from loop.records.result import Result
 from loop.records.text import counted, quoted
@@ -41,10 +42,14 @@ def show_plans(run: Overview, result: Result) -> None:
         paragraph(f"- {remedy}")
     verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"
     how = f"after {counted(result.attempts, 'attempt')} with {result.model}: {spent(result.usage)}"
-    say(f"{verb} {how if result.attempts else 'and no model was asked'}.", fg=colour, bold=True)
+    say(
+        f"{verb} {how}." if result.attempts else f"{verb}. No model was asked.",
+        fg=colour,
+        bold=True,
+    )
 
 
-def show_decision(decision: Decision, supersedes: str | None) -> None:
+def show_decision(decision: Decision, choice: Choice) -> None:
     """A recorded choice."""
     paragraph(f"Chosen: {decision.plan}", bold=True)
     show_sections(
@@ -57,8 +62,12 @@ def show_decision(decision: Decision, supersedes: str | None) -> None:
     )
     if decision.forced:
         paragraph(decision.forced, fg="red", bold=True)
-    if supersedes:
-        say(f"It supersedes the choice {supersedes}, which stays on record.")
+    if choice.supersedes:
+        say(f"It supersedes the choice {choice.supersedes}, which stays on record.")
+    if choice.task is not None:
+        say(f"It is task {choice.task} on the board.")
+    if choice.lesson is not None:
+        say(f"Its reason is lesson {choice.lesson}.")
 
 
 def _show_lineage(lineage: Lineage, has_parent: bool) -> None:
@@ -134,6 +143,6 @@ def _show_set_aside(run: Overview) -> None:
     for draft in drafts[-_REJECTED:]:
         which = f"{quoted(draft.title)} (attempt {draft.attempt})"
         why = "" if draft.mended else " ".join(draft.reasons[:1])
-        paragraph(f"{'First draft of' if draft.mended else 'Rejected'} {which}. {draft.fate} {why}")
+        paragraph(f"{draft.number}. Rejected {which}. {draft.fate} {why}")
     if drafts:
         say()

@@ -23,7 +23,7 @@ _ROWS = 50
 
 
 def show_check(
-    candidates: Sequence[Candidate], verdict: Verdict, rules: Rules, review: str = "off"
+    candidates: Sequence[Candidate], verdict: Verdict, rules: Rules, review: str
 ) -> None:
     """The screen of `check`."""
     measures = rules.request.measures if rules.request else {}
@@ -60,7 +60,7 @@ def show_comparison(table: Comparison | None) -> None:
 
 def show_scope(points: Sequence[Point]) -> None:
     """What was checked and by what, and then what nothing checked."""
-    checked = [f"{point.text} [{point.by}]" for point in points if point.by != "nothing"]
+    checked = [f"{point.text} [{point.how}]" for point in points if point.by != "nothing"]
     unchecked = [point.text for point in points if point.by == "nothing"]
     show_sections({"Checked": checked, "Not checked": unchecked}, "")
     if points:
@@ -79,8 +79,11 @@ def show_verdict(verdict: Verdict) -> None:
     if closest := verdict.closest:
         _show_distances(verdict)
         say(f"Closest pair: {_named(closest)}, {closest.distance:.2f} apart.")
-    for pair in [pair for pair in verdict.pairs if pair.decided_by][:_LINES]:
-        say(f"Different by the policy: {_named(pair)}, in {joined(map(spaced, pair.decided_by))}.")
+    for names in dict.fromkeys(tuple(pair.decided_by) for pair in verdict.pairs if pair.decided_by):
+        pairs = (f"{p.a + 1} and {p.b + 1}" for p in verdict.pairs if tuple(p.decided_by) == names)
+        paragraph(
+            f"Different by the policy, in {joined(map(spaced, names))}: plans {listed(pairs)}."
+        )
     if changes := dict.fromkeys(f"{m.kind} {m.from_} -> {m.to}" for m in verdict.mapped):
         paragraph(f"Mapped: {listed(changes)}.")
     findings = sorted(verdict.findings, key=lambda finding: not finding.is_error)

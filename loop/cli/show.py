@@ -4,12 +4,18 @@ from pathlib import Path
 
 import click
 
+from loop.audit.decision import decision
 from loop.audit.overview import overview
 from loop.audit.reading import read_run
+from loop.audit.thread import sibling
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
-from loop.cli.plans import show_plans
+from loop.cli.plans import show_decision, show_plans
+from loop.log.chain import read_start
+from loop.log.events import Started
 from loop.log.folder import find_run, read_result
+from loop.records.choice import Choice
+from loop.records.inputs import PlanInputs
 
 
 @click.command()
@@ -28,7 +34,18 @@ def show_run(run: Path, as_json: bool) -> None:
         say_json(result)
         return
     reading = read_run(run)
-    show_plans(overview(reading), reading.result or result)
+    if isinstance(result, Choice) and reading.start.job == "choose":
+        _show_choice(run, reading.start, result)
+    elif reading.result and isinstance(reading.start.inputs, PlanInputs):
+        show_plans(overview(reading), reading.result)
     say(f"Log: {result.path}\nDigest: {result.digest}")
     if reading.replay.status != "verified":
         note(f"Warning: the log is {reading.replay.status}. {reading.replay.difference}")
+
+
+def _show_choice(run: Path, start: Started, choice: Choice) -> None:
+    """The units of its totals are in the request, which only the chosen plan's run has."""
+    parent = sibling(run, choice.parent.run_id)
+    inputs = parent and read_start(parent).inputs
+    measures = inputs.request.measures if isinstance(inputs, PlanInputs) else {}
+    show_decision(decision(start, None, measures), choice)

@@ -16,38 +16,42 @@ SUPPLIERS = {  # name, price, tooling, days, most
     "dunn": ("Dunn & Sons", 24.25, 1500, 21, 5000),
     "elm": ("Elm Works", 24, 2000, 45, 4000),
 }
-NOTES = "Call with Corvo, 3 May. We can cast all five thousand. We need a 30% deposit."
+OFFER = "We can cast 5,000 at $20 each in 55 days, with $6,000 for tooling."
+
+
+def supplier(key):
+    name, price, tooling, days, most = SUPPLIERS[key]
+    facts = {"price": price, "tooling": tooling, "days": days, "max_quantity": most}
+    housings = {"id": "housings", "description": "Casts pump housings.", "facts": facts}
+    if key != "corvo":
+        return {"id": key, "name": name, "capabilities": [housings]}
+    return {
+        "id": key,
+        "name": name,
+        "capabilities": [housings | {"source": "call_notes", "quote": OFFER}],
+        "conditions": [{"source": "call_notes", "quote": "a 30% deposit"}],
+    }
+
+
 SOURCING = {
     "goal": "Get 5,000 pump housings to the plant within 60 days.",
     "policy": "sourcing",
     "vocabulary": "procurement",
-    "participants": [
-        {"id": "plant", "name": "Our plant"},
-        *(
-            {
-                "id": key,
-                "name": name,
-                "capabilities": [
-                    {
-                        "id": "housings",
-                        "description": "Casts and machines pump housings.",
-                        "facts": {"price": price, "tooling": fee, "days": days, "max_quantity": most},
-                    }
-                    | ({"source": "call_notes", "quote": "cast all five thousand"} if key == "corvo" else {})
-                ],
-                "conditions": [{"source": "call_notes", "quote": "a 30% deposit"}] * (key == "corvo"),
-            }
-            for key, (name, price, fee, days, most) in SUPPLIERS.items()
-        ),
-    ],
-    "sources": [{"id": "call_notes", "text": NOTES}],
+    "participants": [{"id": "plant", "name": "Our plant"}, *map(supplier, SUPPLIERS)],
+    "sources": [{"id": "call_notes", "text": f"Corvo, 3 May. {OFFER} We need a 30% deposit."}],
     "measures": {
         "housings": {"each": 1, "at_least": 5000},
-        "cost": {"each": "price", "once": "tooling", "at_most": 130000, "unit": "USD", "prefer": "low"},
+        "cost": {
+            "each": "price",
+            "once": "tooling",
+            "at_most": 130000,
+            "unit": "USD",
+            "prefer": "low",
+        },
         "lead_time": {"highest": "days", "at_most": 60, "unit": "days", "prefer": "low"},
     },
     "constraints": ["No supplier is paid in full before inspection."],
-}  # fmt: skip
+}
 
 
 def order(title=None, **amounts):
@@ -69,7 +73,9 @@ def order(title=None, **amounts):
             for key, amount in amounts.items()
         ],
     ) | {
-        "edges": [{"from": k, "type": "supplies", "to": "plant", "what": "housings"} for k in amounts]
+        "edges": [
+            {"from": k, "type": "supplies", "to": "plant", "what": "housings"} for k in amounts
+        ]
     }
 
 
@@ -124,7 +130,16 @@ def thread():
     first = make_run([batch(CHEAP, SPLIT, QUICK)], SOURCING)
     loop.choose(first, 1, by="The buyer", reason="It is the cheapest.")
     planner = PlanLoop(model=ScriptedModel([batch(order(birch=3000, dunn=2000)), batch(BEATEN)]))
-    revised = planner.revise(first, 2, "Sooner, and without Alder.", exclude=["alder"], limits={"lead_time": 35})
+    revised = planner.revise(
+        first, 2, "Sooner, and without Alder.", exclude=["alder"], limits={"lead_time": 35}
+    )
     planner.more(first, 1)
     loop.choose(revised.path, 1, by="The plant manager", reason="The line stops on day 35.")
     return first
+
+
+def forced():
+    """The choice of a plan that is over the limit on cost."""
+    run = sourced()
+    loop.choose(run, 5, by="The buyer", reason="We want spares.", force=True)
+    return run

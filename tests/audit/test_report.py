@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from html import unescape
 from pathlib import Path
 
@@ -12,24 +11,10 @@ from loop import Finding, PlanLoop, PlanLoopError, Reply, Usage
 from loop.board import Board
 from loop.lessons import Lessons
 from loop.log.chain import GENESIS, sha256
-from loop.log.folder import RUNS, run_folders
 from loop.testing import ScriptedModel
 from tests import samples
+from tests.audit.scenes import FirstChoice, make_run
 from tests.samples import GOOD, LESSONS, REPAIR, REQUEST, SHELF, THREE_ATTEMPTS, batch, changed
-
-
-def make_run(replies, request=REQUEST, model=None, **settings):
-    """A run's folder, however the run ends."""
-    with suppress(PlanLoopError, KeyboardInterrupt):
-        PlanLoop(model=model or ScriptedModel(replies), **settings).run(request)
-    return run_folders(RUNS)[-1]
-
-
-class FirstChoice:
-    """Answers the `steps` strategy with the first thing that each schema allows."""
-
-    def complete(self, call):
-        return Reply(json.dumps(call.schema.get("enum", [f"The text of {call.key}."])[0]))
 
 
 def rechain(run, edit):
@@ -65,7 +50,7 @@ def test_plans_come_with_their_evidence(read):
     assert "repairer as provider Repairs. I mend kettles source: survey" in text
     assert "library as supplier shelf asserted" in text
     assert "Details duration days parts fuses 0" in text
-    assert re.search("Not checked: judge for yourself .*nothing Constraint: No fees.", text)
+    assert re.search("Not checked: judge for yourself .*Constraint: No fees.", text)
     assert "Log verified unchanged since it was written" in text
     assert json.loads((run / "result.json").read_bytes())["digest"] in text
 
@@ -174,7 +159,7 @@ def test_a_forged_ending_is_drawn_with_its_flaws(read):
     run = make_run([batch(*GOOD)])
     rechain(run, forge)
     text = read(run)
-    assert "The log Tampered" in text
+    assert "Log tampered" in text
     assert "fly not on record" in text
 
 
@@ -221,7 +206,7 @@ def test_plans_only_holds_nothing_private(read, fate):
     text = read(run, "--plans-only")
     assert "secret" not in Path("page.html").read_text(encoding="utf-8").lower()
     assert "I mend kettles" in text
-    assert "nothing Constraint: number 1" in text
+    assert "Constraint: number 1" in text
 
 
 def test_the_command_names_its_file(cli):

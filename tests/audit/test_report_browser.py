@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from loop import Reply
-from tests.audit.test_report import FirstChoice, make_run
+from tests.audit.scenes import FirstChoice, make_run
 from tests.samples import GOOD, LESSONS, REFERRALS, REQUEST, THREE_ATTEMPTS, batch, changed, plan
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 320, "height": 640}

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from loop.audit.comparison import Comparison
+from loop.audit.decision import Decision
 from loop.audit.overview import Card, Overview
-from loop.audit.story import Decision, Story
+from loop.audit.story import Story
 from loop.audit.words import capital, data_lines, inert, spaced, when
 from loop.records.facts import written
 
 # What is markup anywhere, and what is markup only at the start of a line or in an address.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|:(?=//)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*\[\]<>|#~$]|\b_+|_+\b|&(?=#?\w+;)|^[-+=]|:(?=//)|(?<=www)\.")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
@@ -25,7 +26,7 @@ def _blocks(story: Story) -> Iterator[str]:
     if story.decisions:
         yield "## Decision"
         yield from _decision(story.decisions[0])
-        yield _list(f"Superseded: {each.sentence}" for each in story.decisions[1:])
+        yield from (_text(f"Superseded: {each.sentence}") for each in story.decisions[1:])
     if table := story.comparison:
         yield "## The options side by side"
         yield _comparison(table, story.chosen)
@@ -34,7 +35,7 @@ def _blocks(story: Story) -> Iterator[str]:
         yield from _round(run)
     if points := story.scope:
         yield "## What was checked, and what was not"
-        yield _table(["Point", "Checked by"], ([point.text, point.by] for point in points))
+        yield _table(["What", "Checked"], ([point.text, point.how] for point in points))
     yield "## The record"
     logs = ([run.path.name, run.status, run.digest or "none"] for run in story.replays)
     yield _table(["Run", "Its log", "Digest"], logs)
@@ -42,11 +43,12 @@ def _blocks(story: Story) -> Iterator[str]:
 
 
 def _decision(decision: Decision) -> Iterator[str]:
-    yield f"**{_text(capital(decision.plan))}**, chosen by {_text(decision.by)}, {when(decision.time)}."
+    plan, by = _text(capital(decision.plan)), _text(decision.by)
+    yield f"**{plan}**, chosen by {by}, {when(decision.time)}."
     yield f"> {_text(decision.reason)}"
     yield decision.forced and f"**{_text(decision.forced)}**"
     yield _list(decision.despite)
-    yield _list(f"{capital(name)}: {total}" for name, total in decision.totals)
+    yield _text(" · ".join(f"{name}: {total}" for name, total in decision.totals))
 
 
 def _comparison(table: Comparison, chosen: str | None) -> str:
@@ -69,7 +71,7 @@ def _round(run: Overview) -> Iterator[str]:
     yield f"## {_text(run.lineage.heading)}"
     yield run.lineage.instruction and f"> {_text(run.lineage.instruction)}"
     yield _list(run.lineage.terms)
-    yield _text(f"{end.headline}: {end.gloss}." if end.gloss else f"{end.headline}.")
+    yield _text(end.summary)
     yield from map(_text, (end.why, *end.more))
     yield _list(end.remedies)
     if changes := run.lineage.changes:
@@ -114,4 +116,8 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(_escaped, " ".join(text.split())))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"\\{letter}" for letter in found[0])

@@ -9,9 +9,10 @@ from loop.audit.comparison import Cell, Column
 from loop.audit.story import Story
 from loop.audit.words import capital, data_items, data_text, inert, spaced
 from loop.records.facts import written
+from loop.records.measure import Measure
 
 Value = str | Decimal | int | datetime | None
-Rows = Iterator[list[Value]]
+Rows = Iterator[Sequence[Value]]
 """A sheet, headings first."""
 
 _WIDEST = 60
@@ -65,7 +66,7 @@ def _summary(story: Story) -> Rows:
         yield ["Decision", capital(decision.sentence)]
     for run in story.rounds:
         end, lineage = run.ending, run.lineage
-        told = [lineage.instruction, *lineage.terms, f"{end.headline}: {end.gloss}.", end.why]
+        told = [lineage.instruction, *lineage.terms, end.summary, end.why]
         yield [lineage.heading, "\n".join(filter(None, [*told, *end.more, *end.remedies]))]
         yield from (["Check this", run.remark(finding)] for finding in run.findings)
 
@@ -90,12 +91,16 @@ def _options(story: Story) -> Rows:
 
 def _parts(column: Column) -> Iterator[tuple[str, str]]:
     """The columns that a measure takes, with their headings."""
-    name, unit = capital(column.name), column.measure.unit
-    yield "total", f"{name} ({unit})" if unit else name
+    name = capital(column.name)
+    yield "total", _heading(column.key, column.measure)
     if column.limit:
         yield "room", f"{name}: room left"
     if column.best is not None:
         yield "gap", f"{name}: gap to the best"
+
+
+def _heading(name: str, measure: Measure) -> str:
+    return capital(spaced(name)) + f" ({measure.unit})" * bool(measure.unit)
 
 
 def _number(cell: Cell, part: str) -> Value:
@@ -105,11 +110,13 @@ def _number(cell: Cell, part: str) -> Value:
 
 
 def _choices(story: Story) -> Rows:
-    yield ["Plan", "Title", "Status", "By", "When (UTC)", "Reason", "Chosen despite"]
-    for at, each in enumerate(story.decisions):
-        status = "superseded" if at else "stands"
-        despite = "\n".join(each.despite) or each.forced
-        yield [each.label, each.title, status, each.by, each.time, each.reason, despite]
+    measures = story.rounds[0].measures
+    heads = (_heading(name, each) for name, each in measures.items())
+    yield ["Plan", "Title", "Status", "By", "When (UTC)", "Reason", *heads, "Chosen despite"]
+    for at, (entry, _, by, reason, time, forced, despite) in enumerate(story.decisions):
+        status, totals = "superseded" if at else "stands", map(entry.totals.get, measures)
+        failed = "\n".join([forced, *despite]).strip()
+        yield [entry.label, entry.title, status, by, time, reason, *totals, failed]
 
 
 def _limits(story: Story) -> Rows:
@@ -159,8 +166,8 @@ def _details(story: Story) -> Rows:
 
 
 def _checks(story: Story) -> Rows:
-    yield ["Point", "Checked by"]
-    yield from ([point.text, point.by] for point in story.scope)
+    yield ["What", "Checked"]
+    yield from ([point.text, point.how] for point in story.scope)
 
 
 def _record(story: Story) -> Rows:

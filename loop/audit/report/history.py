@@ -1,6 +1,7 @@
 """A log's events, gathered by attempt."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from loop.audit.ending import fate
 from loop.audit.reading import Reading
 from loop.log.events import Called, Judged, Origin, Replied
 from loop.records.calls import Usage, total
+from loop.records.text import joined
 from loop.records.verdict import Finding
 
 
@@ -81,6 +83,19 @@ def attempts(reading: Reading) -> dict[int, Attempt]:
                     for at, origin in enumerate(event.plans)
                 ]
     return dict(found)
+
+
+def grouped(findings: Iterable[Finding]) -> list[tuple[Finding, str]]:
+    """Each message once, errors first, with all that it is about: 'Plans 1 and 2; 1 and 3'."""
+    alike: dict[str, list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: not finding.is_error):
+        alike[finding.message].append(finding)
+    return [(same[0], _about([each.plans for each in same if each.plans])) for same in alike.values()]
+
+
+def _about(groups: list[list[int]]) -> str:
+    named = "; ".join(joined(index + 1 for index in group) for group in groups)
+    return named and f"Plan{'s' * (sum(map(len, groups)) > 1)} {named}"
 
 
 def _fate(judged: Judged, at: int) -> str:

@@ -11,7 +11,7 @@ from loop.audit import words
 from loop.audit.ending import set_aside
 from loop.audit.reading import Reading
 from loop.audit.report.diagram import panels
-from loop.audit.report.history import attempts
+from loop.audit.report.history import attempts, grouped
 from loop.audit.report.plot import plots
 from loop.audit.story import Story
 from loop.records.calls import Usage
@@ -75,6 +75,7 @@ def _environment() -> Environment:
         "panels": panels,
         "plots": plots,
         "attempts": attempts,
+        "grouped": grouped,
         "set_aside": set_aside,
         "percent": "{:.0%}".format,
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
