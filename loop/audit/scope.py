@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 from loop.audit.words import spaced
 from loop.checks.coverage import coverage
 from loop.checks.rules import Rules
-from loop.checks.totals import BOUNDS
-from loop.records.facts import written
+from loop.records.facts import BOUNDS, written
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
 from loop.records.text import joined, listed
