@@ -90,7 +90,9 @@ def grouped(findings: Iterable[Finding]) -> list[tuple[Finding, str]]:
     alike: dict[str, list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: not finding.is_error):
         alike[finding.message].append(finding)
-    return [(same[0], _about([each.plans for each in same if each.plans])) for same in alike.values()]
+    return [
+        (same[0], _about([each.plans for each in same if each.plans])) for same in alike.values()
+    ]
 
 
 def _about(groups: list[list[int]]) -> str:
