@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from loop.checks.disguise.arrangement import Arrangement, arrangement
-from loop.checks.disguise.evidence import Evidence
+from loop.checks.disguise.comparison import Evidence
 from loop.checks.limits import Taken
 from loop.checks.rules import Rules
 from loop.checks.totals import amounts
@@ -48,5 +48,5 @@ def as_valid(candidate: Candidate, rules: Rules) -> ValidCandidate:
         findings=candidate.findings,
         mapped=candidate.mapped,
         markers=markers(plan, rules.vocabulary.symmetric, rules.policy.extra_markers),
-        arrangement=arrangement(plan, rules.vocabulary),
+        arrangement=arrangement(plan, rules),
     )

@@ -7,6 +7,7 @@ from typing import Self
 from loop.checks.claims.record import Record
 from loop.checks.totals import Cited, Offer, offers
 from loop.errors import InputError
+from loop.records.languages import language_code
 from loop.records.plan import Plan
 from loop.records.policy import Policy
 from loop.records.request import Capability, LoadedRequest, Participant
@@ -57,6 +58,11 @@ class Rules:
     def needed(self) -> int:
         """How many plans a batch must have."""
         return (self.request and self.request.plans) or self.policy.min_candidates
+
+    @cached_property
+    def language(self) -> str:
+        """The code of the language that plans are written in."""
+        return language_code(self.request and self.request.language)
 
     @property
     def earlier(self) -> list[Plan]:

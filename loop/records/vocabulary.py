@@ -9,8 +9,7 @@ from pydantic import Field
 from loop.records.base import InputModel, Several, Text
 from loop.records.data import Place
 from loop.records.forms import form
-from loop.records.languages import stem
-from loop.records.text import is_unspaced, quoted, suggestion
+from loop.records.text import quoted, suggestion
 
 Kind = Literal["operator", "role", "edge", "action"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -137,14 +136,13 @@ class Vocabulary(InputModel):
         return frozenset(name for name, edge in self.edges.items() if edge.symmetric)
 
     @cached_property
-    def telling(self) -> dict[str, tuple[set[str], set[str]]]:
-        """For each action that makes a plan another plan: its stems, and its unspaced words."""
-        found = {}
-        for name, action in self.actions.items():
-            if action.telling:
-                names = {name, *action.synonyms}
-                unspaced = set(filter(is_unspaced, names))
-                found[name] = set(map(stem, names - unspaced)), unspaced
+    def telling(self) -> dict[str, tuple[list[str], list[str]]]:
+        """For each telling action: its own words, and those of the operators that rest on it."""
+        found = {n: ([n, *a.synonyms], list[str]()) for n, a in self.actions.items() if a.telling}
+        for name, operator in self.operators.items():
+            for move in operator.outline.stages if operator.outline else []:
+                if move.action in found:
+                    found[move.action][1].extend([name, *operator.synonyms])
         return found
 
     @cached_property

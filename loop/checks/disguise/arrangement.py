@@ -1,19 +1,13 @@
 """What is left of a plan without its labels: the parts that a generator cannot rename."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
+from itertools import product
 
-from loop.records.languages import stem
+from loop.checks.disguise.wording import content, is_english, named, telling_words
+from loop.checks.rules import Rules
 from loop.records.plan import Plan, Stage
 from loop.records.text import words
-from loop.records.vocabulary import Vocabulary
-
-_FILLER = frozenset(
-    words(
-        "a an and are as at be by each every for from has have in into is it its of on or out s so "
-        "that the their them then they this to up what which who with"
-    )
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +21,16 @@ class Arrangement:
     """Who acts at each stage. Empty unless every stage says."""
     sentences: tuple[frozenset[str], ...]
     """The content words of each stage."""
+    verbatim: tuple[Collection[str], ...]
+    """Its words in order. To rules version 1, the same content words were the same sentence."""
     wording: frozenset[str]
-    telling_labels: frozenset[str]
-    """The vocabulary's telling actions that a stage is labelled with."""
-    telling_words: frozenset[str]
-    """Those that a stage's sentence names."""
+    is_english: bool
+    telling: Mapping[str, frozenset[str]]
+    """The vocabulary's telling actions that stages are labelled with, and those stages' words."""
+    hinted: frozenset[str]
+    """The telling actions that a stage's sentence names."""
+    cited_for: frozenset[str]
+    """Those that a cited capability is for, by its id or its opening words."""
 
     @property
     def outline(self) -> frozenset[Hashable]:
@@ -40,39 +39,46 @@ class Arrangement:
         return frozenset([*self.cast, *self.uses, *self.links, *turns, self.actors])
 
 
-def arrangement(plan: Plan, vocabulary: Vocabulary) -> Arrangement:
+def arrangement(plan: Plan, rules: Rules) -> Arrangement:
     """The arrangement of a plan whose labels are mapped."""
     actors = tuple(_actor(plan, stage) for stage in plan.stages)
-    sentences = tuple(
-        frozenset(stem(word) for word in words(stage.description) if word not in _FILLER)
-        for stage in plan.stages
-    )
+    sentences = tuple(content(stage.description, rules) for stage in plan.stages)
     wording = frozenset[str]().union(*sentences)
     text = " ".join(stage.description for stage in plan.stages)
-    labelled = {stage.action for stage in plan.stages} & vocabulary.telling.keys()
-    worded = {
-        action
-        for action, (stems, unspaced) in vocabulary.telling.items()
-        if stems & wording or any(word in text for word in unspaced)
-    }
+    cues = telling_words(rules)
+    telling: dict[str, frozenset[str]] = {}
+    for stage, said in zip(plan.stages, sentences, strict=True):
+        if stage.action in cues:
+            telling[stage.action] = said | telling.get(stage.action, frozenset())
+    headings = " ".join(_heading(rules, *cited) for cited in plan.cited)
     return Arrangement(
         cast=frozenset(role.participant for role in plan.roles),
-        uses=frozenset((r.participant, name) for r in plan.roles for name in r.capabilities),
+        uses=frozenset(plan.cited),
         links=frozenset(
             frozenset((a, b))
-            for edge in plan.edges
-            for a in plan.holders(edge.from_)
-            for b in plan.holders(edge.to)
+            for source, target in {(edge.from_, edge.to) for edge in plan.edges}
+            for a, b in product(plan.holders(source), plan.holders(target))
             if a != b
         ),
         actors=actors if all(actors) else (),
         sentences=sentences,
+        verbatim=tuple(words(s.description) for s in plan.stages)
+        if rules.version >= 2
+        else sentences,
         wording=wording,
-        telling_labels=frozenset(labelled),
-        telling_words=frozenset(worded),
+        is_english=is_english(text, rules),
+        telling=telling,
+        hinted=named(cues, text, wording),
+        cited_for=named(cues, headings, content(headings, rules)),
     )
 
 
 def _actor(plan: Plan, stage: Stage) -> str:
     holders = plan.holders(stage.by)
     return holders[0] if len(holders) == 1 else ""
+
+
+def _heading(rules: Rules, participant: str, name: str) -> str:
+    capability = rules.record.get(participant, {}).get(name)
+    opening = capability.description.split()[:1] if capability else []
+    return " ".join([*words(name)[-1:], *opening])[:80]

@@ -1,189 +1,164 @@
-"""Are two plans one arrangement under different labels?
+"""Are two plans one arrangement under different labels? The rules, in the order that they apply.
 
 A copy either keeps its sentences, and then every stage has a twin, or rewrites them, and then
 the same people use the same capabilities in the same order. A real alternative swaps a
 participant or a capability, or keeps some stages word for word and changes another.
-`docs/method.md` gives the rules as a table, and what they achieve.
+A rule that returns None leaves the pair to the next. `docs/method.md` says what they achieve.
 """
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
-from enum import IntEnum
-from functools import lru_cache
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from statistics import fmean, median
 
-from loop.checks.disguise.arrangement import Arrangement
-from loop.records.text import listed
+from loop.checks.disguise.comparison import (
+    DIFFERENT,
+    ECHO,
+    FIRM,
+    RELATED,
+    TWIN,
+    Comparison,
+    Evidence,
+    copy,
+)
 
-# Shares of a stage's words that its best match in the other plan repeats.
-INTACT = 0.85
-TWIN = 0.7
-ECHO = 0.5
+Rule = Callable[[Comparison], Evidence | None]
 
-RELATED = 0.3
-"""The share of a whole plan's words that a loose paraphrase keeps."""
-FEWEST_WORDS = 8
-"""Plans with fewer distinct words can match by chance."""
-FIRM = 5
-"""Shared participants and capabilities. Fewer are what any plan for a small cast would have."""
 LARGE_CAST = 4
+LONG_ORDER = 5
+"""So many turns in the same order make up for one participant or capability."""
+TRACE = 0.05
+"""The share of a whole plan's words that even a free rewriting keeps."""
+MOSTLY = 0.6
+"""The share of its words that a typical stage keeps under a light rewording."""
 
 
-class Strength(IntEnum):
-    NONE = 0
-    UNDECIDED = 1
-    COPY = 2
+def an_actor_is_missing(pair: Comparison) -> Evidence | None:
+    """Someone who acts in the core is not in the other plan."""
+    idle = pair.core.actors and pair.missing.isdisjoint(pair.core.actors)
+    return DIFFERENT if pair.missing and not idle else None
 
 
-class Evidence(NamedTuple):
-    """How sure it is that two plans are one, and on what ground."""
-
-    strength: Strength
-    ground: Literal["twins", "wording", "order", "links"] = "links"
-
-
-_NONE = Evidence(Strength.NONE)
+def every_word_is_kept(pair: Comparison) -> Evidence | None:
+    """Only labels, citations or padding are new, unless the parts have changed hands."""
+    if pair.worst == 1 and (not pair.swapped or pair.in_order):
+        return copy("twins") if pair.same_hands else DIFFERENT
+    return None
 
 
-def weigh(a: Arrangement, b: Arrangement) -> Evidence:
-    """The evidence that either plan is the other with padding and new labels."""
-    if a.cast.isdisjoint(b.cast):
-        return _NONE
-    found = max(_within(a, b), _within(b, a), key=lambda e: (e.strength, e.ground == "twins"))
-    if found.strength and (_tells(a, b, found) or _tells(b, a, found)):
-        return Evidence(Strength(found.strength - 1), found.ground)
-    return found
+def both_are_padded(pair: Comparison) -> Evidence | None:
+    """Most stages are kept word for word, and each plan adds others in different places."""
+    if pair.swapped or not pair.shares:
+        return None
+    return copy("twins") if pair.padded_apart(pair.core.sentences, pair.other.sentences) else None
 
 
-def explain(evidence: Evidence, a: Arrangement, b: Arrangement) -> str:
-    """The evidence in words."""
-    cast = []
-    for who in sorted(a.cast & b.cast):
-        cited = sorted(name for user, name in a.uses & b.uses if user == who)
-        cast.append(f"{who} ({listed(cited, 3)})" if cited else who)
-    order = min(a.actors, b.actors, key=len)
-    ground = {
-        "twins": "each stage of one is repeated in the other, in much the same words",
-        "wording": "their stages are worded alike",
-        "order": f"they act in much the same order ({listed(order, 8)})",
-        "links": "the same ones are linked",
-    }[evidence.ground]
-    extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only pads it" if a.cast ^ b.cast else ""
-    return f"both use {listed(cast, 6)}, and {ground}{extras}"
+def every_stage_has_a_twin(pair: Comparison) -> Evidence | None:
+    """Each stage is repeated in much the same words, in any order, split or not."""
+    twins = pair.worst >= TWIN and not pair.edited and not pair.swapped and pair.same_hands
+    return copy("twins") if twins else None
 
 
-def _within(core: Arrangement, other: Arrangement) -> Evidence:
-    """The evidence that `other` holds all of `core`, so that whatever it adds is padding."""
-    missing = core.cast - other.cast
-    if missing and not (core.actors and missing.isdisjoint(core.actors)):
-        return _NONE
-    cast = core.cast - missing
-    changed = [use for use in core.uses ^ other.uses if use[0] in cast]
-    swapped = bool(missing and other.cast - cast) or not (
-        core.uses.isdisjoint(changed) or other.uses.isdisjoint(changed)
-    )
-    same_uses = not changed and not swapped
-    firm = same_uses and len(cast) + len(core.uses & other.uses) >= FIRM
-
-    overlap = len(core.wording & other.wording) / max(len(core.wording), 1)
-    shares = _shares(core, other) if overlap >= ECHO else []
-    worst = min(shares, default=0.0)
-    if worst == 1 and (not swapped or _in_order(core.actors, other.actors)):
-        return Evidence(Strength.COPY, "twins") if _same_hands(core, other) else _NONE
-    if shares and not swapped and _both_padded(core, other):
-        return Evidence(Strength.COPY, "twins")
-    edited = bool(shares) and _is_edited(core, other, worst)
-    if not edited and not swapped and worst >= TWIN and _same_hands(core, other):
-        return Evidence(Strength.COPY, "twins")
-    if firm and _in_order(core.actors, other.actors):
-        doubt = (edited and worst < TWIN) or not _order_tells(core, other)
-        return Evidence(Strength.UNDECIDED if doubt else Strength.COPY, "order")
-    alike = core.cast == other.cast and core.links == other.links
-    if edited:
-        slight = worst >= TWIN or (alike and core.actors == other.actors)
-        return Evidence(Strength.UNDECIDED, "wording") if same_uses and slight else _NONE
-    if worst >= ECHO and not swapped and _same_hands(core, other):
-        return Evidence(Strength.COPY if firm else Strength.UNDECIDED, "wording")
-    if firm and core.links <= other.links and _nearly_in_order(core.actors, other.actors):
-        # Even paraphrase leaves some words in every stage; a new mechanism has a stage with none.
-        paraphrased = overlap >= RELATED and not (shares and worst < RELATED)
-        return Evidence(Strength.COPY if paraphrased else Strength.UNDECIDED, "order")
-    if not (core.actors and other.actors):
-        if same_uses and core.cast == other.cast and core.links <= other.links:
-            large = firm and len(cast) >= LARGE_CAST
-            return Evidence(Strength.COPY if large else Strength.UNDECIDED, "links")
-    elif alike and core.actors == other.actors:
-        return Evidence(Strength.UNDECIDED, "order")
-    elif alike and same_uses and overlap >= RELATED and sorted(core.actors) == sorted(other.actors):
-        return Evidence(Strength.UNDECIDED, "wording")
-    return _NONE
+def same_order(pair: Comparison) -> Evidence | None:
+    """Enough of the same participants, with the same capabilities, take the same turns."""
+    size = pair.size + (len(pair.core.actors) >= LONG_ORDER)
+    if not (pair.same_uses and size >= FIRM and pair.in_order):
+        return None
+    # Working a bystander into a sentence changes more of it than new labels do.
+    least = RELATED if pair.newcomers else ECHO if pair.firm else TWIN
+    # A few turns are found among many by chance, and then the wording is only half alike.
+    turns, among = len(pair.core.actors), len(pair.other.actors)
+    by_chance = turns < LONG_ORDER and among - turns > 2 and pair.overlap >= RELATED
+    return copy("order", sure=pair.order_tells and not (by_chance or _has_a_new_stage(pair, least)))
 
 
-def _order_tells(core: Arrangement, other: Arrangement) -> bool:
-    """One actor alone has no order, and a newcomer who acts twice is no bystander."""
-    newcomers = other.cast - core.cast
-    return len(set(core.actors)) > 1 and all(other.actors.count(who) < 2 for who in newcomers)
+def both_are_padded_and_reworded(pair: Comparison) -> Evidence | None:
+    """As `both_are_padded`, where stages match by their actor and a part of their words."""
+    same_actors = set(pair.core.actors) == set(pair.other.actors) - pair.newcomers
+    if not (pair.firm and same_actors and pair.order_tells):
+        return None
+    ours = range(len(pair.core.sentences))
+    # Any two plans may open with padding of their own, so the first stage need not match.
+    return copy("order") if pair.padded_apart(ours, list(_echoed(pair)), start=1) else None
 
 
-def _both_padded(core: Arrangement, other: Arrangement) -> bool:
-    """Whether most stages are kept word for word, and each plan's others are in other places."""
-    blocks = SequenceMatcher(None, core.sentences, other.sentences, autojunk=False).get_opcodes()
-    kept = sum(end - start for tag, start, end, _, _ in blocks if tag == "equal")
-    return kept >= max(3, len(core.sentences) / 2) and all(
-        block[0] != "replace" for block in blocks
-    )
+def one_stage_is_edited(pair: Comparison) -> Evidence | None:
+    """Some stages are kept and another is changed: a real alternative, unless that is slight."""
+    if not pair.edited:
+        return None
+    slight = pair.worst >= TWIN or (pair.same_frame and pair.core.actors == pair.other.actors)
+    return copy("wording", sure=False) if pair.same_uses and slight else DIFFERENT
 
 
-def _tells(one: Arrangement, other: Arrangement, evidence: Evidence) -> bool:
-    """Whether `one` has a telling action that `other` lacks, as teaching is to repairing.
-
-    A label is cheap, so it counts only if the plan's words bear it out or, where the sentences
-    differ anyway, if a second telling label goes with it.
-    """
-    own = one.telling_labels - other.telling_labels - other.telling_words
-    return bool(own & one.telling_words) or (len(own) > 1 and evidence.ground != "twins")
+def every_stage_is_reworded(pair: Comparison) -> Evidence | None:
+    """Each stage keeps half of its words. In a small cast that is sure only if none stands out."""
+    if pair.worst < ECHO or pair.swapped or not pair.same_hands:
+        return None
+    evenly = pair.same_uses and not pair.kept and fmean(pair.shares) >= MOSTLY
+    return copy("wording", sure=pair.firm or evenly)
 
 
-def _shares(core: Arrangement, other: Arrangement) -> list[float]:
-    """How much of each stage its best match repeats."""
-    if len(core.wording) < FEWEST_WORDS:
-        return []
-    # Two neighbouring stages count as one, since a copy may split a stage.
-    matches = [a | b for a, b in pairwise(other.sentences)] or other.sentences
-    return [
-        max(len(stage & match) for match in matches) / len(stage)
-        for stage in core.sentences
-        if stage
-    ]
+def one_stage_is_moved(pair: Comparison) -> Evidence | None:
+    """As `same_order` but for one stage, where the same participants are still linked."""
+    if not (pair.firm and pair.core.links <= pair.other.links and pair.nearly_in_order):
+        return None
+    least = RELATED if pair.has_new_link else TRACE
+    # Even paraphrase leaves some words in every stage; a new mechanism has a stage with none.
+    alike = pair.worst >= RELATED if pair.shares else pair.overlap >= least
+    return copy("order", sure=alike and (pair.order_tells or pair.overlap >= RELATED))
 
 
-def _is_edited(core: Arrangement, other: Arrangement, worst: float) -> bool:
-    """Whether some stages are kept word for word and another is changed: the mark of an edit."""
-    kept = sum(stage in other.sentences for stage in core.sentences if stage)
-    return (kept * 3 >= len(core.sentences) and worst < INTACT) or (kept > 0 and worst < RELATED)
+def same_links(pair: Comparison) -> Evidence | None:
+    """Where stages do not say who acts, only the cast, the capabilities and the links are left."""
+    if pair.core.actors and pair.other.actors:
+        return None
+    if pair.same_uses and pair.core.cast == pair.other.cast and pair.core.links <= pair.other.links:
+        return copy("links", sure=pair.firm and len(pair.cast) >= LARGE_CAST)
+    return DIFFERENT
 
 
-def _same_hands(core: Arrangement, other: Arrangement) -> bool:
-    """Whether some stage's nearest match has the same actor; if none has, the parts are swapped."""
-    if not (core.actors and other.actors):
-        return True
-    theirs = list(zip(other.sentences, other.actors, strict=True))
-    return any(
-        actor == max(theirs, key=lambda match: len(stage & match[0]))[1]
-        for stage, actor in zip(core.sentences, core.actors, strict=True)
-        if stage
-    )
+def same_frame_and_order(pair: Comparison) -> Evidence | None:
+    """A small cast, or other citations, with the same links and turns."""
+    same = pair.same_frame and pair.core.actors == pair.other.actors
+    return copy("order", sure=False) if same else None
 
 
-@lru_cache(maxsize=10_000)
-def _nearly_in_order(core: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Whether the order holds but for one stage, which a copy may move or give to another."""
-    return len(core) > 4 and any(
-        _in_order(core[:i] + core[i + 1 :], other) for i in range(len(core))
-    )
+def same_turns_shuffled(pair: Comparison) -> Evidence | None:
+    """The same links and capabilities, like wording, and the same turns in another order."""
+    shuffled = sorted(pair.core.actors) == sorted(pair.other.actors) and pair.overlap >= RELATED
+    return copy("wording", sure=False) if shuffled and pair.same_frame and pair.same_uses else None
 
 
-def _in_order(core: Sequence[str], other: Sequence[str]) -> bool:
-    rest = iter(other)
-    return len(core) >= 3 and all(actor in rest for actor in core)
+RULES: list[Rule] = [
+    an_actor_is_missing,
+    every_word_is_kept,
+    both_are_padded,
+    every_stage_has_a_twin,
+    same_order,
+    both_are_padded_and_reworded,
+    one_stage_is_edited,
+    every_stage_is_reworded,
+    one_stage_is_moved,
+    same_links,
+    same_frame_and_order,
+    same_turns_shuffled,
+]
+
+
+def _has_a_new_stage(pair: Comparison, least: float) -> bool:
+    """Whether one stage repeats less than `least`, among stages that are kept or nearly so."""
+    if not pair.shares or pair.worst >= least:
+        return False
+    is_edit = pair.kept * 3 >= len(pair.core.sentences)
+    return is_edit or (pair.worst < RELATED and median(pair.shares) >= TWIN)
+
+
+def _echoed(pair: Comparison) -> Iterator[int | None]:
+    """For each of the other's stages, the core's stage by the same actor that it echoes."""
+    ours = list(enumerate(zip(pair.core.sentences, pair.core.actors, strict=True)))
+    for theirs, who in zip(pair.other.sentences, pair.other.actors, strict=True):
+        shares = [
+            (len(stage & theirs) / len(stage), at)
+            for at, (stage, actor) in ours
+            if stage and actor == who
+        ]
+        share, at = max(shares, default=(0, 0))
+        yield at if share >= RELATED else None
