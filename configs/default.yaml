@@ -11,3 +11,4 @@ extra_markers: []       # uses (who uses which capability), link (who gives to w
 claims: warn            # a figure, credential or party that is not on record: off, warn or error
 decisive_facets: []     # plans that differ on one of these are different, whatever their distance
 require_capability: true   # fail a plan in which nobody uses any capability
+facets_need_evidence: true   # a facet decides only if the stages bear it out

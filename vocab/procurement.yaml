@@ -285,3 +285,14 @@ actions:
 facets:
   origin: [stock, production, purchase, loan]
   transport: [road, rail, sea, air]
+
+# Words by which a plan bears out a value, besides the value itself.
+facet_words:
+  stock: [inventory, warehouse, shelf, on hand, stockpile, consignment]
+  production: [produce, make, made, manufacture, build, built, cast, machine, fabricate, factory]
+  purchase: [buy, bought, order, procure, sell, sold]
+  loan: [borrow, lend, lent, rent, rental, hire, lease]
+  road: [truck, lorry, van, drive, driver, haulier, trailer, courier, highway, motorway]
+  rail: [train, railway, railroad, railcar, wagon, railhead]
+  sea: [ocean, vessel, by ship, a ship, container ship, boat, ferry, barge, port, sail, maritime]
+  air: [fly, flew, flown, flight, plane, aircraft, airline, airfreight, airport, airlift]

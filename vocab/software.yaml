@@ -240,3 +240,10 @@ actions:
 facets:
   duration: [hours, days, weeks, months]
   downtime: [none, minutes, hours]
+
+# Words by which a plan bears out a value, besides the value itself.
+facet_words:
+  hours: [hourly, morning, afternoon, evening, overnight]
+  days: [daily, weekend]
+  weeks: [weekly, fortnight]
+  months: [monthly, quarter, season, year]

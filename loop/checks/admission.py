@@ -17,7 +17,9 @@ from loop.records.text import quoted
 from loop.records.verdict import Finding, has_error
 
 MAX_PARTS = 2000
-"""Roles, edges and stages in one plan; comparing stages takes time with their square."""
+"""Roles, edges and stages in one plan."""
+MAX_STAGES = 100
+"""Comparing two plans takes time with the square of their stages. Rules version 1 had no limit."""
 
 
 def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
@@ -35,6 +37,9 @@ def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
         return Candidate(raw, None, [_schema("wrong_shape", fault) for fault in faults[:8]])
     if len(given.roles) + len(given.edges) + len(given.stages) > MAX_PARTS:
         message = f"The plan has over {MAX_PARTS:,} roles, edges and stages. Use far fewer."
+        return Candidate(raw, None, [_schema("too_large", message)])
+    if len(given.stages) > MAX_STAGES and rules.version >= 2:
+        message = f"The plan has {len(given.stages):,} stages. Use at most {MAX_STAGES}."
         return Candidate(raw, None, [_schema("too_large", message)])
     mapper = Mapper(rules, spellings)
     plan = mapper.apply(given)

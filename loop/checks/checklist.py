@@ -11,6 +11,7 @@ from loop.checks.coherence import coherence
 from loop.checks.details import details
 from loop.checks.disguise.check import disguise
 from loop.checks.distance import decided_by, distance
+from loop.checks.facets import unproven_facets
 from loop.checks.grounding import constraints, grounding, substance
 from loop.checks.limits import limits
 from loop.checks.operators import operators
@@ -51,4 +52,7 @@ def check_pair(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | 
     """What is wrong with having both plans, unless the policy counts them as different anyway."""
     if decided_by(a, b, rules):
         return None
-    return next(filter(None, (check(a, b, rules) for check in PAIR_CHECKS)), None)
+    found = next(filter(None, (check(a, b, rules) for check in PAIR_CHECKS)), None)
+    if found and (advice := unproven_facets(a, b, rules)):
+        return found.model_copy(update={"message": found.message + advice})
+    return found

@@ -1,7 +1,9 @@
 """Are two plans far enough apart, by their markers or by what the policy lets decide?"""
 
 from loop.checks.candidate import ValidCandidate
+from loop.checks.facets import deciding_facets
 from loop.checks.rules import Rules
+from loop.checks.suppliers import other_suppliers
 from loop.checks.trade_off import trade_off
 from loop.records.markers import jaccard_distance
 from loop.records.policy import Policy
@@ -30,11 +32,12 @@ def is_close(apart: float, policy: Policy) -> bool:
 
 
 def decided_by(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> list[str]:
-    """The decisive facets that both plans state, and differ on, or else their trade-off."""
-    ours, theirs = a.plan.facets, b.plan.facets
-    stated = (name for name in rules.policy.decisive_facets if name in ours and name in theirs)
-    facets = [name for name in stated if ours[name] != theirs[name]]
-    return facets or trade_off(a.taken, b.taken, rules)
+    """What makes two plans different whatever their distance: facets, a trade-off or suppliers."""
+    return (
+        deciding_facets(a, b, rules)
+        or trade_off(a.taken, b.taken, rules)
+        or other_suppliers(a, b, rules)
+    )
 
 
 def pair_report(i: int, j: int, a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Pair:

@@ -1,7 +1,8 @@
 """Choose the largest set of plans with no error among them, with the greatest closest distance."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 MAX_STEPS = 20_000
@@ -54,3 +55,26 @@ def select(
 
     extend((), math.inf, [(each, math.inf) for each in candidates])
     return best._replace(exact=steps <= MAX_STEPS)
+
+
+def with_originals(
+    selection: Selection,
+    originals: Callable[[int], Iterable[int]],
+    distances: Mapping[tuple[int, int], float],
+    barred: Collection[frozenset[int]],
+    refused: Collection[frozenset[int]],
+) -> Selection:
+    """Give each copy's place to its earliest original that can stand beside the others.
+
+    New labels can put a copy further from the rest than its original, which would win it the place.
+    """
+    for copy in selection.chosen:
+        for original in originals(copy):
+            chosen = frozenset(selection.chosen) - {copy} | {original}
+            apart = [distances.get(pair) for pair in combinations(sorted(chosen), 2)]
+            fits = len(chosen) == len(selection.chosen) and None not in apart
+            if fits and chosen not in refused and not any(group <= chosen for group in barred):
+                closest = min((each for each in apart if each is not None), default=math.inf)
+                selection = selection._replace(chosen=tuple(sorted(chosen)), closest=closest)
+                break
+    return selection

@@ -36,7 +36,7 @@ def _parts(
         yield "role", role.participant, role.role
         if "uses" in extra:
             yield from (("uses", role.participant, name) for name in role.capabilities)
-    for edge in plan.edges:
+    for edge in {(e.from_, e.type, e.to): e for e in plan.edges}.values():
         source, target = (role_of.get(end, end) for end in (edge.from_, edge.to))
         yield "edge", *joined(source, edge.type, target)
         if "link" in extra:

@@ -43,6 +43,10 @@ class Policy(InputModel):
     """Also compare who uses which capability, or who gives to whom."""
     decisive_facets: Several[Text] = []
     """Plans that differ on one of these are different, whatever their distance."""
+    facets_need_evidence: bool = False
+    """Whether a facet decides only if each plan's stages or capabilities bear its value out."""
+    decisive_suppliers: bool = False
+    """Whether plans that buy from different suppliers are different, whatever their distance."""
     trade_off: float | None = Field(default=None, gt=0, le=1)
     """Plans are different if each beats the other by this share on some measure with `prefer`."""
     claims: Annotated[Literal["off", "warn", "error"], BeforeValidator(_switch)] = "off"

@@ -119,6 +119,8 @@ class Vocabulary(InputModel):
     """Kinds of stage."""
     facets: dict[Text, list[Text]] = {}
     """Closed scales, which a policy can make decisive."""
+    facet_words: dict[Text, Several[Text]] = {}
+    """For a facet's value, the words besides its own by which a plan bears it out."""
 
     def labels(self, kind: Kind) -> Mapping[str, Label]:
         """The labels of one kind."""

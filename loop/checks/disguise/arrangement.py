@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from loop.checks.disguise.wording import content, is_english, named, telling_words
+from loop.checks.disguise.wording import content, is_foreign, named, telling_words
 from loop.checks.rules import Rules
 from loop.records.plan import Plan, Stage
 from loop.records.text import words
@@ -24,7 +24,8 @@ class Arrangement:
     verbatim: tuple[Collection[str], ...]
     """Its words in order. To rules version 1, the same content words were the same sentence."""
     wording: frozenset[str]
-    is_english: bool
+    is_foreign: bool
+    """Whether its sentences may be in a language whose words the vocabulary lacks."""
     telling: Mapping[str, frozenset[str]]
     """The vocabulary's telling actions that stages are labelled with, and those stages' words."""
     hinted: frozenset[str]
@@ -66,7 +67,7 @@ def arrangement(plan: Plan, rules: Rules) -> Arrangement:
         if rules.version >= 2
         else sentences,
         wording=wording,
-        is_english=is_english(text, rules),
+        is_foreign=is_foreign(text, rules),
         telling=telling,
         hinted=named(cues, text, wording),
         cited_for=named(cues, headings, content(headings, rules)),

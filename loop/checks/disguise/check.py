@@ -62,5 +62,6 @@ def _explain(found: Evidence, a: Arrangement, b: Arrangement) -> str:
         "order": f"they act in much the same order ({listed(order, 8)})",
         "links": "the same ones are linked",
     }[found.ground]
-    extras = f"; {listed(sorted(a.cast ^ b.cast), 4)} only pads it" if a.cast ^ b.cast else ""
+    padding = sorted(a.cast ^ b.cast)
+    extras = f"; the rest is padding ({listed(padding, 4)})" if padding else ""
     return f"both use {listed(cast, 6)}, and {ground}{extras}"

@@ -14,7 +14,7 @@ def tells(one: Arrangement, other: Arrangement, _evidence: Evidence) -> bool:
     own = one.telling.keys() - other.telling.keys() - other.hinted
     if Comparison(one, other).overlap < ECHO:
         own -= other.cited_for  # Rewritten without the word, but resting on "Teaches setup".
-    return bool(own & one.hinted) or (not one.is_english and _says_more(one, own, other))
+    return bool(own & one.hinted) or (one.is_foreign and _says_more(one, own, other))
 
 
 def _says_more(one: Arrangement, actions: Iterable[str], other: Arrangement) -> bool:

@@ -48,9 +48,9 @@ def content(text: str, rules: Rules) -> frozenset[str]:
     return frozenset(stems)
 
 
-def is_english(text: str, rules: Rules) -> bool:
-    """A request that states no language may still be in another."""
-    return rules.language == ENGLISH and not _ONLY_ENGLISH.isdisjoint(words(text))
+def is_foreign(text: str, rules: Rules) -> bool:
+    """Whether a text is not English. A request that states no language may still be in another."""
+    return rules.language != ENGLISH or _ONLY_ENGLISH.isdisjoint(words(text))
 
 
 def telling_words(rules: Rules) -> Cues:

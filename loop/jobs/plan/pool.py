@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from loop.checks.admission import admit
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.checklist import check_pair
+from loop.checks.disguise.check import is_copy
 from loop.checks.disguise.returns import Returns
 from loop.checks.rules import Rules
-from loop.checks.selection import Selection, select
+from loop.checks.selection import Selection, select, with_originals
 from loop.checks.verdict import judge
 from loop.log.events import Origin
 from loop.records.data import typed
@@ -92,7 +93,15 @@ class Pool:
         errors = [note for note in self.notes if note.finding.is_error]
         barred = {frozenset(note.plans) for note in errors if not note.whole}
         refused = {frozenset(note.plans) for note in errors if note.whole}
-        return select(numbers, distances, needed, barred, refused)
+        best = select(numbers, distances, needed, barred, refused)
+        if self.rules.version < 2 or not self.rules.policy.disguise_check:
+            return best
+
+        def originals(copy: int) -> Iterable[int]:
+            earlier = (number for number in numbers if number < copy)
+            return (n for n in earlier if is_copy(self.valid[n], self.valid[copy], self.rules))
+
+        return with_originals(best, originals, distances, barred, refused)
 
     def verdict(self, shown: Sequence[int], extra: Iterable[Finding] = ()) -> Verdict:
         """The verdict on some of the plans, with indexes that point into `shown`."""
