@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def _isolated(monkeypatch, tmp_path):
     """No test sees a real key or endpoint, or writes into the checkout."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_", "PLANLOOP_")):
+        if name.startswith(("ANTHROPIC_", "OPENAI_", "PLANLOOP_", "AWS_", "AZURE_", "GOOGLE_")):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
 

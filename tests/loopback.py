@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from tests.streams import as_events
+from tests.streams import as_events, as_frames
 
 KEY = "dummy-key-0123456789"
 
@@ -85,7 +85,8 @@ class _Handler(BaseHTTPRequestHandler):
         seen = {"path": self.path, "headers": self.headers, "body": body, "at": time.monotonic()}
         self.server.requests.append(seen)
         path = urlsplit(self.path).path
-        anthropic = path == "/v1/messages" or path.endswith("awPredict")
+        bedrock = path.endswith("/invoke-with-response-stream")
+        anthropic = bedrock or path == "/v1/messages" or path.endswith("awPredict")
         if not anthropic and not re.fullmatch(
             r"/(v1|openai/deployments/.+)/chat/completions", path
         ):
@@ -98,18 +99,20 @@ class _Handler(BaseHTTPRequestHandler):
         if not isinstance(answer, Answer):
             answer = Answer(answer if isinstance(answer, str) else json.dumps(answer))
         reply = (_message if anthropic else _completion)(answer, body)
-        plain = answer.body is not None or answer.reset or answer.status != 200
+        plain = answer.body is not None or answer.reset
         with suppress(OSError):
-            if body.get("stream") and answer.streams and not plain:
+            if bedrock:
+                self._stream(answer, as_frames(reply), "application/vnd.amazon.eventstream")
+            elif body.get("stream") and answer.streams and not plain:
                 counted = body.get("stream_options", {}).get("include_usage")
                 self._stream(answer, as_events(reply, answer.piece, counted))
             else:
                 time.sleep(answer.pace * len(answer.text or "") / answer.piece)
                 self._send(answer, reply if answer.body is None else answer.body)
 
-    def _stream(self, answer, events):
+    def _stream(self, answer, events, kind="text/event-stream"):
         time.sleep(answer.delay)
-        self._begin(answer, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        self._begin(answer, {"Content-Type": kind, "Transfer-Encoding": "chunked"})
         if answer.edit:
             events = answer.edit(events)
         elif answer.trickle:
@@ -222,12 +225,17 @@ def _openai_faults(body):
             f"{key} is not supported" for key in ("temperature", "max_tokens") if key in body
         )
     if wanted := body.get("response_format", {}).get("json_schema"):
-        nodes = list(_nodes(wanted["schema"]))
-        yield from _schema_faults(wanted["schema"], {"not", "allOf", "oneOf", "uniqueItems"})
-        if sum(len(node.get("enum", ())) for node in nodes) > 1000:
-            yield "Invalid schema: over 1000 enum values"
-        if any(set(node.get("properties", ())) != set(node.get("required", ())) for node in nodes):
-            yield "Invalid schema: every property must be required"
+        yield from strict_faults(wanted["schema"])
+
+
+def strict_faults(schema):
+    """What OpenAI's strict mode refuses."""
+    nodes = list(_nodes(schema))
+    yield from _schema_faults(schema, {"not", "allOf", "oneOf", "if", "uniqueItems"})
+    if sum(len(node.get("enum", ())) for node in nodes) > 1000:
+        yield "Invalid schema: over 1000 enum values"
+    if any(set(node.get("properties", ())) != set(node.get("required", ())) for node in nodes):
+        yield "Invalid schema: every property must be required"
 
 
 def _schema_faults(schema, unsupported):

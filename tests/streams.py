@@ -1,6 +1,9 @@
 """A whole reply of either vendor, as the events that would stream it."""
 
 import json
+import struct
+from base64 import b64encode
+from zlib import crc32
 
 
 def as_events(reply, piece, with_usage=True):
@@ -9,6 +12,16 @@ def as_events(reply, piece, with_usage=True):
         chunks = [f"data: {_compact(each)}\n\n" for each in _chunks(reply, piece, with_usage)]
         return [text.encode() for text in (*chunks, "data: [DONE]\n\n")]
     return [event(each) for each in message_events(reply, piece)]
+
+
+def as_frames(message):
+    """The same in the binary frames of AWS."""
+    headers = b"\x0d:message-type\x07\x00\x05event\x0b:event-type\x07\x00\x05chunk"
+    for each in message_events(message, 60):
+        payload = _compact({"bytes": b64encode(_compact(each).encode()).decode()}).encode()
+        sizes = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
+        frame = sizes + struct.pack(">I", crc32(sizes)) + headers + payload
+        yield frame + struct.pack(">I", crc32(frame))
 
 
 def event(data):

@@ -36,6 +36,7 @@ class Tries:
         self._first = self._form = service.form_for(call)
         self._secrets = service.secrets
         self._unenforced = 0
+        self._objection = ""
 
     async def reply(self, tries: int, first_wait: float) -> Reply:
         """Raises ModelError when no try is left, and BudgetExceeded when none may be made."""
@@ -82,6 +83,8 @@ class Tries:
             except Failure as caught:
                 failure = caught
             self._unenforced += failure.unenforced
+            if self._form.schema:
+                self._objection = self._said(failure)
             if failure.unenforced and self._unenforced > 1:
                 self._form = replace(self._form, schema=None)
             plainer = self._form.after(failure)
@@ -160,7 +163,7 @@ class Tries:
         if self._form != self._first:
             self._service.remember(self._call, self._form)
         if self._first.schema and not self._form.schema:
-            _log.warning("%s refused the schema, so the prompt alone asks for JSON.", name)
+            _log.warning("%s refused the schema, so the prompt alone asks for JSON (%s)", name, self._objection)
         if seems_cut(self._call, reply.usage):
             _log.warning(
                 "The prompt seems to have been cut: it has %s characters, and %s counted only %s "

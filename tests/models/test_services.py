@@ -1,40 +1,17 @@
 import json
+import pickle
 import time
 from email.utils import formatdate
 
 import pytest
 
-from loop import InputError, ModelError, PlanLoop, replay
+from loop import ModelError, PlanLoop, replay
 from loop.models import service
-from loop.models.failures import from_status
+from loop.models.failures import from_status, is_pointless
+from loop.models.service import FIRST_WAIT
 from tests.loopback import KEY, Answer, error
-from tests.samples import GOOD, REQUEST, batch, changed, events
-
-NAMES = {"anthropic": "claude-haiku-5-5", "openai": "gpt-6-luna"}
-OK = batch(*GOOD)
-
-
-@pytest.fixture(params=NAMES)
-def vendor(request):
-    return request.param
-
-
-@pytest.fixture
-def run(server, vendor, monkeypatch):
-    monkeypatch.setattr(service, "FIRST_WAIT", 0.001)
-
-    def run(script, request=REQUEST, **settings):
-        server.script = script
-        address = {"base_url": server.base_url(vendor), "api_key": KEY}
-        with PlanLoop(**{"model": f"{vendor}:{NAMES[vendor]}"} | address | settings) as planner:
-            return planner.run(request)
-
-    return run
-
-
-def schema_sent(request):
-    body = request["body"]
-    return body.get("output_config", {}).get("format") or body.get("response_format")
+from tests.models.hosted import NAMES, OK, PLANS, counted, schema_sent
+from tests.samples import REQUEST, changed, events
 
 
 def test_a_run_uses_native_structured_output_and_logs_what_was_served(run, server, vendor):
@@ -58,12 +35,6 @@ def test_large_casts_and_details_stay_within_what_the_services_accept(run, serve
     assert '"cost": {"anyOf"' in json.dumps(schema_sent(request))
 
 
-def test_an_unknown_price_is_unknown_and_cannot_back_a_money_limit(run, vendor):
-    assert run([OK], model=f"{vendor}:brand-new").usage.cost is None
-    with pytest.raises(InputError, match="price"):
-        run([], model=f"{vendor}:brand-new", budget={"usd": 1})
-
-
 @pytest.mark.parametrize(
     "failure",
     [
@@ -72,6 +43,8 @@ def test_an_unknown_price_is_unknown_and_cannot_back_a_money_limit(run, vendor):
         error(429, "See your usage limits."),
         error(500, "unexpected end of JSON input"),
         Answer(reset=True),
+        Answer(PLANS, "error"),
+        Answer(PLANS, "error", streams=False),
         Answer(body=b"<html>Gateway</html>", headers={"Content-Type": "text/html"}),
         Answer(body=b'{"choices": [{'),
         Answer(body={"error": {"code": 502, "message": "upstream failed"}}),
@@ -88,7 +61,12 @@ def test_what_is_transient_is_retried_and_uses_no_attempt(run, server, failure):
     [
         (error(401, f"invalid key {KEY}"), 1, "key was refused"),
         (error(404), 1, "model's name"),
-        (error(400, "prompt is too long"), 1, "too long"),
+        (error(400, "prompt is too long: 250000 tokens"), 1, "too large for this model"),
+        (error(400, "no", code="context_length_exceeded"), 1, "too large for this model"),
+        (error(500, "the request exceeds the available context size"), 1, "too large for this"),
+        (error(429, "Request too large for gpt on tokens per min"), 1, "too large for this"),
+        (error(413), 1, "too large for this model"),
+        (error(400, "API key not valid.", type="INVALID_ARGUMENT"), 1, "key was refused"),
         (error(429, type="insufficient_quota"), 1, "credit is spent"),
         (error(429, details={"error_code": "enforced_spend_limit_reached"}), 1, "credit is spent"),
         (error(429, headers={"Retry-After": "3600"}), 1, "in 3,600 s"),
@@ -113,11 +91,6 @@ def test_retry_after_is_honoured(run, server):
     assert server.requests[1]["at"] - server.requests[0]["at"] >= 0.3
     dated = from_status(503, None, {"retry-after": formatdate(time.time() + 60, usegmt=True)})
     assert dated.wait == pytest.approx(60, abs=5)
-
-
-def test_a_trickled_reply_meets_the_deadline(run):
-    with pytest.raises(ModelError, match=r"within 0\.1 s"):
-        run(lambda body: Answer(json.dumps(OK), trickle=0.01), timeout=0.1)
 
 
 def test_cut_off_refused_and_empty_replies_each_get_their_own_finding(run, vendor):
@@ -169,16 +142,68 @@ def test_the_model_comes_from_the_argument_then_the_request_then_the_environment
     assert server.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
 
 
-def test_no_short_key_or_option_value_that_a_service_echoes_is_logged(run):
+
+@pytest.mark.parametrize("streams", [True, False])
+@pytest.mark.parametrize("place", ["reasoning", "tool"])
+def test_plans_are_read_wherever_the_server_puts_them(run, place, streams):
+    text = f'A sketch: {{"plans": [1]}}. So:\n```json\n{PLANS}\n```' if place != "tool" else PLANS
+    result = run([Answer(text, place=place, streams=streams)])
+    assert json.loads(events(result.path)[2]["text"]) == OK
+
+
+def test_reasoning_that_does_not_end_in_an_answer_is_no_answer(run, vendor):
+    musing = Answer(f"Perhaps {PLANS}, but no.", place="reasoning")
+    cut = Answer(PLANS, "max_tokens" if vendor == "anthropic" else "length", place="reasoning")
+    assert run([musing, cut, OK]).attempts == 3
+
+
+@pytest.mark.parametrize("status", [429, 529])
+def test_a_limit_that_names_no_wait_is_outlasted_for_a_minute(run, monkeypatch, status):
+    scale = 1 / 250
+    monkeypatch.setattr(service, "FIRST_WAIT", FIRST_WAIT * scale)
+    first = []
+
+    def limited_for_a_minute(body):
+        first.append(time.monotonic())
+        return OK if time.monotonic() - first[0] > 60 * scale else error(status)
+
+    assert run(limited_for_a_minute).attempts == 1
+
+
+@pytest.mark.parametrize(
+    ("failure", "pointless"),
+    [(error(401), True), (error(402), True), (error(400), False), (error(503), False)],
+)
+def test_an_error_tells_whether_other_runs_would_fail_too(run, failure, pointless):
     with pytest.raises(ModelError) as raised:
-        run(
-            [error(400, "bad: sk-1234 upstream-secret-value")],
-            api_key="sk-1234",
-            options={"via": {"key": "upstream-secret-value"}},
-        )
-    assert "bad: [hidden] [hidden]" in raised.value.result.error
+        run(lambda body: failure)
+    assert is_pointless(pickle.loads(pickle.dumps(raised.value))) == pointless
+
+
+def test_a_prompt_that_the_counts_show_was_cut_is_reported(run, vendor, caplog):
+    long = changed(REQUEST, context="The hall is open on Saturdays. " * 700)
+    run([Answer(PLANS, fields=counted(vendor, 6500, 500))], long)
+    assert not caplog.text
+    run([Answer(PLANS, fields=counted(vendor, 2048, 500))], long)
+    assert "prompt seems to have been cut" in caplog.text
 
 
 @pytest.mark.parametrize("vendor", ["anthropic"])
-def test_a_discarded_reply_is_still_counted(run):
-    assert run([Answer("{", "schema_enforcement_failed"), OK]).usage.output_tokens == 1000
+def test_a_full_context_is_not_blamed_on_the_output_limit(run):
+    with pytest.raises(ModelError, match="too large for this model") as raised:
+        run([Answer('{"plans": [', "model_context_window_exceeded")])
+    assert raised.value.result.usage.tokens == 1500
+
+
+def test_the_output_limit_grows_with_the_plans_and_gives_way_if_refused(run, server, vendor):
+    def limits(plans, script):
+        server.requests.clear()
+        with pytest.raises(ModelError):
+            run([*script, error(401)], changed(REQUEST, plans=plans), model=f"{vendor}:other")
+        return [request["body"].get("max_tokens") for request in server.requests]
+
+    few, many = limits(3, []), limits(20, [error(400, "max_tokens: 44000 > 8192")])
+    if vendor == "anthropic":
+        assert (few, many) == ([16_800], [44_000, 8192])
+    else:
+        assert (few, many) == ([None], [44_000, None])
