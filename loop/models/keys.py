@@ -13,8 +13,13 @@ from loop.models.settings import Settings
 from loop.records.text import well_formed
 
 _CREDENTIAL = re.compile(r"auth|key|token|secret|passw|cookie|sig|code", re.I)
+# OpenAI's SDK takes a token that it fetched out of its errors, so that one is known by its shape.
+_TOKEN = re.compile(
+    r"(?i:(?<=bearer )|(?<=bearer%20))(?=\S{0,99}\d)[\w.~+/=%-]{12,}|eyJ[\w.-]{20,}"
+)
 _ORDINARY_HEADER = re.compile(
-    r"accept|con(tent|nection)|host|user-agent|trace|idempotency|x-stainless|x-amz-date|anthropic-"
+    r"accept|con(tent|nection)|host|user-agent|trace|idempotency|x-stainless|x-amz-date|anthropic-",
+    re.I,
 )
 
 
@@ -54,9 +59,11 @@ class Secrets:
         known = cls(frozenset([key, unquote(address.password or "")]), frozenset(options))
         return known.and_those_in(dict(parse_qsl(address.query)))
 
-    def and_those_in(self, sent: Mapping[str, str]) -> "Secrets":
+    def and_those_in(self, sent: Mapping[str, object]) -> "Secrets":
         """With a request's headers, since a user's client may fetch a new token for each."""
-        own = {name: value for name, value in sent.items() if not _ORDINARY_HEADER.match(name)}
+        own = {
+            n: v for n, v in sent.items() if isinstance(v, str) and not _ORDINARY_HEADER.match(n)
+        }
         keys = (value.rpartition(" ")[2] for name, value in own.items() if _CREDENTIAL.search(name))
         private = (value for name, value in own.items() if value[11:] and name != "api-version")
         return Secrets(self.keys.union(keys), self.private.union(private))
@@ -71,7 +78,8 @@ class Secrets:
         for key in self.keys:
             if key[3:] and not _is_real(key):
                 text = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[hidden]", text)
-        text = _hide([*filter(_is_real, self.keys), *self.private], text)
+        text = _hide(self.private, self.from_answer(text))[:2000]
+        text = _TOKEN.sub("[hidden]", text)
         return "".join(filter(str.isprintable, text[:400])).rstrip(".") + "."
 
 

@@ -18,6 +18,8 @@ _FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4"
 _BEYOND_GRAMMARS = re.compile(r"\(\?[^:]|\\[1-9bBpPAZz]")
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _OTHER_KEYS = ("additionalProperties", "unevaluatedProperties", "patternProperties")
+_BRANCHING = ("allOf", "anyOf", "oneOf", "if", "then", "else", "not", "dependentSchemas")
+_COMPOUND = ("object", "array")
 _NULL = {"type": "null"}
 _MAX_PARTS = 5000
 
@@ -57,9 +59,14 @@ class _Reducer:
                 return _any_of(self.reduced([*rest, each], maybe) for each in node[key])
         # Nothing that is sure gives it a type, so it is any of what it may be.
         maybe = list(_with_branches([*maybe, *_branches(sure)]))
-        return _any_of(self.reduced([each], maybe) for each in maybe if _kinds([each]))
+        said = [(kind, node) for node in maybe for kind in _kinds([node])]
+        compound = dict.fromkeys(kind for kind, _ in said if kind in _COMPOUND)
+        scalars = [_scalar(kind, [node]) for kind, node in said if kind not in compound]
+        return _any_of([*scalars, *(self._of_kind(kind, [], maybe) for kind in compound)])
 
     def _of_kind(self, kind: str, sure: list[Schema], maybe: list[Schema]) -> Schema:
+        if kind in _COMPOUND and any(_is(kind, v) for n in sure + maybe for v in _values(n)):
+            raise _Inexpressible
         if kind == "object":
             return self._object(sure, maybe)
         if kind == "array":
@@ -71,12 +78,12 @@ class _Reducer:
     def _object(self, sure: list[Schema], maybe: list[Schema]) -> Schema:
         nodes = sure + maybe
         named = dict.fromkeys(name for node in nodes for name in _names(node))
-        closed = any(node.get("additionalProperties") is False for node in sure)
+        closed = any(node.get("additionalProperties") is False for node in nodes)
         is_map = any(
             node.get(key, False) not in (False, None) for node in nodes for key in _OTHER_KEYS
         )
         too_few = any(node.get("minProperties", 0) > len(named) for node in nodes)
-        if is_map or too_few or not (named or closed) or any(map(_values, nodes)):
+        if is_map or too_few or not (named or closed):
             raise _Inexpressible
         needed = {name for node in sure for name in node.get("required", ())}
         properties, required = {}, []
@@ -165,7 +172,7 @@ def _with_all_of(nodes: Iterable[Any]) -> Iterator[Schema]:
 def _with_branches(nodes: Iterable[Any]) -> Iterator[Schema]:
     """The schemas and all that they lead to, each on its own."""
     for node in _with_all_of(nodes):
-        yield _except(node, "allOf")
+        yield _except(node, *_BRANCHING)
         yield from _with_branches(_branches([node]))
 
 
@@ -200,5 +207,5 @@ def _besides(known: list[Any], others: list[Any]) -> list[Any]:
     return [each for each in others if each not in known]
 
 
-def _except(node: Schema, key: str) -> Schema:
-    return {name: value for name, value in node.items() if name != key}
+def _except(node: Schema, *keys: str) -> Schema:
+    return {name: value for name, value in node.items() if name not in keys}

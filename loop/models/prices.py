@@ -1,6 +1,7 @@
 """What a reply cost. An unknown price is None, never 0."""
 
 import re
+import time
 from functools import lru_cache
 from typing import Any
 
@@ -36,7 +37,7 @@ def published(name: str, usage: Usage, seller: str | None = None) -> float | Non
     """The list price of some usage. `name` may begin with its provider."""
     import genai_prices  # Half a second, which a local run need not spend.
 
-    if not (model := _listed(name[:200], seller)):
+    if not (model := _listed(name[:200], seller, time.time() // 600)):
         return None
     try:
         tokens = genai_prices.Usage(
@@ -51,8 +52,8 @@ def published(name: str, usage: Usage, seller: str | None = None) -> float | Non
 
 
 @lru_cache(maxsize=64)
-def _listed(name: str, seller: str | None) -> Any:
-    """A model's prices when they were first asked for, or None."""
+def _listed(name: str, seller: str | None, _period: float) -> Any:
+    """A model's prices, or None. They are looked up again in each period, as some are dated."""
     import genai_prices
 
     name = re.sub(r"^(anthropic|openai|google)[:/]", "", name)

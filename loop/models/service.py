@@ -56,7 +56,9 @@ class Service(ABC):
         else:
             key = getattr(client, "api_key", None)
             self.key, self.address = key if isinstance(key, str) else "", str(client.base_url)
-        self.secrets = Secrets.of(self.key, settings)
+        self.secrets = Secrets.of(self.key, settings).and_those_in(
+            getattr(client, "default_headers", {})
+        )
         self.options = {key: value for key, value in settings.options.items() if key != "stream"}
         self.pause = Pause()
         self._lock = threading.Lock()

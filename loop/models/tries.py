@@ -37,6 +37,7 @@ class Tries:
         self._secrets = service.secrets
         self._unenforced = 0
         self._objection = ""
+        self._shown = False
 
     async def reply(self, tries: int, first_wait: float) -> Reply:
         """Raises ModelError when no try is left, and BudgetExceeded when none may be made."""
@@ -98,6 +99,8 @@ class Tries:
         service, form = self._service, self._form
         while (seconds := service.pause.left()) > 0:
             await asyncio.sleep(seconds)
+        if self._shown:
+            self._show("")
         exchange = Exchange(service.assembly(), self._show)
         incoming = exchange.incoming
         try:
@@ -145,6 +148,7 @@ class Tries:
                 await asyncio.to_thread(self._watch.on_billed, usage)
 
     def _show(self, text: str) -> None:
+        self._shown = bool(text)
         self._watch.on_text(self._secrets.from_answer(text))
 
     def _announce(self, state: RetryCallState) -> None:
@@ -163,7 +167,11 @@ class Tries:
         if self._form != self._first:
             self._service.remember(self._call, self._form)
         if self._first.schema and not self._form.schema:
-            _log.warning("%s refused the schema, so the prompt alone asks for JSON (%s)", name, self._objection)
+            _log.warning(
+                "%s refused the schema, so the prompt alone asks for JSON (%s)",
+                name,
+                self._objection,
+            )
         if seems_cut(self._call, reply.usage):
             _log.warning(
                 "The prompt seems to have been cut: it has %s characters, and %s counted only %s "

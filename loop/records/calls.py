@@ -152,7 +152,7 @@ class Watch:
     on_billed: Callable[[Usage], None]
     """Takes a try that failed and was billed. Raises BudgetExceeded if no other may follow."""
     on_text: Callable[[str], None]
-    """Takes all the text that the current try has streamed so far."""
+    """Takes all the text that the current try has streamed so far; none when another begins."""
     seconds: float | None
     """What is left of the run's time."""
 

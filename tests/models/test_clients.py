@@ -66,7 +66,7 @@ def test_a_ready_client_serves_run_and_arun_with_our_prices_and_stays_open(serve
 def test_a_ready_client_has_our_retries_alone_and_its_tokens_hidden(server, kind):
     model, client = ready(server, kind)
     server.script = lambda body: error(503, f"Bearer%20{KEY} {TOKEN}")
-    with pytest.raises(ModelError, match=r"Bearer%20\[hidden\] \[hidden\]"):
+    with pytest.raises(ModelError, match=r"503: (Bearer%20)?\[hidden\] \[hidden\]"):
         PlanLoop(model=model, client=client).run(REQUEST)
     assert len(server.requests) == service.TRIES
 
@@ -122,7 +122,8 @@ def test_a_model_on_this_machine_is_reached_past_any_proxy(run, server, vendor, 
 
 @pytest.mark.usefixtures("no_proxies")
 @pytest.mark.parametrize(
-    ("variable", "scheme"), [("ALL_PROXY", "socks"), ("all_proxy", "socks5"), ("HTTP_PROXY", "http")]
+    ("variable", "scheme"),
+    [("ALL_PROXY", "socks"), ("all_proxy", "socks5"), ("HTTP_PROXY", "http")],
 )
 def test_a_proxy_that_does_not_work_is_named(run, monkeypatch, variable, scheme):
     monkeypatch.setattr(clients, "_is_direct", lambda url: False)

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from loop import BudgetExceeded, InputError, ModelError, PlanLoop, Reply, Usage, replay
-from loop.models.prices import cost
+from loop.models.prices import cost, published
 from loop.records.budget import Budget
 from tests.loopback import Answer
 from tests.models.hosted import OK, PLANS, counted, schema_sent
@@ -51,7 +51,11 @@ def test_a_broken_stream_is_counted_by_its_length_and_marked_so(run):
 
 @pytest.mark.parametrize(
     "slow",
-    [Answer(PLANS, delay=30), Answer(PLANS, pace=1), Answer(status=429, body={}, headers={"Retry-After": "60"})],
+    [
+        Answer(PLANS, delay=30),
+        Answer(PLANS, pace=1),
+        Answer(status=429, body={}, headers={"Retry-After": "60"}),
+    ],
     ids=["silent", "writing", "waiting"],
 )
 def test_the_budget_of_seconds_holds_during_a_try(run, slow):
@@ -98,7 +102,8 @@ def test_a_server_that_refuses_the_marks_gets_none_again(run, server):
 def test_thinking_that_shows_only_in_the_total_is_output(run, vendor):
     reply = Answer(PLANS, fields=counted(vendor, 1000, 500, total_tokens=9000))
     usage = run([reply], model="openai:gemini-2.5-pro").usage
-    assert (usage.output_tokens, usage.cost) == (8000, pytest.approx(0.00125 + 0.08))
+    price = published("gemini-2.5-pro", Usage(input_tokens=1000, output_tokens=8000))
+    assert (usage.output_tokens, usage.cost) == (8000, pytest.approx(price or -1))
 
 
 def test_a_reported_cost_wins_over_the_list_but_not_over_own_prices(run, vendor):
@@ -120,7 +125,9 @@ def test_an_unknown_price_is_unknown_and_cannot_back_a_money_limit(run, vendor):
 
 
 def test_every_model_in_the_readme_has_a_price():
-    named = re.findall(r"(?:anthropic:claude|openai:gpt)[\w.-]*\w", (ROOT / "README.md").read_text())
+    named = re.findall(
+        r"(?:anthropic:claude|openai:gpt)[\w.-]*\w", (ROOT / "README.md").read_text()
+    )
     assert named
     assert all(cost(name, Usage(input_tokens=1), Budget()) for name in named)
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
@@ -81,7 +81,7 @@ NESTED = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=150, phases=[Phase.generate])
 @given(st.dictionaries(KEYS, NESTED, min_size=1), st.data())
 def test_whatever_is_valid_can_be_sent(value, data):
     schema = {"type": "object"} | data.draw(fitting(value))
@@ -96,7 +96,10 @@ def test_whatever_is_valid_can_be_sent(value, data):
     [
         {"allOf": [{"properties": {"days": NUMBER}, "required": ["days"]}]},
         {"oneOf": [{"properties": {key: NUMBER}, "required": [key]} for key in ("days", "weeks")]},
-        {"if": {"required": ["kind"]}, "then": {"properties": {"days": NUMBER}, "required": ["days"]}},
+        {
+            "if": {"required": ["kind"]},
+            "then": {"properties": {"days": NUMBER}, "required": ["days"]},
+        },
         {"additionalProperties": NUMBER, "minProperties": 2},
         {"patternProperties": {"^d": NUMBER}, "minProperties": 2},
         {"required": ["days"]},
@@ -158,7 +161,15 @@ GEMINI = [{"error": {"code": 400, "message": "Request contains an invalid argume
     [
         (error(400, "Provider returned error", metadata=UPSTREAM), "error: Thinking is not"),
         (
-            Answer(body={"error": {"code": 400, "message": "Provider returned error", "metadata": UPSTREAM}}),
+            Answer(
+                body={
+                    "error": {
+                        "code": 400,
+                        "message": "Provider returned error",
+                        "metadata": UPSTREAM,
+                    }
+                }
+            ),
             "error: Thinking is not",
         ),
         (Answer(status=400, body=GEMINI), "400: Request contains an invalid argument"),

@@ -142,7 +142,6 @@ def test_the_model_comes_from_the_argument_then_the_request_then_the_environment
     assert server.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
 
 
-
 @pytest.mark.parametrize("streams", [True, False])
 @pytest.mark.parametrize("place", ["reasoning", "tool"])
 def test_plans_are_read_wherever_the_server_puts_them(run, place, streams):

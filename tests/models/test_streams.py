@@ -25,6 +25,14 @@ def test_text_is_shown_as_it_comes_without_the_key_and_not_for_every_token(adapt
     assert len(shown) < 100
 
 
+def test_the_text_of_a_try_that_broke_is_taken_back(adapter, server):
+    shown = []
+    server.script = [Answer(PLANS, edit=lambda events: [*events[:20], 0.5]), OK]
+    adapter.complete(CALL, Watch(lambda usage: None, shown.append, None))
+    assert shown[0]
+    assert "" in shown
+
+
 def test_a_reply_that_keeps_coming_may_take_longer_than_the_timeout(run, server):
     run([Answer(PLANS, pace=0.8 / (len(PLANS) / 60))], timeout=0.5)
     assert time.monotonic() - server.requests[0]["at"] > 0.8
@@ -55,16 +63,20 @@ def test_an_endless_reply_is_given_up_and_not_paid_for_again(run, server, monkey
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda events: [each.replace(b"\n", b"\r\n").replace(b"data: ", b"data:") for each in events],
+        lambda events: [
+            each.replace(b"\n", b"\r\n").replace(b"data: ", b"data:") for each in events
+        ],
         lambda events: [b": OPENROUTER PROCESSING\n\n", *events[:-1], events[-1].rstrip()],
-        lambda events: [bytes([byte]) for byte in b"".join(events).replace(b"\\u00e9", "é".encode())],
+        lambda events: [
+            bytes([byte]) for byte in b"".join(events).replace(b"\\u00e9", "é".encode())
+        ],
         lambda events: [*events, 60],
         lambda events: events[:-1],
     ],
     ids=["CRLF", "comments", "split letters", "left open", "no last event"],
 )
 def test_streams_as_servers_really_send_them_give_the_same_text(adapter, server, edit):
-    server.script = [Answer("Café \u2028 \ud83d\ude00", piece=1, edit=edit)]
+    server.script = [Answer("Café \u2028 \ud83d\ude00", piece=4, edit=edit)]
     reply = adapter.complete(CALL)
     assert (reply.text, reply.usage.tokens) == ("Café \u2028 😀", 1500)
 
@@ -113,7 +125,9 @@ def test_a_huge_reply_is_read_only_up_to_the_limit(run, shape):
 
     huge = Answer("x" * 3 * MEGABYTE, piece=MEGABYTE, edit=endless)
     huge.status = 400 if shape == "error" else 200
-    with pytest.raises(ModelError, match="HTTP 400" if shape == "error" else "over 10 MB") as raised:
+    with pytest.raises(
+        ModelError, match="HTTP 400" if shape == "error" else "over 10 MB"
+    ) as raised:
         run(lambda body: huge)
     assert sum(sent) < 70 * MEGABYTE
     assert (raised.value.result.path / "events.jsonl").stat().st_size < 100_000
