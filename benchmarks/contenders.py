@@ -9,11 +9,14 @@ import json
 from pathlib import Path
 from typing import Literal
 
+import anthropic
 import instructor
 import openai
 from pydantic import BaseModel, Field, model_validator
-from pydantic_ai import Agent
+from pydantic_ai import Agent, NativeOutput
+from pydantic_ai.models.anthropic import AnthropicModel
 from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.anthropic import AnthropicProvider
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from loop import PlanLoop
@@ -70,8 +73,8 @@ class Batch(BaseModel):
         return self
 
 
-def with_planloop(address, runs):
-    planner = PlanLoop(model=f"openai:{MODEL}", runs=runs, **address)
+def with_planloop(address, runs, model=f"openai:{MODEL}", **options):
+    planner = PlanLoop(model=model, runs=runs, options=options, **address)
 
     async def aask():
         return (await planner.arun(REQUEST)).plans
@@ -79,9 +82,8 @@ def with_planloop(address, runs):
     return lambda: planner.run(REQUEST).plans, aask
 
 
-def with_instructor(address):
-    client = instructor.from_provider(f"openai/{MODEL}", **address)
-    aclient = instructor.from_provider(f"openai/{MODEL}", async_client=True, **address)
+def with_instructor(address, model=f"openai:{MODEL}"):
+    client, aclient = (instructor_client(address, model, each) for each in (False, True))
     asked = {"response_model": Batch, "max_retries": 3}
 
     async def aask():
@@ -90,11 +92,27 @@ def with_instructor(address):
     return lambda: client.create(messages=list(CALL.messages), **asked).plans, aask
 
 
-def with_pydantic_ai(address):
+def instructor_client(address, model, is_async):
+    vendor, name = model.split(":")
+    if vendor == "openai":
+        return instructor.from_provider(f"openai/{name}", async_client=is_async, **address)
+    sdk = (anthropic.AsyncAnthropic if is_async else anthropic.Anthropic)(**address)
+    return instructor.from_anthropic(sdk, model=name, max_tokens=16_000)
+
+
+def pydantic_ai_model(address, model=f"openai:{MODEL}"):
+    vendor, name = model.split(":")
+    if vendor == "openai":
+        return OpenAIChatModel(name, provider=OpenAIProvider(**address))
+    return AnthropicModel(name, provider=AnthropicProvider(**address))
+
+
+def with_pydantic_ai(address, model=f"openai:{MODEL}"):
     system, question = (message["content"] for message in CALL.messages)
-    models = (OpenAIChatModel(MODEL, provider=OpenAIProvider(**address)) for _ in range(2))
+    models = (pydantic_ai_model(address, model) for _ in range(2))
     # An agent's connections belong to one event loop, and `run_sync` has its own.
-    agent, aagent = (Agent(m, instructions=system, output_type=Batch, retries=2) for m in models)
+    output = NativeOutput(Batch) if "gpt-6" in model else Batch  # It refuses tools there.
+    agent, aagent = (Agent(m, instructions=system, output_type=output, retries=2) for m in models)
 
     async def aask():
         return (await aagent.run(question)).output.plans

@@ -19,6 +19,8 @@ from loop.models.incoming import Assembly, Incoming
 STREAM_TIMEOUTS = 20
 """How many timeouts a reply may take in all, if it never falls silent for a whole one."""
 
+_GATHER = 0.05
+"""Seconds for which tokens may pile up, since waking for each is most of a stream's cost."""
 _AWS_FRAMES = "application/vnd.amazon.eventstream"
 
 
@@ -87,8 +89,13 @@ async def _read(request: Any, incoming: Incoming) -> None:
             async for event in await response.parse():
                 incoming.add(event.to_dict(warnings=False))
         else:
+            asked = time.monotonic()
             async for chunk in response.iter_bytes():
+                waited = time.monotonic() - asked
                 incoming.feed(chunk)
+                if 0.001 < waited < _GATHER and incoming.assembly.writing:
+                    await asyncio.sleep(_GATHER)
+                asked = time.monotonic()
 
 
 def _read_sync(request: Any, incoming: Incoming) -> None:

@@ -27,6 +27,10 @@ class Assembly(ABC):
         self.ended = False
         """Whether it has said that nothing more will come."""
 
+    @property
+    def writing(self) -> bool:
+        return bool(self.size) and not (self.stopped or self.ended)
+
     @abstractmethod
     def add(self, event: Json) -> None:
         """Take one event. Raises Failure if it is an error."""
