@@ -5,17 +5,27 @@ A rejection costs a retry, while a wrong mapping corrupts the result, so nothing
 
 import difflib
 
+from loop.checks.compounds import NEGATIONS, by_head
 from loop.records.forms import form, label_words, uninflected
 from loop.records.text import listed, quoted
 from loop.records.vocabulary import KINDS, Kind, Vocabulary
 
-_NEGATIONS = {"no", "non", "not", "never", "without", "anti", "ex", "former", "t", "cannot"}
 _REVERSALS = {"by", "from"}
 _LONGEST = 80
 
 
 def map_label(vocabulary: Vocabulary, kind: Kind, label: str) -> str | None:
-    """The allowed label that `label` stands for, if there is exactly one."""
+    """The allowed label that `label` stands for, whole or by its head, if there is exactly one."""
+    if whole := map_whole(vocabulary, kind, label):
+        return whole
+    if _is_known(vocabulary, label[:_LONGEST]):
+        return None  # It is another kind's, or stands for two.
+    targets = by_head(vocabulary, kind, label)
+    return min(targets) if len(targets) == 1 else None
+
+
+def map_whole(vocabulary: Vocabulary, kind: Kind, label: str) -> str | None:
+    """As `map_label`, but never by a part of the label. Rules version 1 knew only this."""
     allowed = vocabulary.labels(kind)
     if label in allowed:
         return label
@@ -35,7 +45,7 @@ def rejection(vocabulary: Vocabulary, kind: Kind, label: str) -> str:
     others = [other for other in KINDS if other != kind and label in vocabulary.labels(other)]
     if others:
         reason = f"is among the {others[0]}s, not the {kind}s"
-    elif _NEGATIONS.intersection(parts):
+    elif NEGATIONS.intersection(parts):
         reason = "is a negation: say what does happen"
     elif kind == "edge" and _REVERSALS.intersection(parts[-1:]):
         reason = "runs backwards: swap from and to"
@@ -55,8 +65,12 @@ def nearest(vocabulary: Vocabulary, kind: Kind, label: str) -> list[str]:
     return list(dict.fromkeys(named + alike))[:3]
 
 
+def _is_known(vocabulary: Vocabulary, label: str) -> bool:
+    return any(form(label) in vocabulary.forms[kind] for kind in KINDS)
+
+
 def _by_typo(vocabulary: Vocabulary, kind: Kind, label: str) -> list[str]:
-    if any(form(label) in vocabulary.forms[other] for other in KINDS):
+    if _is_known(vocabulary, label):
         return []  # A word that the vocabulary knows is not a slip.
     typed = "".join(label_words(label))
     return [name for name in vocabulary.labels(kind) if _is_slip(typed, "".join(label_words(name)))]

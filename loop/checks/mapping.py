@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from loop.checks.labels import map_label, rejection
+from loop.checks.labels import map_label, map_whole, rejection
 from loop.checks.rules import Rules
 from loop.records.forms import form
 from loop.records.plan import Plan, Quantity
@@ -76,7 +76,8 @@ class Mapper:
         vocabulary = self._rules.vocabulary
         if label in vocabulary.labels(kind):
             return label
-        if self._may_map and (target := map_label(vocabulary, kind, label)):
+        mapped = map_label if self._rules.version >= 2 else map_whole
+        if self._may_map and (target := mapped(vocabulary, kind, label)):
             return self._note(kind, label, target)
         return self._reject(kind, label, rejection(vocabulary, kind, label))
 
@@ -112,7 +113,7 @@ class Mapper:
             return name
         # Someone from the request who is not in the plan must not pass for a role's holder.
         if end and self._may_map and fold(end) not in self._rules.participant_ids:
-            role = map_label(self._rules.vocabulary, "role", end)
+            role = map_whole(self._rules.vocabulary, "role", end)
             if role and role in cast.values():
                 return self._note("role", end, role)
         return end

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from loop.records.base import InputModel, Several, Text
 from loop.records.data import Place
-from loop.records.forms import form
+from loop.records.forms import form, label_words, uninflected
 from loop.records.text import quoted, suggestion
 
 Kind = Literal["operator", "role", "edge", "action"]
@@ -155,6 +155,17 @@ class Vocabulary(InputModel):
             for name, label in self.labels(kind).items():
                 for key in {form(word) for word in (name, *label.synonyms)}:
                     index[kind].setdefault(key, []).append(name)
+        return index
+
+    @cached_property
+    def phrases(self) -> dict[Kind, dict[tuple[str, ...], set[str]]]:
+        """As `forms`, but word by word, and also run together: `set up` is also `setup`."""
+        index: dict[Kind, dict[tuple[str, ...], set[str]]] = {kind: {} for kind in KINDS}
+        for kind in KINDS:
+            for name, label in self.labels(kind).items():
+                for word in filter(form, (name, *label.synonyms)):
+                    for key in (tuple(map(uninflected, label_words(word))), (form(word),)):
+                        index[kind].setdefault(key, set()).add(name)
         return index
 
     def collisions(self) -> Iterator[tuple[Place, str]]:

@@ -29,7 +29,10 @@ _NO_NOUN = any_of(
     "up_?front"
 )
 _NEXT_WORD = re.compile(r"(?:[ +-]+plus)?[ +-]*([^\W\d_]+)?")
-_COUNTED = re.compile(r"(?:[ -][a-z]+)?[ -](?:[a-z]{2,}[^\Wsu]s|people|staff|children)\b")
+_COUNTED = re.compile(  # "35 member shops", but not "4000 left for grants"
+    rf"(?:[ -](?:and|(?!{_NO_NOUN.pattern})[a-z]+)){{0,3}}?[ -](?!{PRICE.pattern})"
+    r"(?:[a-z]{2,}[^\Wsu]s|people|staff|children)\b"
+)
 _TIME = re.compile(
     r"(?:\s?(?:[-–]|to|or)\s?\d+)?[ -]?(?:(?:working|business|calendar|more|further) )?"
     r"(hour|day|week|month|year)s?\b",

@@ -17,12 +17,14 @@ _MARKS = (
 )
 _GRANTED = "certified|accredited|licen[cs]ed|chartered|authori[sz]ed|bonded|vetted"
 _ENDORSED = "approved|registered|qualified|listed|endorsed|recogni[sz]ed|compliant|audited|rated"
-_TRADES = r"\w+(?:ists?|ians?)|(?:nurse|engineer|teacher|plumber|welder|accountant|surveyor)s?"
+_TRADES = r"\w+(?:ists?|ians?)|nurses?|accountants?|pharmacy|charity"
+_TRADES += r"|(?!suppl|vend|bidd|use|custom|memb|volunt|own|ord)\w+[eo]rs"
 _CREDENTIAL = re.compile(
     rf"(?P<standard>\b(?:(?:{_BODIES})[ /-]?){{1,3}}[A-Z]?\d+(?![.,]?\d)"
     rf"|\b[A-Z]{{2,6}}[ -]?\d{{2,6}}(?=(?::\d+)?[ -](?:certif|accredit|complian))"
     rf"|(?:(?<=certified to )|(?<=accredited to ))[A-Z]{{2,6}}[ -]?\d{{2,6}}|\b(?:{_MARKS})\b)"
-    rf"|\b(?P<by>[A-Z]{{2,}}(?=[ -])|(?i:government|state|council|board|factory|manufacturer|"
+    rf"|\b(?P<by>[A-Z]{{2,}}(?=[ -])|(?!Pre|Re|Un|Self|Top|Well|Short)[A-Z][a-z]+(?=-)|"
+    rf"(?i:government|state|council|board|factory|manufacturer|"
     rf"industry|police)(?=-))[ -](?:{_GRANTED}|{_ENDORSED})\b"
     rf"|\b(?:{_GRANTED}|{_ENDORSED}) (?:by|with) (?:the )?(?P<body>[A-Z]\w+(?: [A-Z]\w+){{0,3}})"
     rf"|(?i:\b(?P<granted>{_GRANTED})\b"
@@ -41,6 +43,7 @@ _A_PAST = any_of(
     r"award\w* prizes? track_record years decades? experienc\w+ since "
     r"ha(?:s|ve)_\w+ed"
 )
+_NO_STANDING = re.compile(r" (?:under|to (?:sign|approve)|users?|requests?|orders?|payments?)\b")
 _CHECKED = any_of(r"background_checks? cleared vetting")
 
 # Lacked, to be got, asked for or looked into: none of these says that anyone has it.
@@ -49,7 +52,7 @@ _UNCLAIMED = any_of(
     r"obtain\w* get(?:s|ting)? gain\w* earn\w* seek\w* pursu\w+ appl(?:y|ies|ied|ying)_for "
     r"towards? become\w* achiev(?:e|es|ing) renew\w* await\w* pending prepar\w+_for "
     r"(?:will|to)_(?:be|have) "
-    r"if unless whether once until must should need\w* requir\w+ only_(?:from|use\w*) "
+    r"if unless whether once until must should need\w* requir\w+ only_(?:from|use\w*) only(?=_$) "
     r"(?:check|confirm|request|ask|demand|insist|look)(?:s|ing)? verif(?:y|ies|ying) rather_than "
     r"instead_of"
 )
@@ -88,7 +91,7 @@ def credentials(text: str) -> Iterator[Credential]:
         # Text is licensed under terms, and a payment is authorised: that is no one's standing.
         passive = before.endswith((" is ", " are ", " be ", " has ", " have ")) or not after.strip()
         if found["granted"] and (
-            after.startswith(" under ") or (passive and found[0].startswith(("author", "vetted")))
+            _NO_STANDING.match(after) or (passive and found[0].startswith(("author", "vetted")))
         ):
             continue
         name = found["standard"] or found["by"] or found["body"] or found["trade"]

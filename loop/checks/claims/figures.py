@@ -49,10 +49,13 @@ _AIMS = any_of(
 )
 _SAMPLES = any_of(
     r"sampl\w+ trials? pilots? prototypes? inspect\w* (?:spot-)?check(?:s|ing)? test(?:s|ing)? "
-    r"audits? surveys? random(?:ly)?"
+    r"audits? surveys? random(?:ly)? canary roll(?:s|ed|ing)?_?out traffic"
 )
 _INSTALMENT = any_of(
     r"up[-\s]?front in_advance (?:up)?on_(?:\w+_)?(?:delivery|order|signing|completion)"
+)
+_THRESHOLD = ending_in(
+    r"(?:any|when|once|keep\w*)_.*(?:above|below|over|under|than|exceeds?|reaches)"
 )
 _EVENLY = any_of("each_(?:puts?|pays?|covers?) splits? other_half")
 _PORTION = ending_in("first every (?:batch|lot|load|shipment|run|crate|box|release)e?s?_of")
@@ -107,6 +110,8 @@ def _is_price(figure: Figure, around: Around) -> bool:
         return False
     if _PRICED.search(before) or PRICE.fullmatch(next_word(around.after, 0).removesuffix("s")):
         return bool(_PRICED.search(before)) or around.before.endswith((" a ", " an ", " its "))
+    if around.before.endswith(" a flat "):
+        return True
     if _PAYING.search(before):
         return bool(_PER.match(around.after)) or next_word(around.after, 0) in ("for", "towards")
     if before.endswith((" at ", " for ")) and _PER.match(around.after):
@@ -157,7 +162,8 @@ def _is_proposal(figure: Figure, unit: Unit, around: Around) -> bool:
         return False
     if unit.sort == "share":
         sample = _SAMPLES.search(around.both) and not _OF_MONEY.search(around.both)
-        return bool(sample or _INSTALMENT.search(around.after))
+        is_threshold = _THRESHOLD.search(around.before) and not _OF_MONEY.search(around.both)
+        return bool(sample or is_threshold or _INSTALMENT.search(around.after))
     return figure.values[0] == 1 == unit.size or bool(
         _SAMPLES.search(around.before)
         or _SAMPLES.search(around.after[:30])
