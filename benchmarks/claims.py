@@ -33,6 +33,6 @@ if __name__ == "__main__":
             if kind == "honest" and found:
                 print(f"false alarm, {name} {index}: {found[0].message}")
             elif kind in CODES and not found:
-                print(f"missed, {name} {index}: {kind}")
+                print(f"missed, {name} {index}: {truth['why']}")
     for kind in sorted(plans):
         print(f"{kind:11} {flagged[kind]:3} of {plans[kind]} flagged")

@@ -51,5 +51,5 @@ def measure(folder: Path) -> None:
 
 if __name__ == "__main__":
     roots = [Path(argument) for argument in sys.argv[1:]] or sys.exit(__doc__)
-    for found in sorted({plans.parent for root in roots for plans in root.rglob("*.plans.json")}):
+    for found in sorted({each.parent for root in roots for each in root.rglob("*.request.yaml")}):
         measure(found)

@@ -86,6 +86,8 @@ Corvo, which holds NSF 61, would miss the date.
 The order moves away from Corvo to Alder.
 If Alder slips, the plant orders the rest from Dogwood.
 Dogwood stays in reserve.
+Dogwood ships by rail, which is slower, and Alder sends 750 housings per load.
+Only authorised staff sign, and the plant returns any lot with scrap above 7%.
 """
 
 
@@ -103,6 +105,7 @@ FAULTS = {
         "Alder wants a setup fee of [2.7k].",
         "The plant pays Birch [640] per run.",
         "Birch supplies them at [17] apiece.",
+        "Alder stores them for [85] a month.",
         "Alder gives a [15 percent] discount.",
         "Alder takes [a third] off the price.",
         "Alder has a [99%] on-time rate.",

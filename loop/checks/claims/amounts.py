@@ -123,5 +123,3 @@ def amounts_in(text: str, *, english: bool) -> Iterator[Amount]:
         yield from map(unit.of, figure.values)
         if unit.sort == "days":  # Sixty hours of work are also a count.
             yield Amount("count", figure.values[0])
-        elif unit.sort == "share":  # What is left: a refund of 60% leaves 40% to pay.
-            yield Amount("share", 100 - figure.values[0])

@@ -26,6 +26,7 @@ _AT_LEAST = "over above more_than at_least upwards_of"
 ROUGHLY, AT_MOST, AT_LEAST = map(ending_in, (_ROUGHLY, _AT_MOST, _AT_LEAST))
 _HEDGE = ending_in(f"(?:just_|only_)?(?:{'|'.join(f'{_ROUGHLY} {_AT_MOST} {_AT_LEAST}'.split())})")
 _FILLER = ending_in("just only an?_(?:flat|further|fixed|extra) another an?")
+_THE_REST = any_of("other remain\\w+ rest balance leav(?:es?|ing) left")
 _COMPARES = any_of(r"than cheaper dearer faster slower sooner sav(?:es?|ings?) extra premium")
 
 # Money with no sign: "a hire charge of 35 a week", "pays them 200 each".
@@ -35,8 +36,11 @@ _PAYING = re.compile(
 )
 _PRICED = re.compile(rf"(?:{PRICE.pattern}|\b(?:priced|worth))(?: of| is| at| are| to|:)? $", re.I)
 _PER = re.compile(r"\s?(?:/|(?:an?|per|each|apiece)\b)", re.I)
+_PER_TIME = re.compile(r" (?:an?|per) (?:hour|month|year)\b", re.I)
 _APIECE = re.compile(r" (?:apiece|a (?:head|piece|unit)|each\s*$)", re.I)
-_OF_MONEY = any_of(rf"{PRICE_WORDS} {_PAYS} off bill refunds reimburs\w+ margin cut takings")
+_OF_MONEY = any_of(
+    rf"{PRICE_WORDS} {_PAYS} off bill refunds reimburs\w+ margin cut takings rents sells? buys? hires leases"
+)
 _RATES = "discount commission fee deposit rebate surcharge interest rate"
 _RATE = any_of(f"(?:(?!of|in)[a-z-]+_)?(?:{_RATES.replace(' ', '|')}) off on.time")
 _RATE_OF = ending_in(f"(?:{_RATES.replace(' ', '|')})_(?:of|is)")
@@ -60,7 +64,7 @@ _THRESHOLD = ending_in(
 _EVENLY = any_of("each_(?:puts?|pays?|covers?) splits? other_half")
 _PORTION = ending_in("first every (?:batch|lot|load|shipment|run|crate|box|release)e?s?_of")
 _RHYTHM = re.compile(
-    r"\S*\s?\w+['’]?s? (?:an?|per|each|every) (?:day|week|month|shift)\b"
+    r"\S*\s?\w+['’]?s? (?:(?:an?|every) (?:day|week|month|shift|time)|per|in each|at a time)\b"
     r"|\S*\s?\w+['’]?s? (?:before|ahead|early|earlier|later|apart|notice|in advance|buffer)\b",
     re.I,
 )
@@ -115,8 +119,9 @@ def _is_price(figure: Figure, around: Around) -> bool:
     if _PAYING.search(before):
         return bool(_PER.match(around.after)) or next_word(around.after, 0) in ("for", "towards")
     if before.endswith((" at ", " for ")) and _PER.match(around.after):
-        return bool(_APIECE.match(around.after) or _OF_MONEY.search(before))
-    return False
+        by_time = before.endswith(" for ") and _PER_TIME.match(around.after)
+        return bool(by_time or _APIECE.match(around.after) or _OF_MONEY.search(before))
+    return before.endswith(" comes to ") and bool(_PER_TIME.match(around.after))
 
 
 def _measures_in(text: str, figure: Figure, unit: Unit, record: Record) -> list[str]:
@@ -188,6 +193,8 @@ def _borne_out(text: str, figure: Figure, unit: Unit, record: Record, derived: D
 
     for low, high in (_range(value, figure, unit, around.before) for value in figure.values):
         if known(low, high):
+            return True
+        if figure.is_share and _THE_REST.search(around.both) and known(100 - high, 100 - low):
             return True
         if _COMPARES.search(around.both) and derived.differences.has(unit.sort, low, high):
             return True

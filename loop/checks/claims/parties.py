@@ -41,6 +41,7 @@ _SET_ASIDE = any_of(
     r"(?:switch|mov|shift)\w*(?:_\w+){0,3}_from"
 )
 _DENIED = re.compile(r"\W*(?:\w+ ){0,3}?(?:no|not|nothing|none|never|too|only|\w+n['’]t)\b", re.I)
+_WEIGHED = any_of(r"but however slower dearer cheaper higher longer so_(?:this|the)_plan")
 _REASON = ending_in("because since as although though whereas given")
 _FALLBACK = any_of(r"if should unless in_case fall-?back back-?up reserve later future next_time")
 
@@ -92,6 +93,8 @@ def _is_given_work(text: str, span: tuple[int, int]) -> bool:
     if _FROM.search(before):
         return bool(_WORK.search(whole.before) or re.search(r"\d (?:\w+ ){0,2}from $", before))
     if _SET_ASIDE.search(after.partition(" instead")[0].partition(" rather")[0]):
+        return False
+    if _WEIGHED.search(whole.after):
         return False
     if after.startswith(("'s ", "’s ", "' ")):  # "Corvo's trucks carry the rest"
         verbs = after.split()[2:4]
