@@ -7,6 +7,7 @@ out, so a new optional field renames nothing.
 
 import hashlib
 import json
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -22,22 +23,32 @@ from loop.runtime.launcher import Launcher
 _INCIDENTAL: Any = {"lessons": True, "templates": True, "request": {"policy", "vocabulary"}}
 
 
-def work_digests(inputs: PlanInputs, config: ModelConfig, launcher: Launcher) -> list[str]:
+def work_digests(inputs: PlanInputs, config: ModelConfig, launcher: Launcher) -> Iterator[str]:
     """The work's digest, then those under which earlier releases would have claimed it."""
-    content = inputs.model_dump(mode="json", exclude=_INCIDENTAL, exclude_defaults=True)
+    names = {kind: name for kind in get_args(Setting) if (name := _builtin_name(kind, inputs))}
+    left_out = _INCIDENTAL | dict.fromkeys(names, True)
+    content = inputs.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
     reach = [
         config.model_dump(exclude={"budget", "deferred"}, exclude_defaults=True),
         launcher.models.settings.options,
         launcher.db is not None,
     ]
-    names = {kind: name for kind in get_args(Setting) if (name := _builtin_name(kind, inputs))}
+    yield _digest([content | names, *reach])
     released = {kind: _released()[kind].get(name) for kind, name in names.items()}
-    return [_digest([content | settings, *reach]) for settings in (names, released)]
+    yield _digest([content | released, *reach])
 
 
 def _builtin_name(kind: Setting, inputs: PlanInputs) -> str | None:
     load = load_policy if kind == "policy" else load_vocabulary
-    return next((name for name in builtins(kind) if load(name) == getattr(inputs, kind)), None)
+    used = getattr(inputs, kind)
+    return next(
+        (name for name in _builtins(kind) if load(name) is used or load(name) == used), None
+    )
+
+
+@cache
+def _builtins(kind: Setting) -> list[str]:
+    return list(builtins(kind))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Where a batch stands: its rows, what it has spent, and what has halted it."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -12,7 +13,7 @@ from loop.records.budget import Budget, Caps
 from loop.records.calls import ModelConfig, split_model
 from loop.records.result import STOPPED
 from loop.records.text import well_formed
-from loop.runtime.batch.claims import claim, claimed, has_begun
+from loop.runtime.batch.claims import FOLDER, claim, claimed, has_begun
 from loop.runtime.batch.deferred.ledger import refuse_if_waiting
 from loop.runtime.batch.identity import work_digests
 from loop.runtime.batch.keeper import Keeper
@@ -35,6 +36,8 @@ class BatchState:
         self.hooks = replace(launcher.hooks, refusal=self.spending.refusal, deferred=deferred)
         self.halts: dict[str | None, str] = {}
         """Why no further run of a model is begun, or under None, of any model."""
+        self._has_claims = os.path.isdir(launcher.runs / FOLDER)
+        self._configs: dict[str, ModelConfig] = {}
 
     def survey(self, listed: Iterable[Listed], on_row: OnRow) -> None:
         """Find what is bad, done and left to do, and what was spent. Writes nothing."""
@@ -44,12 +47,8 @@ class BatchState:
                 if isinstance(request, InputError):
                     raise request
                 work = self._work(request)
-                row = updated(row, self.run_of(work.key), {})
-                row = row.model_copy(
-                    update={"outcome": "pending", "error": None}
-                    if row.outcome in ("pending", *STOPPED)
-                    else {"skipped": True}
-                )
+                if self._has_claims and (run := self.run_of(work.key)):
+                    row = _as_found(updated(row, run, {}))
             except (InputError, OSError) as error:
                 row = updated(row, None, ending_after(InputError(str(error))).fields)
             self.spending.add(row.usage)
@@ -58,7 +57,8 @@ class BatchState:
 
     def config(self, requested: str | None) -> ModelConfig:
         """The model of a request. Refuses one with no known price under a total in usd."""
-        name = self.launcher.models.name(requested)
+        if (name := self.launcher.models.name(requested)) in self._configs:
+            return self._configs[name]
         for used in models_of(self.launcher, name).values():
             if self.hooks.deferred and split_model(used)[0] not in BATCH_SERVICES:
                 raise InputError(
@@ -67,7 +67,8 @@ class BatchState:
         budget = (self.hooks.budget or Budget()).model_copy(
             update={"usd": self.spending.budget.usd}
         )
-        return self.launcher.config(name, replace(self.hooks, budget=budget))
+        self._configs[name] = self.launcher.config(name, replace(self.hooks, budget=budget))
+        return self._configs[name]
 
     def run_of(self, key: str) -> Path | None:
         """The folder of a piece of work, if it has one."""
@@ -108,8 +109,17 @@ class BatchState:
 
     def _work(self, request: Request) -> Work:
         inputs, config = self.launcher.inputs(request, self.hooks), self.config(request.model)
-        digest, *earlier = work_digests(inputs, config, self.launcher)
-        times = self.queue.count(digest)
-        key, *earlier_keys = (f"{each}-{times}" for each in (digest, *earlier))
+        digests = work_digests(inputs, config, self.launcher)
+        times = self.queue.count(digest := next(digests))
+        key = f"{digest}-{times}"
+        if self._has_claims:
+            key = next(filter(self.run_of, (f"{earlier}-{times}" for earlier in digests)), key)
         # The inputs' request, in which `differ_from: last` can no longer move.
-        return Work(next(filter(self.run_of, earlier_keys), key), inputs.request, config.model)
+        return Work(key, inputs.request, config.model)
+
+
+def _as_found(row: Row) -> Row:
+    """A run from an earlier start is either skipped or to be resumed."""
+    unfinished = row.outcome in ("pending", *STOPPED)
+    again = {"outcome": "pending", "error": None}
+    return row.model_copy(update=again if unfinished else {"skipped": True})
