@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from loop.records.budget import Budget
     from loop.records.calls import Call, Model, Reply, Usage
     from loop.records.choice import Choice
+    from loop.records.draft import Draft
     from loop.records.markers import jaccard_distance
     from loop.records.options import Option, Options
     from loop.records.plan import Plan
@@ -40,6 +41,7 @@ __all__ = [
     "BudgetExceeded",
     "Call",
     "Choice",
+    "Draft",
     "Finding",
     "InputError",
     "Model",
@@ -78,6 +80,7 @@ _HOMES = {
     "records.budget": ("Budget",),
     "records.calls": ("Call", "Model", "Reply", "Usage"),
     "records.choice": ("Choice",),
+    "records.draft": ("Draft",),
     "records.markers": ("jaccard_distance",),
     "records.options": ("Option", "Options"),
     "records.plan": ("Plan",),

@@ -51,7 +51,7 @@ def test_the_public_names_are_these():
         ),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
         *("options", "Options", "Option"),
-        *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose"),
+        *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose", "Draft"),
         *("PlanLoopError", "InputError", "AttemptsExhausted", "ModelError", "BudgetExceeded"),
     }
 

@@ -12,6 +12,7 @@ from loop.errors import AttemptsExhausted, InputError, PlanLoopError
 # A command's module is imported only when it runs, so that `check` starts quickly.
 _MODULES = {
     "init": "init",
+    "draft": "draft",
     "options": "options",
     "run": "run",
     "resume": "run",

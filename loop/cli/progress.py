@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from loop.cli.drafts import follow_draft
 from loop.cli.output import note
 from loop.cli.screens import finding_line
 from loop.records.text import counted, quoted
@@ -16,6 +17,8 @@ class Progress:
         self._attempt = 0
 
     def __call__(self, event: dict[str, Any]) -> None:
+        if follow_draft(event):
+            return
         match event["event"]:
             case "start":
                 self.run_id = event["run_id"]

@@ -8,6 +8,7 @@ from loop.audit.decision import decision
 from loop.audit.overview import overview
 from loop.audit.reading import read_run
 from loop.audit.thread import sibling
+from loop.cli.drafts import show_draft
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.plans import show_decision, show_plans
@@ -15,6 +16,7 @@ from loop.log.chain import read_start
 from loop.log.events import Started
 from loop.log.folder import find_run, read_result
 from loop.records.choice import Choice
+from loop.records.draft import Draft
 from loop.records.inputs import PlanInputs
 
 
@@ -39,6 +41,8 @@ def show_run(run: Path, as_json: bool) -> None:
     elif reading.result and isinstance(reading.start.inputs, PlanInputs):
         show_plans(overview(reading), reading.result)
     say(f"Log: {result.path}\nDigest: {result.digest}")
+    if isinstance(result, Draft):
+        show_draft(result)
     if reading.replay.status != "verified":
         note(f"Warning: the log is {reading.replay.status}. {reading.replay.difference}")
 

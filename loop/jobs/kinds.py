@@ -14,10 +14,18 @@ from loop.log.releases import is_later
 from loop.log.retrace import Retraced, retrace
 from loop.log.state import Job, Objection
 
+
+def _draft_job(inputs: Any, version: int) -> Job:
+    from loop.jobs.draft.job import DraftJob  # It brings the table reader, which few runs need.
+
+    return DraftJob(inputs, version)
+
+
 JOBS: dict[str, Callable[[Any, int], Job]] = {
     "plan": PlanJob,
     "check": CheckJob,
     "choose": ChooseJob,
+    "draft": _draft_job,
 }
 """Each is made from its inputs and a rules version."""
 

@@ -1,5 +1,6 @@
 """A request as people write it: read the files that it names, and see that it holds together."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -11,8 +12,9 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from loop.errors import InputError
 from loop.readers.builtin import is_name
 from loop.readers.consistency import check_constraints, check_facts, check_ids
+from loop.readers.documents import read_source
 from loop.readers.evidence import check_evidence, warn_of_unquoted_numbers
-from loop.readers.files import FileOrData, document, parse, read_text
+from loop.readers.files import FileOrData, document, parse
 from loop.readers.paths import inside
 from loop.records.base import Mistake
 from loop.records.calls import split_model
@@ -70,9 +72,11 @@ class Request(LoadedRequest):
     @model_validator(mode="after")
     def _consistent(self, info: ValidationInfo) -> Self:
         if self.tables:
-            from loop.readers.tables.joining import with_tables
+            from loop.readers.tables.joining import read_tables
 
-            participants, sources = with_tables(self, self.tables, info.context or Path())
+            participants, sources, warnings = read_tables(self, self.tables, info.context or Path())
+            for warning in warnings:
+                logging.getLogger("loop").warning("%s", warning)
             vars(self).update(participants=participants, sources=sources, tables=[])
             self.model_fields_set.update(("participants", "sources"))
         check_ids(self)
@@ -100,6 +104,6 @@ def _with_text(source: Source, place: Place, folder: Path) -> Source:
         return source
     path = inside(folder, source.path, (*place, "path"))
     try:
-        return Source(id=source.id, text=read_text(path).strip() or "(empty)")
+        return Source(id=source.id, text=read_source(path).strip() or "(empty)")
     except InputError as error:
         raise Mistake((*place, "path"), str(error)) from error

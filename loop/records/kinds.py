@@ -5,15 +5,17 @@ from typing import Annotated, Any, Literal
 from pydantic import Discriminator, Tag, TypeAdapter
 
 from loop.records.choice import Choice, ChoiceInputs
+from loop.records.draft import Draft, DraftInputs
 from loop.records.inputs import CheckInputs, PlanInputs
 from loop.records.result import Result
 
-Kind = Literal["plan", "check", "choose"]
-AnyInputs = CheckInputs | PlanInputs | ChoiceInputs
+Kind = Literal["plan", "check", "choose", "draft"]
+AnyInputs = CheckInputs | PlanInputs | ChoiceInputs | DraftInputs
 INPUTS: dict[Kind, type[AnyInputs]] = {
     "plan": PlanInputs,
     "check": CheckInputs,
     "choose": ChoiceInputs,
+    "draft": DraftInputs,
 }
 
 
@@ -23,7 +25,9 @@ def _kind(result: Any) -> Any:
 
 
 AnyResult = Annotated[
-    Annotated[Result, Tag("plan")] | Annotated[Choice, Tag("choose")],
+    Annotated[Result, Tag("plan")]
+    | Annotated[Choice, Tag("choose")]
+    | Annotated[Draft, Tag("draft")],
     Discriminator(_kind),
 ]
 RESULT_TYPE = TypeAdapter[AnyResult](AnyResult, config={"defer_build": True})

@@ -26,6 +26,7 @@ from loop.readers.policy import frozen_policy
 from loop.readers.vocabulary import load_vocabulary
 from loop.records.budget import Budget
 from loop.records.calls import Model, ModelConfig, Strategy
+from loop.records.draft import Draft
 from loop.records.inputs import PlanInputs
 from loop.records.kinds import AnyInputs, AnyResult, Kind
 from loop.records.policy import Policy
@@ -36,6 +37,7 @@ from loop.runtime.evaluate import rules_for
 from loop.runtime.hooks import Hooks
 from loop.runtime.live import LiveRun
 from loop.runtime.preflight import scan_capabilities
+from loop.runtime.request_file import write_request
 from loop.runtime.resume import read_resumable
 from loop.runtime.reviewers import Reviewers, only_warns
 from loop.runtime.user_checks import check_name
@@ -83,6 +85,10 @@ class Launcher:
         config = config.model_copy(update={"deferred": hooks.deferred})
         return self.reviewers.added_to(config, before.reviewer)
 
+    def strategy(self, config: ModelConfig) -> Strategy:
+        """How this model is asked."""
+        return self._strategy or self.models.strategy(config.model)
+
     def rules(self, request: LoadedRequest) -> Rules:
         """What this request's plans are judged against."""
         return rules_for(request, self._policy, self._vocabulary, self.runs)
@@ -96,7 +102,7 @@ class Launcher:
     def plan_inputs(self, rules: Rules, config: ModelConfig, hooks: Hooks) -> PlanInputs:
         """As `inputs`, where the rules and the models are settled."""
         assert rules.request
-        strategy, memory = self._strategy or self.models.strategy(config.model), self._remember()
+        strategy, memory = self.strategy(config), self._remember()
         return PlanInputs(
             request=rules.request.model_copy(update={"plans": rules.needed}),
             policy=rules.policy,
@@ -182,7 +188,9 @@ class Launcher:
             return self._memory
 
     def afterwards(self, job: Job, result: AnyResult) -> AnyResult:
-        """Add what the database has to say to the result of a run that passed."""
+        """For a run that passed: write its draft, or add what the database has to say."""
+        if isinstance(result, Draft):
+            return write_request(result)
         memory = self._remember()
         if memory and isinstance(job, PlanJob) and isinstance(result, Result):
             return memory.afterwards(job, result)

@@ -4,7 +4,7 @@ import os
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, Unpack, get_args
+from typing import Any, Self, Unpack, cast, get_args
 
 from loop.checks.rules import RULES_VERSION
 from loop.errors import InputError
@@ -20,6 +20,7 @@ from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.budget import Budget
 from loop.records.calls import Call, Model, Strategy
+from loop.records.draft import Draft
 from loop.records.plan import Details
 from loop.records.policy import Policy
 from loop.records.result import Result
@@ -28,6 +29,8 @@ from loop.records.vocabulary import Vocabulary
 from loop.runtime.amendments import Amendments
 from loop.runtime.calling import arun_typed, run_typed, stream_typed
 from loop.runtime.checking import check_plans
+from loop.runtime.drafting import begin_draft
+from loop.runtime.drivers import drive
 from loop.runtime.evaluate import Plans
 from loop.runtime.follow_ups import RunRef, begin_more, begin_revision, folder_of
 from loop.runtime.hooks import Hooks, RunOptions
@@ -208,6 +211,27 @@ class PlanLoop:
     ) -> Result[Details]:
         """`n` plans unlike every plan in the run's thread. The rest is as for `revise`."""
         return run_typed(partial(begin_more, self._launcher, run, n), self._hooks(options), details)
+
+    def draft(
+        self,
+        files: Iterable[str | os.PathLike[str]],
+        *,
+        goal: str,
+        output: str | os.PathLike[str] | None = None,
+        force: bool = False,
+        **options: Unpack[RunOptions],
+    ) -> Draft:
+        """Write a request from notes and spreadsheets, for a person to check. See its `file`.
+
+        Args:
+            files: Text, Markdown, PDF, Word, e-mail (.eml), CSV, TSV or XLSX.
+            goal: What every plan must achieve, with its quantity, deadline and budget.
+            output: The YAML file to write. By default `request.yaml` in the run's folder.
+            force: Whether to replace a file that is there.
+            **options: `budget` and `on_event`, as for `run`.
+        """
+        run = begin_draft(self._launcher, files, goal, output, force, self._hooks(options))
+        return cast(Draft, drive(run))
 
     def check(
         self, plans: Plans, request: Request | FileOrData, **options: Unpack[RunOptions]

@@ -6,6 +6,7 @@ from typing import Any
 from loop.errors import InputError
 from loop.log.releases import release
 from loop.records.text import quoted, suggestion
+from loop.server.drafts import add_draft_tools
 from loop.server.follow_ups import add_follow_up_tools
 from loop.server.mesh import add_lesson_tools, add_message_tools, add_task_tools
 from loop.server.plans import add_plan_tools, add_scan_tools
@@ -15,7 +16,7 @@ from loop.server.workspace import Workspace
 # Each group's tools, and what an agent is told of them.
 _GROUPS: dict[str, tuple[list[Callable[[Tools, Workspace], None]], str]] = {
     "plans": (
-        [add_plan_tools, add_follow_up_tools],
+        [add_plan_tools, add_draft_tools, add_follow_up_tools],
         "PlanLoop makes plans that really differ and keep to limits, and records the choice.",
     ),
     "scan": ([add_scan_tools], "scan_capabilities finds capabilities that are really one."),

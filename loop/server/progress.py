@@ -57,6 +57,8 @@ async def _next(news: asyncio.Queue[str | None]) -> str | None:
 
 def _describe(event: dict[str, Any]) -> str | None:
     match event["event"]:
+        case "start" if event["job"] == "draft":
+            return f"Run {event['run_id']}: asking {event['setup']['model']} to read the documents."
         case "start":
             wanted = counted(event["inputs"]["request"]["plans"], "plan")
             return f"Run {event['run_id']}: asking {event['setup']['model']} for {wanted}."

@@ -1,6 +1,5 @@
 """The values in a table's columns. How numbers are written is decided from the whole table."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -86,9 +85,7 @@ def _amounts(layout: Layout, cells: list[Cell], use: Use) -> list[Amount]:
     if unknown := [cell for cell in cells if _UNKNOWN.fullmatch(cell.text)]:
         place = layout.sheet.place(unknown[0], layout.heading(unknown[0].column))
         also = f", as in {listed((c.address for c in unknown[1:]), 5)}" if unknown[1:] else ""
-        logging.getLogger("loop").warning(
-            "%s: %s is read as unknown%s.", place, quoted(unknown[0].text), also
-        )
+        layout.warnings.append(f"{place}: {quoted(unknown[0].text)} is read as unknown{also}.")
     if not use.number and (use.text or not is_numeric(cells)):
         return []
     found = []

@@ -1,14 +1,16 @@
 """Join a request's tables to the participants and sources that it lists."""
 
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from loop.errors import InputError
 from loop.readers.paths import inside
+from loop.readers.tables.cells import Sheet
 from loop.readers.tables.columns import Use
 from loop.readers.tables.rows import Loaded, load_table
+from loop.readers.tables.sheets import read_sheets
 from loop.readers.tables.units import Unit, may_mean, unit_of
 from loop.records.base import Mistake
 from loop.records.facts import BOUNDS
@@ -18,21 +20,40 @@ from loop.records.table import Table
 from loop.records.text import fold, listed, quoted
 
 
+class Joined(NamedTuple):
+    """A request's participants and sources, with those of every row."""
+
+    participants: list[Participant]
+    sources: list[Source]
+    warnings: list[str]
+
+
+def read_tables(request: LoadedRequest, tables: Sequence[Table], folder: Path) -> Joined:
+    """Join the tables whose files are in this folder."""
+    paths = [inside(folder, table.path, ("tables", i, "path")) for i, table in enumerate(tables)]
+    return with_tables(
+        request,
+        tables,
+        lambda i: read_sheets(paths[i], tables[i].path, tables[i].sheet, tables[i].headings),
+    )
+
+
 def with_tables(
-    request: LoadedRequest, tables: Sequence[Table], folder: Path
-) -> tuple[list[Participant], list[Source]]:
-    """The request's participants and sources, with those of every row."""
+    request: LoadedRequest, tables: Sequence[Table], sheets: Callable[[int], list[Sheet]]
+) -> Joined:
+    """`sheets` gives those of a table, by its place in the list."""
     loaded, uses = [], _uses(request)
     for i, table in enumerate(tables):
-        path = inside(folder, table.path, ("tables", i, "path"))
         try:
-            loaded.append(load_table(table, path, uses))
+            loaded.append(load_table(table, sheets(i), uses))
         except InputError as error:
             raise Mistake(("tables", i), str(error)) from error
+    warnings = [warning for each in loaded for warning in each.warnings]
     for name, measure in request.measures.items():
-        _check_units(name, measure, loaded)
+        warnings += _check_units(name, measure, loaded)
     rows = {entry.source.id: entry.source for each in loaded for entry in each.entries}
-    return _joined(request.participants, loaded), [*request.sources, *rows.values()]
+    participants = _joined(request.participants, loaded)
+    return Joined(participants, [*request.sources, *rows.values()], warnings)
 
 
 def _uses(request: LoadedRequest) -> dict[str, Use]:
@@ -76,8 +97,8 @@ def _joined(participants: Sequence[Participant], tables: list[Loaded]) -> list[P
     return [each.model_copy(update={"name": each.name or names.get(each.id, "")}) for each in found]
 
 
-def _check_units(name: str, measure: Measure, tables: list[Loaded]) -> None:
-    """The columns that one measure totals must agree with one another, and with the measure."""
+def _check_units(name: str, measure: Measure, tables: list[Loaded]) -> Iterator[str]:
+    """The columns that one measure totals must agree in their units. Yields warnings."""
     columns = [each.units[fact] for each in tables for fact in measure.summed if fact in each.units]
     own, called = unit_of(measure.unit), f"the measure {quoted(name)}"
     priced = {column: unit.currencies for unit, column in columns if unit.currencies}
@@ -89,7 +110,7 @@ def _check_units(name: str, measure: Measure, tables: list[Loaded]) -> None:
             message = f"{kind} are mixed: {clash}. Nothing is converted: write them all in one."
             raise Mistake(("measures", name), message)
     if own.currencies and (clash := _clash({**priced, called: own.currencies})):
-        logging.getLogger("loop").warning("%s. Nothing is converted.", clash)
+        yield f"{clash}. Nothing is converted."
 
 
 def _is_time(unit: Unit, measure: Unit) -> bool:

@@ -1,6 +1,5 @@
 """Find a table in a sheet: its headings, and its rows of data among titles, totals and notes."""
 
-import logging
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -18,8 +17,6 @@ _SUMS = "(grand |sub-? ?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|合计|
 _TOTAL = re.compile(rf"({_SUMS}|average|avg|mean|median|min(imum)?|max(imum)?)\W*", re.IGNORECASE)
 _NAMED_TOTAL = re.compile(rf"({_SUMS})\b.*|.* (sub-?)?total:?", re.IGNORECASE)
 
-_log = logging.getLogger("loop")
-
 
 class Layout(NamedTuple):
     """Where a sheet's table is."""
@@ -28,9 +25,14 @@ class Layout(NamedTuple):
     header: Row
     columns: dict[str, int]
     """The position of each heading that was asked for."""
+    warnings: list[str]
+    """Added to as the table is read."""
 
     def heading(self, column: int) -> str:
         return " ".join(self.header.at(column).text.split())
+
+    def warn(self, row: Row, text: str) -> None:
+        self.warnings.append(f"{self.sheet.name}, row {row.number}: {text}")
 
     def error(self, cell: Cell, problem: str) -> InputError:
         return self.sheet.error(cell, self.heading(cell.column), problem)
@@ -76,7 +78,7 @@ def data_rows(layout: Layout, names: Sequence[int], facts: Collection[int]) -> I
             continue
         elif _is_note(layout, row, names, facts, last):
             words = quoted(" ".join(cell.text for cell in row.filled))
-            _log.warning("%s, row %d: left out %s.", layout.sheet.name, row.number, words)
+            layout.warn(row, f"left out {words}.")
         else:
             _check_row(layout, row, names, widths)
             yield row
@@ -89,7 +91,7 @@ def _best_header(sheet: Sheet, headings: Collection[str]) -> Layout:
 
     def layout(row: Row) -> Layout:
         found = {name: cells[0].column for name in headings if (cells := _matches(name, row))}
-        return Layout(sheet, row, found)
+        return Layout(sheet, row, found, [])
 
     best = layout(max(rows, key=lambda row: len(row.filled)))
     for each in map(layout, rows + stacked):
@@ -183,5 +185,4 @@ def _check_row(layout: Layout, row: Row, names: Sequence[int], widths: set[int])
                 cell, cell.fault or "has no name. Fill it in, even if it is the same as above."
             )
     if row.remark:
-        message = "%s, row %d: is %s, and is read all the same. Delete it to leave it out."
-        _log.warning(message, layout.sheet.name, row.number, row.remark)
+        layout.warn(row, f"is {row.remark}, and is read all the same. Delete it to leave it out.")

@@ -1,15 +1,13 @@
 """Make participants, capabilities and sources of a table's rows."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.readers.tables.cells import Row
+from loop.readers.tables.cells import Row, Sheet
 from loop.readers.tables.columns import Column, Use, read_columns
 from loop.readers.tables.layout import Layout, data_rows, find_table
-from loop.readers.tables.sheets import read_sheets
 from loop.readers.tables.units import Unit
 from loop.records.facts import bounds_problem
 from loop.records.request import Capability, Source, id_from
@@ -32,11 +30,11 @@ class Loaded(NamedTuple):
     entries: list[Entry]
     units: dict[str, tuple[Unit, str]]
     """By fact: its unit, and what messages call its column."""
+    warnings: list[str]
 
 
-def load_table(table: Table, path: Path, uses: Mapping[str, Use]) -> Loaded:
-    """The table in the file at `path`. `uses` says what the request does with each fact."""
-    sheets = read_sheets(path, table.path, table.sheet, table.headings)
+def load_table(table: Table, sheets: list[Sheet], uses: Mapping[str, Use]) -> Loaded:
+    """The table in one of these sheets. `uses` says what the request does with each fact."""
     layout = find_table(sheets, table.path, table.headings)
     names = [layout.columns[name] for name in (table.participant, table.capability) if name]
     facts = {fact: layout.columns[heading] for fact, heading in table.facts.items()}
@@ -50,11 +48,12 @@ def load_table(table: Table, path: Path, uses: Mapping[str, Use]) -> Loaded:
         number, first = entries.setdefault(key, (row.number, entry))
         if first is not entry:
             _check_repeat(f"{layout.sheet.name}, row {row.number}", entry, number, first)
+            layout.warn(row, f"repeats row {number}, and counts once.")
     units = {
         fact: (columns[fact].unit, f"{quoted(layout.heading(column))} of {layout.sheet.name}")
         for fact, column in facts.items()
     }
-    return Loaded([entry for _, entry in entries.values()], units)
+    return Loaded([entry for _, entry in entries.values()], units, layout.warnings)
 
 
 def _entry(table: Table, layout: Layout, row: Row, columns: dict[str, Column], i: int) -> Entry:
@@ -92,4 +91,3 @@ def _check_repeat(place: str, entry: Entry, number: int, first: Entry) -> None:
             f"{place}: {what} is in row {number} too, with another {other}. Delete one of the "
             "two rows, or give each a name of its own in the `capability` column."
         )
-    logging.getLogger("loop").warning("%s: repeats row %d, and counts once.", place, number)
