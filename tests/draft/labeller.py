@@ -30,7 +30,7 @@ FIGURES = {
     "_each$": "unit_price",
     "fee_of": "one_off_fee",
     "_(days|weeks)$": "lead_time",
-    "^Supplier$": "supplier",
+    "^Supplier$": "supplier_name",
     "^Part$": "item",
     "^Unit_price$": "unit_price",
     "^MOQ$": "smallest_order",

@@ -16,7 +16,7 @@ from loop.records.request import LoadedRequest
 from loop.records.table import Table
 from loop.records.text import counted, fold, listed, quoted
 
-_NAMES = {"supplier": "participant", "item": "capability", "notes": "description"}
+_NAMES = {"supplier_name": "participant", "item": "capability", "notes": "description"}
 _CERTIFICATES, _NEEDED = "certificates", "needed"
 _MOST_COLUMNS = _MOST_ITEMS = 60
 _EXAMPLES = 3
@@ -45,7 +45,7 @@ def read_tables(desk: Desk, limits: Limits, logged: Sequence[DraftSheet]) -> Ste
     )
     kept: list[tuple[Table, Sheet]] = []
     for sheet, columns in zip(sheets, answers, strict=True):
-        if "supplier" not in columns:
+        if "supplier_name" not in columns:
             desk.dropped.append(f"{sheet.name}: no column names who offers each row.")
         elif table := _accepted(desk, limits, kept, _table(sheet, columns, limits), sheet):
             kept.append((table, sheet))
