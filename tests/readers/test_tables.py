@@ -74,6 +74,7 @@ REFUSED = {
         edited(E2="42 days", E3="30 working days", E4="7 days"),
         "E3.*units are mixed",
     ),
+    "all working days": (edited(E2="9 business days", E3="", E4=""), "E2.*units are mixed"),
     "currencies": (edited(C2="$1200.50", C3="€19.75", C4="$3"), "C3.*currencies are mixed.*C2"),
     "against heading": (edited(C1="Unit price (EUR)", C3="$19.75"), "C3.*currencies are mixed"),
     "currency column": (with_column("Currency", "USD", "EUR", "USD"), "G3.*currencies are mixed"),
@@ -143,7 +144,8 @@ def test_codes_stay_texts(read):
     assert [each[-1] for each in facts(read(rows)).values()] == ["316L", "007", "30 days"]
 
 
-def test_a_firm_may_be_called_total(read):
+def test_a_firm_may_be_called_total_and_a_person_max(read):
+    assert ("max", "quotes") in facts(read(edited(A4="Max", A3="7"), {"capability": None}))
     assert ("total", "seals") in facts(read(edited(A4="Total")))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from loop.readers.tables.cells import Cell, Row
 from loop.readers.tables.layout import Layout
 from loop.readers.tables.numbers import Amount, Mark, amount_in
-from loop.readers.tables.units import Unit, may_mean, unit_of
+from loop.readers.tables.units import WORKING, Unit, may_mean, unit_of
 from loop.records.facts import DIGITS, Value, as_number, written
 from loop.records.text import listed, quoted
 
@@ -183,7 +183,8 @@ def _unit(layout: Layout, column: int, amounts: list[Amount], expected: Unit) ->
             raise _mixed(layout, priced[0], "currencies", f"amounts in {listed(sorted(stated))}")
     if worded:
         unit, stated = worded[0].unit, heading.times or expected.times
-        if unit.times and stated and not unit.times & stated and not unit.currencies:
+        working = WORKING in unit.words - heading.words - expected.words
+        if unit.times and stated and (working or not unit.times & stated) and not unit.currencies:
             raise _mixed(layout, worded[0], "units", f"numbers of {listed(sorted(stated))}")
         bare = next((each for each in amounts if not each.unit.words), None)
         if bare and not unit.words <= heading.words | expected.words:

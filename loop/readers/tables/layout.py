@@ -14,8 +14,8 @@ from loop.records.text import listed, quoted, suggestion
 _ROWS_SEARCHED = 100
 _BRACKETED = re.compile(r"(.{1,200}?)\s?(?:[(\[]([^()\[\]]*)[)\]]|(?:,| in)?\s(\S+))", re.DOTALL)
 _SUMS = "(grand |sub-? ?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|合计|总计|小计|合計"
-_TOTAL = re.compile(rf"({_SUMS}|average|avg|mean|median|min(imum)?|max(imum)?)\W*", re.IGNORECASE)
-_NAMED_TOTAL = re.compile(rf"({_SUMS})\b.*|.* (sub-?)?total:?", re.IGNORECASE)
+_TOTAL = re.compile(rf"({_SUMS}|average|median|minimum|maximum)\W*", re.IGNORECASE)
+_NAMED_TOTAL = re.compile(rf"({_SUMS})\b.*|.* (sub-?)?total:?|avg|mean|min|max", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -76,7 +76,7 @@ def data_rows(layout: Layout, names: Sequence[int], facts: Collection[int]) -> I
             _check_repeated_header(layout, row)
         elif _is_total(row, names):
             continue
-        elif _is_note(layout, row, names, facts, last):
+        elif _may_be_total(row, names) or _is_note(layout, row, names, facts, last):
             words = quoted(" ".join(cell.text for cell in row.filled))
             layout.warn(row, f"left out {words}.")
         else:
@@ -148,14 +148,18 @@ def _check_repeated_header(layout: Layout, row: Row) -> None:
 
 
 def _is_total(row: Row, names: Sequence[int]) -> bool:
-    """Whether it sums others up. A firm called Total that offers something does not."""
-    texts = [text for i in names if re.search(r"[^\W\d]", text := row.at(i).text)]
+    """Whether it plainly sums others up."""
+    unnamed = not all(row.at(column).text for column in names)
+    return unnamed and bool(_TOTAL.fullmatch(row.filled[0].text))
+
+
+def _may_be_total(row: Row, names: Sequence[int]) -> bool:
+    """A firm called Total, or a person called Max, that offers something is none."""
+    texts = [text for column in names if re.search(r"[^\W\d]", text := row.at(column).text)]
     if texts and all(_TOTAL.fullmatch(text) or text.lower() == "all" for text in texts):
         return True
-    labels = (row.filled[0].text, *texts)
-    return len(texts) < len(names) and any(
-        _TOTAL.fullmatch(text) or _NAMED_TOTAL.fullmatch(text[:200]) for text in labels
-    )
+    unnamed = not all(re.search(r"\w", row.at(column).text) for column in names)
+    return unnamed and any(_NAMED_TOTAL.fullmatch(t[:200]) for t in (row.filled[0].text, *texts))
 
 
 def _is_note(

@@ -47,7 +47,10 @@ _TIMES = _spellings(
 )
 # Beside a number these are plain. In a heading, "Min" and "Tag" mean something else.
 _SHORT_TIMES = _spellings(minutes="min mins", hours="h", days="d tag j", weeks="w", months="mo mos")
-_OTHERS = _spellings(kg="kgs kilo kilos", lb="lbs", tonnes="tonne t", percent="% pct")
+WORKING = "working"
+_OTHERS = _spellings(
+    kg="kgs kilo kilos", lb="lbs", tonnes="tonne t", percent="% pct", working="business work"
+)
 _COUNTS = "x pc pcs pce piece pieces unit units ea each item items st stk stück 个 件"
 _FILLERS = {*_COUNTS.split(), "per", "pro", "a", "calendar"}
 _TOKEN = re.compile(r"(?<![^\W\d_])[a-z]{1,2}[$¥]|\$us\b|[^\W\d_]+|[^\w\s.,:;/()\[\]*-]")
