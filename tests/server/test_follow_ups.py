@@ -43,5 +43,5 @@ async def test_a_group_of_tools_takes_less_of_an_agents_context(cli):
     plans, everything = await offered("plans"), await offered()
     assert {"generate_plans", "find_options", "choose_plan"} <= plans.keys()
     assert not {"submit_mesh_task", "add_lesson", "scan_capabilities"} & plans.keys()
-    assert sum(map(len, plans.values())) < 40_000
+    assert 2 * sum(map(len, plans.values())) < sum(map(len, everything.values()))
     assert "Did you mean 'plans'" in cli("mcp", "--tools", "plan").stderr
