@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from loop.checks.candidate import Candidate, ValidCandidate, as_valid
 from loop.checks.checklist import check_pair, check_plan
+from loop.checks.details import as_findings
 from loop.checks.mapping import Mapper
 from loop.checks.rules import Rules
 from loop.checks.superseded import without_quantities
@@ -34,7 +35,9 @@ def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
         given = Plan.model_validate(raw if rules.version >= 2 else without_quantities(raw))
     except ValidationError as error:
         faults = [f"{dotted(place) or 'The plan'} {what}" for place, what in mistakes(error)]
-        return Candidate(raw, None, [_schema("wrong_shape", fault) for fault in faults[:8]])
+        return Candidate(
+            raw, None, [_schema("wrong_shape", fault) for fault in as_findings(faults, rules)]
+        )
     if len(given.roles) + len(given.edges) + len(given.stages) > MAX_PARTS:
         message = f"The plan has over {MAX_PARTS:,} roles, edges and stages. Use far fewer."
         return Candidate(raw, None, [_schema("too_large", message)])

@@ -10,6 +10,8 @@ from typing import Any
 import click
 from pydantic_core import to_jsonable_python
 
+from loop.errors import InputError
+
 # Control characters but the line feed, and the marks that reverse the direction of text.
 _ACTIVE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -20,7 +22,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 def say(text: str = "", **style: Any) -> None:
     """Print a result. `style` is as for `click.style`."""
-    click.echo(click.style(_inert(text), **style) if style else _inert(text))
+    _echo(click.style(_inert(text), **style) if style else _inert(text))
 
 
 def note(text: str) -> None:
@@ -34,7 +36,7 @@ def note(text: str) -> None:
 
 def say_json(value: object) -> None:
     """Print records, dataclasses or plain data as JSON."""
-    click.echo(json.dumps(to_jsonable_python(value), indent=2))
+    _echo(json.dumps(to_jsonable_python(value), indent=2))
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: bool = True) -> None:
@@ -55,6 +57,19 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: b
         say(lines[0], bold=True)
     if lines[1:]:
         say("\n".join(lines[1:]))
+
+
+def _echo(text: str) -> None:
+    try:
+        click.echo(text)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Python would try again as it exits, and print that failure too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise InputError(
+            f"The output cannot be written ({error.strerror}). Any run is still in its folder."
+        ) from error
 
 
 def _inert(text: str) -> str:

@@ -116,6 +116,13 @@ class Fitted(Event):
     options: list[Option | None]
 
 
+class Mended(Event):
+    """The parts of the last reply that were not valid JSON, as a library mended them."""
+
+    event: Literal["mend"] = "mend"
+    texts: list[str]
+
+
 class Checked(Event):
     event: Literal["checks"] = "checks"
     plans: list[Origin]
@@ -154,6 +161,7 @@ AnyEvent = (
     | Billed
     | Solved
     | Fitted
+    | Mended
     | Checked
     | Judged
     | Resumed

@@ -1,5 +1,6 @@
 """Read YAML into plain data, within the size limits, keeping scalars as typed."""
 
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,12 +11,22 @@ from loop.errors import InputError
 from loop.records.data import MAX_BYTES, MAX_DEPTH, TOO_DEEP, Bare, Place, dotted, tidy
 from loop.records.text import quoted
 
+_NODE = 100
+"""What a value counts for beside its text, as it costs far more than a character to handle."""
+
 
 def read_yaml(name: str, text: str) -> tuple[Any, dict[Place, int]]:
     """The data, and the line of each place in it. Messages call the text `name`."""
     try:
         reader = _Reader(text)
-        return reader.data(), reader.lines
+        data = reader.data()
+        for line, kept, lost in reader.cut[:5]:
+            logging.getLogger("loop").warning(
+                "%s, line %d: YAML reads %s as a comment, so the text is only %s. "
+                "If it belongs to the text, put all of it in quotes.",
+                *(name, line, quoted(lost, 40), quoted(kept, 40)),
+            )
+        return data, reader.lines
     except yaml.MarkedYAMLError as error:
         raise InputError(f"{name}, {_advice(error, text)}") from error
     except yaml.reader.ReaderError as error:
@@ -30,7 +41,10 @@ class _Reader:
         self._events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self.lines: dict[Place, int] = {}
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._size = 0
+        self._size = self._expanded = 0
+        self._text = text.split("\n")
+        self.cut: list[tuple[int, str, str]] = []
+        """The line, the text and the rest, where a `#` was probably not meant as a comment."""
 
     def data(self) -> Any:
         found = None
@@ -46,11 +60,13 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
         before = self._size
-        self._size += 1
+        self._size += _NODE
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             self._size += len(event.value)
             value = event.value if event.style else Bare(event.value)
+            if not event.style:
+                self._note_cut(event)
             if not event.style and value in ("", "~", "null"):
                 value = None
         elif len(place) >= MAX_DEPTH:
@@ -62,6 +78,13 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - before
         return value
+
+    def _note_cut(self, event: Any) -> None:
+        line, column = event.end_mark.line, event.end_mark.column
+        rest = self._text[line][column : column + 200] if line < len(self._text) else ""
+        prose = " " in event.value
+        if re.match(r" #\d", rest) or (prose and re.match(r" #(\w| \d)", rest)):
+            self.cut.append((line + 1, event.value, rest))
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -88,8 +111,11 @@ class _Reader:
             raise _refusal(event, "has an alias with no anchor. Quote text that starts with *.")
         value, size = self._anchors[event.anchor]
         self._size += size
-        if self._size > MAX_BYTES:
-            raise _refusal(event, "has aliases that expand past 10 MB. Use fewer of them.")
+        self._expanded += size
+        if self._expanded > MAX_BYTES:
+            raise _refusal(
+                event, "has aliases that expand past 10 MB or 100,000 values. Use fewer."
+            )
         return value
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from loop.records.data import dotted
 from loop.records.text import quoted
 
+MAX_EXPANDED = 20_000
 _OWN = ("$ref", "$defs", "definitions", "$id", "$schema")
 
 
@@ -20,8 +21,12 @@ def schema_problem(schema: dict[str, Any]) -> str | None:
     for reference in (reference for reference, part in parts.items() if part is None):
         return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
     try:
+        if _size(schema, parts, {}) > MAX_EXPANDED:
+            return f"has over {MAX_EXPANDED:,} parts once its references are followed. Simplify it."
         for part in (schema, *parts.values()):
             Draft202012Validator.check_schema(part or {})
+    except RecursionError:
+        return "has too long a chain of references. Simplify it."
     except SchemaError as error:
         return f"is not a JSON Schema: at {dotted(tuple(error.path))}, {error.message[:200]}."
     if schema.get("type", "object") != "object":
@@ -29,26 +34,10 @@ def schema_problem(schema: dict[str, Any]) -> str | None:
     return None
 
 
-def violations(schema: dict[str, Any], details: object) -> list[str]:
-    """Each way in which `details` breaks the schema."""
-    from jsonschema import Draft202012Validator
-    from referencing import Registry
-    from referencing.exceptions import Unresolvable
-
-    # An empty registry keeps jsonschema from fetching anything.
-    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(details)
-    try:
-        return [f"{dotted(('details', *error.path))}: {error.message[:160]}" for error in errors]
-    except (RecursionError, Unresolvable):
-        return ["details: the request's schema has a reference that leads nowhere"]
-    except OverflowError:
-        return ["details: a number is too large to be held to the request's schema"]
-
-
 def inlined(schema: dict[str, Any]) -> dict[str, Any]:
     """The schema with references written out, so that it can stand inside another.
 
-    What is recursive, or past a limit on size, is left open; `violations` still checks it.
+    What is recursive, or past a limit on size, is left open; plans are still held to it.
     """
     allowance = iter(range(200))
 
@@ -80,6 +69,20 @@ def _referent(schema: dict[str, Any], reference: str) -> dict[str, Any] | None:
         key = step.replace("~1", "/").replace("~0", "~")
         found = found.get(key) if isinstance(found, dict) else None
     return found if isinstance(found, dict) else None
+
+
+def _size(node: object, parts: dict[str, Any], known: dict[str, int]) -> int:
+    """The objects in it, with references written out. One that leads back counts once."""
+    if isinstance(node, list):
+        return sum(_size(item, parts, known) for item in node)
+    if not isinstance(node, dict):
+        return 0
+    references = [node[key] for key in ("$ref", "$dynamicRef") if isinstance(node.get(key), str)]
+    for reference in (each for each in references if each not in known):
+        known[reference] = 1
+        known[reference] = _size(parts[reference], parts, known)
+    used = [value for key, value in node.items() if key not in ("$defs", "definitions")]
+    return 1 + sum(map(known.__getitem__, references)) + _size(used, parts, known)
 
 
 def _references(node: object) -> Iterator[str]:

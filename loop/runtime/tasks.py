@@ -1,12 +1,20 @@
 """Carry out a job's tasks: all that it needs from outside, other than a model's replies."""
 
 import logging
+import re
 
 from loop.errors import InputError
-from loop.jobs.plan.tasks import AttemptVerdict, FindOptions, FitQuantities, RunUserChecks
-from loop.log.events import AnyEvent, Checked, Fitted, Solved
+from loop.jobs.plan.tasks import (
+    AttemptVerdict,
+    FindOptions,
+    FitQuantities,
+    MendSyntax,
+    RunUserChecks,
+)
+from loop.log.events import AnyEvent, Checked, Fitted, Mended, Solved
 from loop.log.state import Task
 from loop.records.options import Options
+from loop.records.text import well_formed
 from loop.runtime.hooks import Hooks
 from loop.runtime.user_checks import run_checks
 
@@ -22,11 +30,24 @@ def perform(task: Task, hooks: Hooks) -> AnyEvent:
         case RunUserChecks():
             findings = run_checks(hooks.checks, task.plans, task.request, hooks.awaiter)
             return Checked(plans=task.origins, findings=list(findings))
+        case MendSyntax():
+            return Mended(texts=[_mended(text) for text in task.texts])
         case FindOptions():
             return Solved(answer=_options(task))
         case FitQuantities():
             return _fitted(task)
     raise TypeError(f"Nothing carries out a {type(task).__name__}.")
+
+
+def _mended(text: str) -> str:
+    from json_repair import repair_json
+
+    # The library would keep the backslash of a Markdown escape, as in `cold\_room`.
+    plain = re.sub(r"(\\\\)|\\(?=[_*#$%&-])", lambda found: found[1] or "", text)
+    try:
+        return well_formed(str(repair_json(plain, ensure_ascii=False)))
+    except (ValueError, RecursionError):
+        return ""
 
 
 def _options(task: FindOptions) -> Options:

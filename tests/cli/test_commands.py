@@ -226,3 +226,12 @@ def test_a_moved_run_resumes_with_another_model_and_is_not_last(run, cli, server
     assert newest in cli("replay", "last").stdout
     moved = moved.rename("elsewhere")
     assert [cli(command, moved).exit_code for command in ("resume", "replay")] == [0, 0]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_that_cannot_be_written_is_one_line():
+    command = [sys.executable, "-m", "loop", "check", write("p.json", GOOD), "--json"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert "No space left" in done.stderr

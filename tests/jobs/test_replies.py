@@ -4,16 +4,31 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loop import Reply
+from loop import Reply, replay
 from loop.checks.admission import admit
 from loop.checks.verdict import judge
-from loop.jobs.plan.replies import read_answer, read_drafts
+from loop.jobs.plan import reading
+from loop.jobs.replies import read_answer, read_object
 from loop.readers.request import load_request
+from loop.records.data import JSON, typed
 from loop.runtime.evaluate import rules_for
-from tests.samples import GOOD, REPAIR, REQUEST, batch
+from loop.runtime.hooks import Hooks
+from loop.runtime.tasks import perform
+from tests.samples import GOOD, REPAIR, REQUEST, batch, changed
+from tests.sourcing import outcome
 
 TEXT = json.dumps(batch(*GOOD))
 RULES = rules_for(load_request(REQUEST), None, None, None)
+SKETCH = json.dumps(batch(changed(REPAIR, title="A sketch")))
+
+
+def read_drafts(text, stop="complete"):
+    steps, answer = reading.read_drafts(Reply(text, stop=stop)), None
+    try:
+        while True:
+            answer = perform(steps.send(answer), Hooks())
+    except StopIteration as done:
+        return done.value
 
 
 @pytest.mark.parametrize(
@@ -27,11 +42,16 @@ RULES = rules_for(load_request(REQUEST), None, None, None)
         "\n\n".join(f"Plan:\n{json.dumps(plan)}" for plan in GOOD),
         TEXT.replace('"plans"', '"Plans"').replace('"roles"', '"ROLES"'),
         "\n".join(f"```json\n{json.dumps(batch(plan))}\n```" for plan in GOOD),
+        f"A sketch: {SKETCH} </think>{TEXT}",
+        f"It's like {SKETCH[:90]} or so</think>{TEXT}",
+        f"<thinking>{SKETCH}</thinking>{TEXT}",
+        f"<think>{SKETCH}</think><THINK>{SKETCH}</THINK>{TEXT}",
+        TEXT.replace("in brief", "with </think> in it"),
     ],
-    ids=["plain", "list", "fence", "prose", "thinking", "one by one", "key case", "batches"],
+    ids=lambda text: repr(text[:20]),
 )
 def test_plans_are_found_wherever_they_stand(text):
-    drafts, faults, _ = read_drafts(Reply(text), 2)
+    drafts, faults, _ = read_drafts(text)
     assert ([draft["title"] for draft in drafts], faults) == ([p["title"] for p in GOOD], [])
 
 
@@ -48,7 +68,7 @@ def test_plans_are_found_wherever_they_stand(text):
     ids=["deep", "repeat", "broken", "huge", "brackets", "many"],
 )
 def test_what_cannot_be_read_is_a_finding(text, expected):
-    [fault] = read_drafts(Reply(text), 2)[1]
+    [fault] = read_drafts(text)[1]
     assert expected in fault.message
 
 
@@ -66,7 +86,61 @@ def test_any_damage_ends_in_a_verdict_that_can_be_written(at, cut, typed, nth, v
     values[nth % len(values)] = value + ', "x": "' + values[nth % len(values)]
     swapped = '": "'.join([head, *values]).replace(f'": "{value}', f'": {value}')
     for text in (TEXT[:at] + typed + TEXT[at + cut :], swapped):
-        drafts, faults, _ = read_drafts(Reply(text), 2)
+        drafts, faults, _ = read_drafts(text)
         verdict = judge(admit(drafts, RULES), RULES, faults)
         assert verdict.model_dump_json()
         assert len(drafts) >= 3 or not verdict.passed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"parameters": batch(*GOOD)}),
+        json.dumps([{"name": "answer", "arguments": TEXT}]),
+        json.dumps({"plans": json.dumps(GOOD)}),
+        json.dumps({"plans": [json.dumps(plan) for plan in GOOD]}),
+        json.dumps({"plans": batch(*GOOD)}),
+        json.dumps(TEXT),
+        f"```json\n{json.dumps(TEXT)}\n```",
+        f"<think>Perhaps {SKETCH}. Better: {TEXT}",
+        TEXT.replace("}]}]}", "},]},],}"),
+        TEXT.replace('"plans": [', '"plans": [ // it\'s {three}\n').replace(
+            '"edges"', '/* " */ "edges"'
+        ),
+        TEXT.replace("_", "\\_"),
+        f"Here you are: {batch(*GOOD)!r}. That's all {{folks}}.",
+        json.dumps({"parameters": batch(*GOOD)})[:-1] + ",}",
+    ],
+    ids=lambda text: repr(text[:24]),
+)
+def test_a_slip_is_mended_and_logged_and_costs_no_attempt(text):
+    result, _ = outcome(REQUEST, text)
+    assert [plan.model_dump(exclude_defaults=True) for plan in result.plans] == [
+        plan.model_dump(exclude_defaults=True) for plan in outcome(REQUEST, TEXT)[0].plans
+    ]
+    assert set(result.history[0].findings) == {"schema/mended"}
+    assert replay(result.path).status == "verified"
+
+
+@given(st.integers(1, len(TEXT) - 1), st.sampled_from(["complete", "cut_off"]), st.booleans())
+def test_whole_plans_are_kept_and_a_half_written_one_is_never_completed(end, stop, as_python):
+    text = (repr(batch(*GOOD)) if as_python else TEXT)[:end]
+    kept = typed(read_drafts(text, stop).plans)
+    assert kept == GOOD[: len(kept)]
+    assert as_python or len(kept) == sum(json.dumps(plan) in text for plan in GOOD)
+
+
+def test_plans_in_a_thought_that_was_cut_off_are_not_an_answer():
+    assert read_drafts(f"<think>{TEXT} But wait", "cut_off").plans == []
+
+
+def test_an_object_is_the_last_one_and_never_part_of_a_broken_one():
+    assert read_object(Reply('Like {"faults": []}. So: {"faults": ["a"]}')) == {"faults": ["a"]}
+    assert read_object(Reply('{"faults": [{"quote": "x", "was": {"faults": []}')) == {}
+
+
+def test_a_hostile_reply_is_decoded_only_a_few_times(monkeypatch):
+    starts, decode = [], JSON.raw_decode
+    monkeypatch.setattr(JSON, "raw_decode", lambda *at: starts.append(at[1]) or decode(*at))
+    assert read_drafts('{"a":[' * 150 + "1," * 50_000).faults[0].code == "not_json"
+    assert len(starts) <= 10

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -115,3 +116,28 @@ def test_a_damaged_file_gives_a_request_or_an_input_error(tmp_path_factory, at, 
     except InputError as error:
         outcome = "request.yaml" in str(error)
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("line", "warns"),
+    [
+        ("goal: Clear ticket #482 before the audit", True),
+        ("goal: Café für Tür #7", True),
+        ("goal: Post in #general today", True),
+        ("goal: 'Clear ticket #482'", False),
+        ("goal: Clear the ticket # a comment", False),
+        ("goal: Clear the ticket   #comment", False),
+        ("goal: Port it to C#", False),
+    ],
+)
+def test_a_hash_that_cuts_a_text_is_warned_of(cli, line, warns):
+    Path("r.yaml").write_text(f"participants: [a]\n{line}\n", encoding="utf-8")
+    done = cli("run", "r.yaml", "--dry-run", "--strategy", "batch")
+    assert (done.exit_code, "r.yaml, line 2: YAML reads '#" in done.stderr) == (0, warns)
+
+
+def test_aliases_that_multiply_are_refused_early():
+    levels = [f"  l{n}: &l{n} [{', '.join([f'*l{n - 1}' if n else 'x'] * 10)}]" for n in range(6)]
+    Path("r.yaml").write_text("\n".join(["goal: g", "participants: [a]", "metadata:", *levels]))
+    with pytest.raises(InputError, match=r"line 8: has aliases that expand"):
+        load_request("r.yaml")

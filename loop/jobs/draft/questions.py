@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from loop.jobs.plan.replies import read_object, unusable
 from loop.jobs.prompts import Render
+from loop.jobs.replies import read_object, unusable
 from loop.jobs.schemas import Schema, choice, record
 from loop.log.state import Replies, Steps
 from loop.records.calls import Call, Message, Reply

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from loop.jobs.plan.feedback import Ask, AttemptContext, feedback
 from loop.jobs.plan.pool import NO_FAULT, Pool
+from loop.jobs.plan.reading import with_details_retyped
 from loop.jobs.plan.solving import Solving
 from loop.jobs.plan.tasks import AttemptVerdict
 from loop.jobs.plan.vetting import Vetting
@@ -35,7 +36,9 @@ class Attempts:
         for attempt in range(1, rules.policy.max_attempts + 1):
             if self._out_of_options():
                 return "fewer"
-            plans, faults, shortfall = yield from self._ask(self._with_starting_points(context))
+            drafts = yield from self._ask(self._with_starting_points(context))
+            schema = self._inputs.request.details if rules.version >= 2 else None
+            plans, faults, shortfall = with_details_retyped(drafts, schema)
             new = pool.add(attempt, plans)
             shown, chosen = yield from self._choose(attempt, new)
             judged = yield from self.judge(attempt, shown, chosen, faults)

@@ -4,7 +4,8 @@ from loop.checks.limits import eligible
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
 from loop.jobs.plan.prompt_data import context_data, rules_data
-from loop.jobs.plan.replies import read_drafts
+from loop.jobs.plan.reading import read_drafts
+from loop.jobs.plan.superseded import replies as rules_1
 from loop.jobs.prompts import renderer
 from loop.jobs.schemas import TEXT, Schema, array, choice, record
 from loop.log.state import Steps, ask
@@ -35,7 +36,8 @@ def one_shot(inputs: PlanInputs, rules: Rules) -> Ask:
             schema=schema,
             expected_tokens=context.wanted * _TOKENS_A_PLAN,
         )
-        return read_drafts((yield from ask(call)), rules.version)
+        reply = yield from ask(call)
+        return (yield from read_drafts(reply)) if rules.version >= 2 else rules_1.read_drafts(reply)
 
     return attempt
 

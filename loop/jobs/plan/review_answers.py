@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from loop.jobs.plan.replies import read_object, unusable
+from loop.jobs.replies import read_object, unusable
 from loop.jobs.schemas import TEXT, array, choice, record
 from loop.records.calls import Reply
 from loop.records.plan import Plan

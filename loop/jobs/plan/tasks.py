@@ -7,7 +7,7 @@ from loop.checks.rules import Rules
 from loop.checks.totals import Cited, totals
 from loop.jobs.plan.wording import MESSAGES, REWORDED
 from loop.log.difference import expect_same
-from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Origin, Solved
+from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Mended, Origin, Solved
 from loop.log.state import Objection, out_of_turn
 from loop.records.options import Option
 from loop.records.plan import Plan
@@ -59,6 +59,17 @@ class FitQuantities(NamedTuple):
         for option in filter(None, event.options):
             _verify_option(option, self.rules)
         return None if all(event.options) else "the solver's word that no quantities would do"
+
+
+class MendSyntax(NamedTuple):
+    """Have a library make JSON of these texts, whose brackets all close."""
+
+    texts: list[str]
+
+    def verify(self, event: AnyEvent) -> str:
+        if not (isinstance(event, Mended) and len(event.texts) == len(self.texts)):
+            raise out_of_turn(event)
+        return "the mending of a reply that was not valid JSON"
 
 
 class AttemptVerdict(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from loop.jobs.plan.replies import fault, read_answer, unusable
 from loop.jobs.prompts import Render
+from loop.jobs.replies import fault, read_answer, unusable
 from loop.log.state import Steps, ask
 from loop.records.calls import Call, Message, Reply
 from loop.records.text import fold, listed, quoted

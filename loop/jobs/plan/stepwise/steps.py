@@ -6,10 +6,10 @@ from typing import Any
 
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
-from loop.jobs.plan.replies import read_object
 from loop.jobs.plan.stepwise.casting import Cast, cast_plan, pick_operator
 from loop.jobs.plan.stepwise.interview import Interview, Unanswered
 from loop.jobs.prompts import renderer
+from loop.jobs.replies import read_object
 from loop.log.state import Steps
 from loop.records.details import inlined
 from loop.records.inputs import PlanInputs

@@ -6,9 +6,9 @@ from typing import Any
 
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
-from loop.jobs.plan.replies import read_object
 from loop.jobs.plan.superseded.casting import Cast, cast_plan, pick_operator
 from loop.jobs.plan.superseded.interview import Interview, Unanswered
+from loop.jobs.plan.superseded.replies import read_object
 from loop.jobs.prompts import renderer
 from loop.log.state import Steps
 from loop.records.details import inlined

@@ -1,0 +1,124 @@
+"""Read a reply's plans, mending what can be mended without a guess at what was meant.
+
+Each mending is a warning in the attempt's verdict. A half-written plan is never completed.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from loop.jobs.plan.drafts import batch_of, drafts_in, is_plan
+from loop.jobs.plan.feedback import Drafts
+from loop.jobs.plan.tasks import MendSyntax
+from loop.jobs.replies import Broken, fault, scan, unfenced, unusable
+from loop.log.events import Mended
+from loop.log.state import Steps
+from loop.records.calls import Reply
+from loop.records.data import JSON, MAX_BYTES, tidy
+from loop.records.detail_faults import retyped
+from loop.records.plan import batch_items
+from loop.records.result import Shortfall
+from loop.records.text import fold
+from loop.records.verdict import Finding
+
+MAX_MENDED = 200_000
+"""Characters of broken JSON in one reply. The library that mends it is not linear."""
+_MAX_WRAPPERS = 4
+
+
+def read_drafts(reply: Reply) -> Steps[Drafts]:
+    """All the plans in a reply. Of one that was cut off, those that are whole."""
+    if finding := unusable(reply):
+        return Drafts(_whole_plans(reply) if finding.code == "cut_off" else [], [finding])
+    answer, mendings = scan(reply.text), []
+    values = answer.values
+    if (bare := unfenced(answer.text)).startswith('"') and (inner := _decoded(bare)):
+        values = [inner]
+    if not any(map(batch_of, values)):
+        broken = [value for value in values if isinstance(value, Broken)]
+        if broken and sum(len(each.text) for each in broken) <= MAX_MENDED:
+            values = yield from _with_syntax_mended(values, broken)
+            mendings += ["its JSON was not valid"] * (values != answer.values)
+    unwrapped = [next(_batches(value), value) for value in values]
+    mendings += ["its plans were wrapped in something else"] * (unwrapped != values)
+    if answer.still_thinking and (batches := list(filter(batch_of, unwrapped))):
+        unwrapped = batches[-1:]
+        mendings.append("its thinking never ended, so only its last plans were read")
+    return _with_shortfall(drafts_in(unwrapped), unwrapped, mendings)
+
+
+def with_details_retyped(drafts: Drafts, schema: dict[str, Any] | None) -> Drafts:
+    """Where `details` has "12.5" for a number, or null for a key that may only be left out."""
+    if schema is None:
+        return drafts
+    plans, changed = list(drafts.plans), False
+    for i, plan in enumerate(plans):
+        if isinstance(plan, dict) and (details := retyped(schema, plan.get("details"))) is not None:
+            plans[i], changed = plan | {"details": details}, True
+    mendings = [_mended("a value in `details` had the wrong type")] * changed
+    return drafts._replace(plans=plans, faults=[*drafts.faults, *mendings])
+
+
+def _whole_plans(reply: Reply) -> list[Any]:
+    answer = scan(reply.text[:MAX_BYTES])
+    found = [] if answer.still_thinking else drafts_in(answer.values).plans
+    return [plan for plan in found if isinstance(plan, dict) and batch_items(plan) == [plan]]
+
+
+def _with_syntax_mended(values: list[Any], broken: list[Broken]) -> Steps[list[Any]]:
+    """A mending stands only if plans come of it."""
+    mended: Mended = yield MendSyntax([each.text for each in broken])
+    found = {id(each): _decoded(text) for each, text in zip(broken, mended.texts, strict=True)}
+    useful = {key: v for key, v in found.items() if is_plan(v) or next(_batches(v), None)}
+    return [useful.get(id(value), value) for value in values]
+
+
+def _batches(value: Any, depth: int = 0) -> Iterator[Any]:
+    """Batches as tool calls wrap them: under other keys, or written out as one JSON text."""
+    if depth > _MAX_WRAPPERS or is_plan(value):
+        return
+    if isinstance(value, str):
+        yield from _batches(_decoded(value), depth + 1)
+    elif isinstance(value, dict) and (key := next((k for k in value if fold(k) == "plans"), None)):
+        inner = _decoded(value[key]) if isinstance(value[key], str) else value[key]
+        if (items := batch_items(inner)) is not None:
+            yield value | {key: [_as_plan(item) for item in items]}
+    elif batch_of(value):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _batches(part, depth + 1)
+
+
+def _as_plan(item: Any) -> Any:
+    return plan if isinstance(item, str) and is_plan(plan := _decoded(item)) else item
+
+
+def _decoded(text: str) -> Any:
+    """None unless the text is a JSON object, list or text."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip()[:1] in ('"', "{", "["):
+            return tidy(JSON.decode(text))
+    return None
+
+
+def _with_shortfall(drafts: Drafts, values: list[Any], mendings: list[str]) -> Drafts:
+    objects = [value for value in values if isinstance(value, dict) and not is_plan(value)]
+    shortfall = next(filter(None, map(_shortfall, objects)), None)
+    faults = drafts.faults
+    if not drafts.plans and (shortfall or any(batch_items(each) == [] for each in objects)):
+        message = "The model offered none. Write plans, or say in `shortfall` why none exists."
+        faults = [] if shortfall else [fault("no_plans", message)]
+    return Drafts(drafts.plans, [*faults, *map(_mended, mendings)], shortfall)
+
+
+def _shortfall(answer: dict[str, Any]) -> Shortfall | None:
+    said = answer.get("shortfall")
+    said = said if isinstance(said, dict) else {"reason": said}
+    reason, need = (" ".join(str(said.get(key) or "").split()) for key in ("reason", "would_need"))
+    return Shortfall(reason=reason[:1000], would_need=need[:1000]) if reason else None
+
+
+def _mended(what: str) -> Finding:
+    finding = fault("mended", f"The reply was mended: {what}.")
+    return finding.model_copy(update={"severity": "warning"})
