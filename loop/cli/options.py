@@ -33,7 +33,7 @@ def options(path: Path, n: int, seconds: float, policy: str | None, as_json: boo
     if as_json:
         say_json(found)
     elif found.options:
-        _show(found, request)
+        _show(found, request, n)
     elif found.status == "infeasible":
         _paragraphs(explain(found, request))
         say("Infeasible.", fg="red", bold=True)
@@ -43,7 +43,7 @@ def options(path: Path, n: int, seconds: float, policy: str | None, as_json: boo
     click.get_current_context().exit(0 if found.options else 1)
 
 
-def _show(found: Options, request: LoadedRequest) -> None:
+def _show(found: Options, request: LoadedRequest, wanted: int) -> None:
     measures = request.measures
     say_table(["", *map(spaced, measures), "takes"], _rows(found, request))
     say()
@@ -60,7 +60,8 @@ def _show(found: Options, request: LoadedRequest) -> None:
         if measure.prefer
     )
     first = f", {next(order, 'simplest')} first" if found.options[1:] else ""
-    more = "There is no other." if found.complete else "For more, raise -n."
+    flag = "-n" if len(found.options) == wanted else "--seconds"
+    more = "There is no other." if found.complete else f"For more, raise {flag}."
     say(f"{counted(len(found.options), 'option')}{first}. {more}", fg="green", bold=True)
 
 

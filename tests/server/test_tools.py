@@ -151,3 +151,14 @@ async def test_mistakes_say_what_to_change(client):
         ("generate_plans", {"request": nameless}, "request, participants[1].id: is missing."),
     ]:
         assert said in await refusal(client, tool, **arguments)
+
+
+async def test_options_are_found_without_a_model(client):
+    offer = {"id": "alder", "capabilities": [{"id": "housings", "facts": {"price": 21.5}}]}
+    measures = {"units": {"each": 1, "at_least": 3}, "cost": {"each": "price", "prefer": "low"}}
+    request = {"goal": "Buy.", "participants": [offer], "measures": measures}
+    found = await call(client, "find_options", request=request)
+    assert [each["totals"] for each in found["options"]] == [{"units": 3, "cost": 64.5}]
+    measures["cost"]["at_most"] = 60
+    found = await call(client, "find_options", request=request)
+    assert found["relax"][-1] == {"measure": "cost", "at_most": 64.5}
