@@ -6,7 +6,7 @@ from loop.records.facts import written
 from loop.records.measure import Measure
 from loop.records.options import Options, Relaxation
 from loop.records.request import LoadedRequest
-from loop.records.text import joined
+from loop.records.text import joined, spaced
 
 
 def explain(options: Options, request: LoadedRequest) -> str:
@@ -35,15 +35,11 @@ def limits_of(measure: Measure) -> str:
     return joined(f"{spaced(side)} {written(v, measure.unit)}" for side, v in measure.limits())
 
 
-def spaced(name: str) -> str:
-    """A measure's or a fact's name as people write it."""
-    return " ".join(name.replace("_", " ").split())
-
-
 def _change(relaxation: Relaxation, measures: Mapping[str, Measure]) -> str:
     name, measure = spaced(relaxation.measure), measures[relaxation.measure]
-    if relaxation.at_most is not None:
-        verb, old, new = "raise the limit on", measure.at_most, relaxation.at_most
-    else:
-        verb, old, new = "lower the need for", measure.at_least, relaxation.at_least
+    verb, old, new = (
+        ("lower the need for", measure.at_least, relaxation.at_least)
+        if relaxation.at_most is None
+        else ("raise the limit on", measure.at_most, relaxation.at_most)
+    )
     return f"{verb} {name} from {written(old)} to {written(new, measure.unit)}"

@@ -10,7 +10,7 @@ from loop.records.facts import includes, written
 from loop.records.measure import Measure
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest, Participant
-from loop.records.text import fold, quoted
+from loop.records.text import fold, quoted, spaced
 from loop.records.verdict import Finding
 
 Taken = Mapping[Cited, Decimal | None]
@@ -63,7 +63,7 @@ def obstacles(cited: Cited, offer: Offer, request: LoadedRequest) -> Iterator[Fi
     def unknown(fact: str, what: str) -> Finding:
         return _finding(
             "unknown_fact",
-            f"The {_spaced(fact)} of {_called(cited, request)} is unknown, so {what} cannot be "
+            f"The {spaced(fact)} of {_called(cited, request)} is unknown, so {what} cannot be "
             "checked. Do without it until that is on record.",
         )
 
@@ -75,13 +75,13 @@ def obstacles(cited: Cited, offer: Offer, request: LoadedRequest) -> Iterator[Fi
         elif not includes(fact, wanted):
             yield _finding(
                 "not_eligible",
-                f"{_called(cited, request)} is not eligible: {_spaced(name)} must include "
+                f"{_called(cited, request)} is not eligible: {spaced(name)} must include "
                 f"{quoted(written(wanted))}, and the record has {quoted(written(fact) or 'none')}. "
                 "Do without it.",
             )
     for name, term in offer.terms.items():
         if term.unknown and any(request.measures[name].limits()):
-            yield unknown(term.unknown[0], f"the limit on {_spaced(name)}")
+            yield unknown(term.unknown[0], f"the limit on {spaced(name)}")
     if offer.needs_quantity and offer.facts.get("max_quantity", 0) is None:
         yield unknown("max_quantity", "its quantity")
 
@@ -123,12 +123,12 @@ def _quantity(called: str, quantity: Decimal | None, offer: Offer) -> Iterator[F
         yield _finding("bad_quantity", f"{takes}, {lots}. Round it.")
     for name in ("min_quantity", "step"):
         if offer.facts.get(name, 0) is None:
-            message = f"{takes}, whose {_spaced(name)} is unknown. Nothing checked that."
+            message = f"{takes}, whose {spaced(name)} is unknown. Nothing checked that."
             yield Finding(check="limits", code="unknown_fact", severity="warning", message=message)
 
 
 def _misses(name: str, total: Decimal, measure: Measure) -> Iterator[Finding]:
-    comes_to = f"The plan's {_spaced(name)} comes to {written(total, measure.unit)}"
+    comes_to = f"The plan's {spaced(name)} comes to {written(total, measure.unit)}"
     if (most := measure.at_most) is not None and total > most:
         by, limit = written(total - most, measure.unit), written(most, measure.unit)
         yield _finding("over_limit", f"{comes_to}, which is {by} over the limit of {limit}.")
@@ -139,10 +139,6 @@ def _misses(name: str, total: Decimal, measure: Measure) -> Iterator[Finding]:
 
 def _called(cited: Cited, request: LoadedRequest) -> str:
     return f"{quoted(request.name_of(*cited))} from {quoted(request.name_of(cited[0]))}"
-
-
-def _spaced(name: str) -> str:
-    return " ".join(name.replace("_", " ").split())
 
 
 def _finding(code: str, message: str) -> Finding:

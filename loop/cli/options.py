@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from loop.checks.infeasible import explain, limits_of, spaced
+from loop.checks.infeasible import explain, limits_of
 from loop.checks.totals import offers
 from loop.cli.flags import policy_option
 from loop.cli.output import json_option, say, say_json, say_table
@@ -15,7 +15,7 @@ from loop.readers.request import load_request
 from loop.records.facts import written
 from loop.records.options import Options
 from loop.records.request import LoadedRequest
-from loop.records.text import counted
+from loop.records.text import counted, spaced
 from loop.runtime.options import SECONDS
 from loop.runtime.options import options as find_options
 

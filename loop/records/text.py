@@ -44,6 +44,11 @@ def quoted(text: object, limit: int = 60) -> str:
     return f"'{line}'" if len(line) <= limit else f"'{line[: limit - 1]}…'"
 
 
+def spaced(name: str) -> str:
+    """An id or a name such as `lead_time`, as people write it."""
+    return " ".join(name.replace("_", " ").split())
+
+
 def listed(items: Iterable[object], limit: int = 12) -> str:
     """Items joined by commas, with a count in place of those past the limit."""
     names = [str(item) for item in items]

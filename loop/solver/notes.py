@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loop.checks.infeasible import spaced
 from loop.checks.totals import Cited, Offer
 from loop.records.facts import includes, written
 from loop.records.request import LoadedRequest
-from loop.records.text import quoted
+from loop.records.text import quoted, spaced
 from loop.solver.problem import Problem, lots, named_by
 
 _NAMED = 5
