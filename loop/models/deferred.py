@@ -39,6 +39,15 @@ class Submission(NamedTuple):
     """None until the service is known to have it."""
 
 
+class Closed(NamedTuple):
+    """A batch that has ended."""
+
+    items: int
+    """How many results it has at least. Fewer means that the download was cut short."""
+    rest: Item
+    """The fate of any request that has none."""
+
+
 class Undecided(Exception):
     """Whether the service has a submission cannot be told yet."""
 
@@ -66,8 +75,8 @@ class BatchService(ABC):
         """The batch id of a submission whose `create` was never answered, if it has one."""
 
     @abstractmethod
-    async def ended(self, batch_id: str) -> Item | None:
-        """None while it runs. Then the fate of any request that `items` leaves out."""
+    async def ended(self, batch_id: str) -> Closed | None:
+        """None while it runs."""
 
     @abstractmethod
     def items(self, batch_id: str) -> AsyncIterator[Item]:
@@ -115,9 +124,10 @@ class AnthropicBatches(BatchService):
             raise Undecided
         return None
 
-    async def ended(self, batch_id: str) -> Item | None:
-        batch = await self._batches.retrieve(batch_id)
-        return _unanswered(500, "no result") if batch.processing_status == "ended" else None
+    async def ended(self, batch_id: str) -> Closed | None:
+        if (batch := await self._batches.retrieve(batch_id)).processing_status != "ended":
+            return None
+        return Closed(batch.request_counts.succeeded, _unanswered(500, "no result"))
 
     async def items(self, batch_id: str) -> AsyncIterator[Item]:
         async for line in await self._batches.results(batch_id):
@@ -165,19 +175,21 @@ class OpenAIBatches(BatchService):
                 return str(batch.id)
         return None
 
-    async def ended(self, batch_id: str) -> Item | None:
+    async def ended(self, batch_id: str) -> Closed | None:
         batch = await self.client.batches.retrieve(batch_id)
         match batch.status:
             case "failed" if batch.errors and batch.errors.data:  # None of it was run.
                 error = batch.errors.data[0].to_dict()
-                return Item("", _REJECTIONS.get(error.get("code"), 400), {"error": error})
+                rest = Item("", _REJECTIONS.get(error.get("code"), 400), {"error": error})
             case "cancelled":
-                return _unanswered(CANCELLED, "the batch was cancelled")
+                rest = _unanswered(CANCELLED, "the batch was cancelled")
             case "expired":
-                return _unanswered(EXPIRED, "the batch expired")
+                rest = _unanswered(EXPIRED, "the batch expired")
             case "completed" | "failed":
-                return _unanswered(500, "no result")
-        return None
+                rest = _unanswered(500, "no result")
+            case _:
+                return None
+        return Closed(batch.request_counts.completed if batch.request_counts else 0, rest)
 
     async def items(self, batch_id: str) -> AsyncIterator[Item]:
         batch = await self.client.batches.retrieve(batch_id)

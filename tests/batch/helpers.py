@@ -11,7 +11,7 @@ from pathlib import Path
 
 from loop import replay
 from loop.log.folder import run_folders
-from tests.samples import REQUEST, THREE_ATTEMPTS
+from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS
 
 
 def numbered(number, **more):
@@ -34,6 +34,15 @@ def street(body):
 
 def flags(server):
     return ["--model", "openai:m", "--base-url", server.base_url("openai"), "--json"]
+
+
+def finding_no_fault(body):
+    """A script for both a writer and a reviewer."""
+    if '"faults": {' in (asked := json.dumps(body)):
+        return {"faults": []}
+    if '"verdict": {' in asked:
+        return {"why": "Others do the work.", "quote": "", "verdict": "different"}
+    return {"plans": GOOD}
 
 
 class ThreeAttempts:

@@ -8,6 +8,7 @@ from loop.runtime.batch.deferred import courier
 from loop.runtime.batch.spending import Spending
 from tests.batch.helpers import (
     ThreeAttempts,
+    finding_no_fault,
     numbered,
     start,
     statuses,
@@ -136,6 +137,23 @@ def test_expired_and_failed_items_go_again_and_no_others(deferred, server):
     assert (done.outcomes, sizes(server)) == (["passed"] * 2, [2, 1, 1, 1])
     assert (done.summary["usage"]["output_tokens"], statuses()) == (1000, ["verified"] * 2)
     assert "json_schema" not in json.dumps(server.submitted()[-1])
+
+
+def test_results_that_come_incomplete_are_fetched_again_and_not_asked_again(deferred, server):
+    server.cut = 1
+    assert (deferred().outcomes, sizes(server), server.cut) == (["passed"] * 2, [2], 0)
+
+
+@for_vendor("openai")
+def test_reviews_go_to_the_reviewers_own_batch_service(deferred, server, monkeypatch):
+    monkeypatch.setenv("PLANLOOP_REVIEWER_API_KEY", KEY)
+    server.script = finding_no_fault
+    reviewer = "--reviewer", MODELS["anthropic"], "--reviewer-base-url", server.url
+    done = deferred(*reviewer)
+    written, *reviewed = server.batches.values()
+    assert (done.outcomes, statuses(), server.requests) == (["passed"] * 2, ["verified"] * 2, [])
+    assert (bool(written.file_id), {batch.file_id for batch in reviewed}) == (True, {None})
+    assert done.summary["usage"]["output_tokens"] == 500 * len(server.submitted()) >= 500 * 8
 
 
 @for_vendor("anthropic")

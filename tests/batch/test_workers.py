@@ -12,7 +12,15 @@ from loop.log.chain import read_start
 from loop.runtime.batch import runner
 from loop.runtime.batch.workers import processes
 from loop.runtime.batch.workers.pool import Seat, choose
-from tests.batch.helpers import ThreeAttempts, numbered, statuses, street, streets, write_lines
+from tests.batch.helpers import (
+    ThreeAttempts,
+    finding_no_fault,
+    numbered,
+    statuses,
+    street,
+    streets,
+    write_lines,
+)
 from tests.loopback import KEY, error
 from tests.samples import GOOD, write
 
@@ -46,6 +54,23 @@ def test_workers_get_files_lessons_and_the_key_from_the_caller(batch, server, mo
     assert (done.exit_code, statuses()) == (0, ["verified"] * 2)
     with Lessons("team.db") as lessons:
         assert lessons.search(first.request.goal)
+
+
+def test_workers_review_and_solve_and_a_reviewer_makes_new_work(batch, server):
+    server.script = finding_no_fault
+    priced = {"id": "fix", "description": "Mends things.", "facts": {"price": 9}}
+    too_dear = numbered(1, measures={"cost": {"once": "price", "at_least": 1, "at_most": 5}})
+    too_dear["participants"] = [
+        {"id": "repairer", "capabilities": [priced]},
+        *too_dear["participants"][::2],
+    ]
+    path = write_lines("list.jsonl", [numbered(0), too_dear])
+    reviewer = "--reviewer", "openai:r", "--reviewer-base-url", server.base_url("openai")
+    done = batch(path, "--workers", 1, *reviewer)
+    assert (done.outcomes, done.exit_code) == (["passed", "infeasible"], 1)
+    assert {each["body"]["model"] for each in server.requests} == {"m", "r"}
+    assert statuses() == ["verified"] * 2
+    assert (batch(path, *reviewer).summary["skipped"], batch(path).summary["skipped"]) == (2, 0)
 
 
 def test_killed_workers_lose_no_logged_reply_and_their_open_calls_are_counted(batch, server):

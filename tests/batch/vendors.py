@@ -28,7 +28,7 @@ class Vendors(Loopback):
     """A batch ends at the second look, unless `held`.
 
     `on_create(batch)` may return an Answer to send in place of the batch, which is then kept only
-    if `keeps`. `refusal` answers every request.
+    if `keeps`. `refusal` answers every request. The next `cut` downloads lack their last line.
     """
 
     def __init__(self, script):
@@ -36,6 +36,7 @@ class Vendors(Loopback):
         self.RequestHandlerClass = _Handler
         self.batches, self.files = {}, {}
         self.held, self.keeps, self.refusal = False, False, None
+        self.cut = 0
         self.on_create = lambda batch: None
 
     def submitted(self):
@@ -126,6 +127,7 @@ class _Handler(loopback._Handler):
         if not self.server.has_ended(batch, loopback._openai_faults):
             return described
         return described | {
+            "request_counts": {"completed": len(list(_openai_results(batch, True)))},
             "status": "expired" if EXPIRE in batch.answers.values() else "completed",
             "output_file_id": f"{batch.id}-output",
             "error_file_id": f"{batch.id}-errors",
@@ -135,6 +137,8 @@ class _Handler(loopback._Handler):
         self._send(answer, answer.body)
 
     def _lines(self, lines):
+        if self.server.cut:
+            self.server.cut, lines = self.server.cut - 1, list(lines)[:-1]
         text = "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
         self._send(Answer(), text.encode())
 

@@ -74,12 +74,15 @@ class BatchState:
         """The folder of a piece of work, if it has one."""
         return claimed(self.launcher.runs, key)
 
+    def is_halted(self, model: str) -> bool:
+        return None in self.halts or model in self.halts
+
     def worth_beginning(self) -> Iterator[tuple[int, Row, Work]]:
         """The pending work, for as long as the budget lasts and nothing halts it."""
         for number, row, work in self.queue.pending():
             if self.spending.refusal() or None in self.halts:
                 return
-            if work.model not in self.halts:
+            if not self.is_halted(work.model):
                 yield number, row, work
 
     @contextmanager

@@ -8,7 +8,14 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from loop.models.deferred import BATCH_SERVICES, QUEUE_FULL, BatchService, Submission, Undecided
+from loop.models.deferred import (
+    BATCH_SERVICES,
+    QUEUE_FULL,
+    BatchService,
+    Closed,
+    Submission,
+    Undecided,
+)
 from loop.models.failures import Failure
 from loop.records.calls import split_model
 from loop.records.text import counted
@@ -60,7 +67,7 @@ class Courier:
         """Empty the outbox. A call that cannot be sent now is queued again in a later round."""
         for route in self._ledger.routes():
             room = self._calls_a_round.get(route)
-            while route.model not in self._state.halts and (
+            while not self._state.is_halted(route.model) and (
                 calls := self._ledger.unqueue(route, room or MOST_CALLS, MOST_BYTES)
             ):
                 await self._submit(route, calls)
@@ -89,7 +96,7 @@ class Courier:
         service, name = self.service(route), secrets.token_hex(12)
         named = {f"{name}-{number}": call for number, call in enumerate(calls)}
         bodies = {custom_id: json.loads(call.body) for custom_id, call in named.items()}
-        while route.model not in self._state.halts:
+        while not self._state.is_halted(route.model):
             submission = None
             try:
                 with service.failures():
@@ -104,7 +111,7 @@ class Courier:
                     return  # `fetch` finds out.
                 if submission:
                     self._ledger.withdraw(submission)
-                if route.model not in self._state.halts:
+                if not self._state.is_halted(route.model):
                     await asyncio.sleep(min(failure.wait or FIRST_WAIT * 2**tries, LONGEST_WAIT))
             else:
                 self._ledger.confirm(submission, batch_id)
@@ -121,11 +128,11 @@ class Courier:
                     return self._missed(submission)
                 if not submission.batch_id:
                     submission = self._ledger.confirm(submission, batch_id)
-                if rest := await service.ended(batch_id):
-                    async for item in service.items(batch_id):
-                        self._ledger.answer(item)
-                    self._ledger.answer_rest(submission, rest)
-                    if rest.status == QUEUE_FULL:
+                    del self._failed_submits[route]
+                if closed := await service.ended(batch_id):
+                    await self._download(batch_id, closed, route)
+                    self._ledger.answer_rest(submission, closed.rest)
+                    if closed.rest.status == QUEUE_FULL:
                         self._calls_a_round[route] = max(1, submission.size // 2)
                     return None
         except Undecided:
@@ -142,6 +149,14 @@ class Courier:
             return None if self._failed(route, failure, last) else submission
         del self._failed_looks[submission.name]
         return submission
+
+    async def _download(self, batch_id: str, closed: Closed, route: Route) -> None:
+        count = 0
+        async for item in self.service(route).items(batch_id):
+            self._ledger.answer(item)
+            count += 1
+        if count < closed.items:  # The missing ones are paid for, and must not go again.
+            raise Failure(f"the results of {batch_id} came incomplete")
 
     def _missed(self, submission: Submission) -> Submission | None:
         """The service may still be taking it in."""

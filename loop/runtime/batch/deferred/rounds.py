@@ -136,7 +136,7 @@ class Rounds:
     def _read(self, route: Route, item: Item) -> Reply:
         service = self._courier.service(route).service
         if item.status == 200:
-            return service.read(item.body)
+            return service.read(item.body, item.custom_id)
         if item.status == CANCELLED:
             raise Failure("its batch was cancelled", "Start again to send it anew.", False)
         raise service.refused(item.status, item.body, {})
@@ -172,7 +172,7 @@ class Rounds:
             self._guess = guess.model_copy(update={"cost": price * DEFERRED_PRICE})
 
     def _may_ask(self, work: Work) -> bool:
-        halted = work.model in self._state.halts
+        halted = self._state.is_halted(work.model)
         return not halted and self._state.spending.has_room(self._unlogged, self._guess)
 
 
