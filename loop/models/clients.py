@@ -27,14 +27,15 @@ def new_client(sdk: ModuleType, vendor: str, key: str, settings: Settings, **own
     """An async client that does not retry by itself."""
     url = own.get("base_url") or address(vendor, settings)
     arguments: dict[str, Any] = {"api_key": key, "max_retries": 0, "timeout": settings.timeout}
-    if settings.base_url:
-        parts = urlsplit(settings.base_url)
-        path, query = _ROUTE.sub("", parts.path), dict(parse_qsl(parts.query))
-        azure = {"api-key": key} if "api-version" in query else {}
+    parts = urlsplit(url)
+    query = dict(parse_qsl(parts.query))
+    headers = _headers(sdk, vendor, key) if settings.base_url else {}
+    if settings.base_url or query:  # The SDKs would add their route after the query.
+        bare = parts._replace(path=_ROUTE.sub("", parts.path), query="", fragment="")
         arguments |= {
-            "base_url": parts._replace(path=path, query="", fragment="").geturl(),
+            "base_url": bare.geturl(),
             "default_query": query,
-            "default_headers": _headers(sdk, vendor, key) | azure,
+            "default_headers": headers | ({"api-key": key} if "api-version" in query else {}),
         }
     if "http_client" not in own:
         arguments["http_client"] = _http_client(sdk, url)

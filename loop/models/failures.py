@@ -98,11 +98,11 @@ def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
     codes = str({key: value for key, value in detail.items() if key != "message"})[:100_000]
     # A plain rate limit may speak of usage limits too, so for a 429 only the codes count.
     said = codes if status == 429 else f"{codes} {what}"
+    if _UNENFORCED.search(said):  # First, as the body then quotes the model's text.
+        return unenforced(what)
     if status == 402 or (status < 500 and _SPENT.search(said)):
         spent = "The quota or credit is spent: add some."
         return Failure(what, spent, False, status=status, pointless=True)
-    if _UNENFORCED.search(said):
-        return unenforced(what)
     if status == 413 or _OVERFLOW.search(said) or what.startswith("HTTP 429: Request too large"):
         return Failure(what, TOO_LARGE, False, status=status)
     transient = {"true": True, "false": False}.get(

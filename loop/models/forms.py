@@ -9,7 +9,9 @@ from loop.models.shedding import with_fewer_enums, without_patterns
 
 _STREAM = re.compile(r"(?<![a-z])stream|include_usage", re.I)
 _CACHE = re.compile(r"cache|(content|system)\W.*string", re.I)
-_LIMIT = re.compile(r"max_?(output_?|new_)?tokens|output tokens|completion", re.I)
+_LIMIT = re.compile(
+    r"max_?(output_?|new_)?tokens|output tokens|max_completion|in the completion", re.I
+)
 _SCHEMA = re.compile(r"schema|response_format|output_config|structured|grammar", re.I)
 _SIZE = re.compile(r"too (large|complex|many|long|big)|exceed|at most|limit|enum", re.I)
 _VAGUE = re.compile(

@@ -53,8 +53,8 @@ class Secrets:
     """Values that may be keys, and may as well be words of a plan."""
 
     @classmethod
-    def of(cls, key: str, settings: Settings) -> "Secrets":
-        address = urlsplit(settings.base_url or "")
+    def of(cls, key: str, url: str, settings: Settings) -> "Secrets":
+        address = urlsplit(url)
         options = re.findall(r'[:,[] ?"([^"]{12,})"(?!:)', json.dumps(settings.options))
         known = cls(frozenset([key, unquote(address.password or "")]), frozenset(options))
         return known.and_those_in(dict(parse_qsl(address.query)))

@@ -34,27 +34,37 @@ def cost(model: str, usage: Usage, budget: Budget, served: str | None = None) ->
 
 
 def published(name: str, usage: Usage, seller: str | None = None) -> float | None:
-    """The list price of some usage. `name` may begin with its provider."""
-    import genai_prices  # Half a second, which a local run need not spend.
+    """The list price of some usage. `name` may begin with its provider.
 
-    if not (model := _listed(name[:200], seller, time.time() // 600)):
+    genai-prices' own sum, which knows of many more units, would cost more than parsing the reply.
+    """
+    prices = _listed(name[:200], seller, time.time() // 600)
+    if not (prices and prices.input_mtok is not None and prices.output_mtok is not None):
         return None
-    try:
-        tokens = genai_prices.Usage(
-            input_tokens=usage.input_tokens,
-            cache_read_tokens=usage.cached_tokens,
-            cache_write_tokens=usage.cache_write_tokens,
-            output_tokens=usage.output_tokens,
-        )
-        return float(model.calc_price(tokens)["total_price"])
-    except ValueError:
+    fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
+    parts = [
+        (fresh, prices.input_mtok),
+        (usage.cached_tokens, prices.cache_read_mtok or prices.input_mtok),
+        (usage.cache_write_tokens, prices.cache_write_mtok or prices.input_mtok),
+        (usage.output_tokens, prices.output_mtok),
+    ]
+    if any(tokens < 0 for tokens, _ in parts):
         return None
+    return float(sum(tokens * _rate(price, usage) for tokens, price in parts) / 10**6)
+
+
+def _rate(price: Any, usage: Usage) -> Any:
+    """Some models charge more for all tokens once the prompt is longer than a tier's start."""
+    reached = [
+        each.price for each in getattr(price, "tiers", ()) if usage.input_tokens > each.start
+    ]
+    return reached[-1] if reached else getattr(price, "base", price)
 
 
 @lru_cache(maxsize=64)
 def _listed(name: str, seller: str | None, _period: float) -> Any:
     """A model's prices, or None. They are looked up again in each period, as some are dated."""
-    import genai_prices
+    import genai_prices  # Half a second, which a local run need not spend.
 
     name = re.sub(r"^(anthropic|openai|google)[:/]", "", name)
     seller = next((who for start, who in _SELLERS.items() if re.match(start, name)), seller)

@@ -1,10 +1,9 @@
 """What all adapters share: their client, the form of a request, and how a reply is read."""
 
 import asyncio
-import hashlib
-import json
 import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -56,7 +55,7 @@ class Service(ABC):
         else:
             key = getattr(client, "api_key", None)
             self.key, self.address = key if isinstance(key, str) else "", str(client.base_url)
-        self.secrets = Secrets.of(self.key, settings).and_those_in(
+        self.secrets = Secrets.of(self.key, self.address, settings).and_those_in(
             getattr(client, "default_headers", {})
         )
         self.options = {key: value for key, value in settings.options.items() if key != "stream"}
@@ -64,7 +63,8 @@ class Service(ABC):
         self._lock = threading.Lock()
         self._background: Background | None = None
         self._taken = Form(None, stream=settings.options.get("stream") is not False)
-        self._schemas: dict[bytes, Schema | None] = {}
+        self._schemas: deque[tuple[Schema, Schema | None]] = deque(maxlen=_SCHEMAS_KEPT)
+        """Calls' schemas and what is sent for each, the latest first."""
 
     @abstractmethod
     def schema_for(self, call: Call) -> Schema | None:
@@ -126,20 +126,18 @@ class Service(ABC):
 
     def form_for(self, call: Call) -> Form:
         """The fullest form that this service is not known to refuse."""
-        key = _fingerprint(call.schema)
         with self._lock:
-            if key not in self._schemas:
-                if len(self._schemas) >= _SCHEMAS_KEPT:
-                    del self._schemas[next(iter(self._schemas))]
-                self._schemas[key] = self.schema_for(call)
-            limit = None if self.settings.max_tokens else self.limit_for(call)
-            return replace(self._taken, schema=self._schemas[key], limit=limit)
+            known = next((pair for pair in self._schemas if pair[0] == call.schema), None)
+            if not known:
+                self._schemas.appendleft(known := (call.schema, self.schema_for(call)))
+        limit = None if self.settings.max_tokens else self.limit_for(call)
+        return replace(self._taken, schema=known[1], limit=limit)
 
     def remember(self, call: Call, taken: Form) -> None:
         """Note the plainer form that worked. A refused schema says nothing of any other."""
         with self._lock:
             self._taken = replace(taken, schema=None)
-            self._schemas[_fingerprint(call.schema)] = taken.schema
+            self._schemas.appendleft((call.schema, taken.schema))
 
     def read(
         self, data: Any, request_id: str | None = None, secrets: Secrets | None = None
@@ -189,6 +187,9 @@ class Service(ABC):
             why = str(error.__cause__ or "") or kind_of(error.__cause__ or error)
             raise Failure(f"cannot connect ({why})", remedy, pointless=True) from None
         except (httpx2.RequestError, OSError, RuntimeError) as error:
+            # A user's async client may hold a connection of another event loop.
+            if isinstance(error, RuntimeError) and "event loop" not in str(error).lower():
+                raise
             raise Failure(f"the connection broke ({kind_of(error)})") from None
 
     def model_error(self, failure: Failure, secrets: Secrets | None = None) -> ModelError:
@@ -213,7 +214,3 @@ class Service(ABC):
 
     async def _ask(self, client: Any, call: Call, watch: Watch | None) -> Reply:
         return await Tries(self, client, call, watch).reply(TRIES, FIRST_WAIT)
-
-
-def _fingerprint(schema: Schema) -> bytes:
-    return hashlib.sha256(json.dumps(schema).encode()).digest()

@@ -103,6 +103,7 @@ class Tries:
             self._show("")
         exchange = Exchange(service.assembly(), self._show)
         incoming = exchange.incoming
+        data: Any = None
         try:
             with service.failures():
                 try:
@@ -114,18 +115,16 @@ class Tries:
                     raise
                 finally:
                     self._secrets = self._secrets.and_those_in(incoming.sent)
+            return service.read(data, incoming.request_id, self._secrets)
         except Failure as failure:
             if incoming.assembly.begun:
                 failure.usage = self._spent_on(incoming.assembly)
+            elif isinstance(data, dict):
+                failure.usage = self._priced(failure.usage, data)
             raise
         except asyncio.CancelledError:
             if incoming.assembly.begun:
                 await self._bill(self._spent_on(incoming.assembly), last=True)
-            raise
-        try:
-            return service.read(data, incoming.request_id, self._secrets)
-        except Failure as failure:
-            failure.usage = self._priced(failure.usage, data)
             raise
 
     def _spent_on(self, broken: Assembly) -> Usage:

@@ -2,6 +2,7 @@ import json
 import re
 import time
 
+import genai_prices
 import pytest
 
 from loop import BudgetExceeded, InputError, ModelError, PlanLoop, Reply, Usage, replay
@@ -122,6 +123,16 @@ def test_an_unknown_price_is_unknown_and_cannot_back_a_money_limit(run, vendor):
     assert run([OK], model=f"{vendor}:brand-new").usage.cost is None
     with pytest.raises(InputError, match="price"):
         run([], model=f"{vendor}:brand-new", budget={"usd": 1})
+
+
+@pytest.mark.parametrize("read", [1000, 200_000, 200_001, 300_000])
+@pytest.mark.parametrize(
+    "name", ["claude-haiku-5-5", "claude-sonnet-4-5", "gpt-5.5", "gpt-6.2-sol", "gemini-2.5-pro"]
+)
+def test_list_prices_are_what_genai_prices_makes_them(name, read):
+    counts = {"input_tokens": read, "cache_write_tokens": 200, "output_tokens": 50}
+    theirs = genai_prices.calc_price(genai_prices.Usage(cache_read_tokens=300, **counts), name)
+    assert published(name, Usage(cached_tokens=300, **counts)) == float(theirs.total_price)
 
 
 def test_every_model_in_the_readme_has_a_price():

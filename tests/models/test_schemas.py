@@ -189,7 +189,12 @@ def test_a_vague_refusal_is_tried_without_the_schema_and_its_reason_shown(
 @pytest.mark.parametrize(
     "failure",
     [
-        error(400, "Failed to generate JSON.", code="json_validate_failed"),
+        error(
+            400,
+            "Failed to generate JSON.",
+            code="json_validate_failed",
+            failed_generation="A usage limit",
+        ),
         Answer("{", "schema_enforcement_failed"),
     ],
     ids=["Groq", "Claude"],
