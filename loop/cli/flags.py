@@ -100,7 +100,7 @@ def planner_options(command: Command) -> Command:
         click.option("--base-url", metavar="URL", help="A compatible server, such as Ollama."),
         click.option("--api-key", help="Safer in the vendor's variable, or PLANLOOP_API_KEY."),
         click.option("--max-tokens", type=int, help="The output limit of one call."),
-        click.option("--timeout", type=float, help="Seconds for one request.  [default: 300]"),
+        click.option("--timeout", type=float, help="Seconds to wait for new text.  [default: 300]"),
         click.option(
             "--option",
             "options",
