@@ -1,6 +1,6 @@
 """Draw the top of a run's report as docs/report.png: python docs/make_picture.py RUN
 
-Needs Playwright for Python, and `chromium` on PATH.
+Needs Playwright for Python, and `chromium` on PATH. It looks best with the fonts Inter and Charis.
 """
 
 import shutil
@@ -13,7 +13,7 @@ from loop.audit.report.page import page
 from loop.audit.story import read_story
 from loop.log.folder import RUNS, find_run
 
-WIDTH, MARGIN = 1280, 32
+WIDTH = 1280
 
 
 def main(run: str) -> None:
@@ -22,8 +22,13 @@ def main(run: str) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5)
         tab.set_content(html)
-        last = tab.locator("#plans, #distances").last.bounding_box()
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] + MARGIN}
+        # Down to the first plan's diagram, or to the end of the header if there is no plan.
+        last = (
+            tab.locator("header.top, .card:first-child section:has(.diagram)")
+            .all()[:2][-1]
+            .bounding_box()
+        )
+        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"]}
         tab.screenshot(path=Path(__file__).with_name("report.png"), full_page=True, clip=top)
         browser.close()
 

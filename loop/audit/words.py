@@ -52,6 +52,8 @@ def limits_of(measure: Measure) -> str:
 
 def plainly(finding: Finding) -> str:
     """A finding's message, without what only the model needs to hear."""
+    if finding.check == "claims":  # Its last sentence says how to mend the plan.
+        return "".join(finding.message.rpartition(". ")[:2]).strip() or finding.message
     return _FINDINGS.get(finding.code) or finding.message.replace(REARRANGE, "").strip()
 
 

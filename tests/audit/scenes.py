@@ -143,3 +143,15 @@ def forced():
     run = sourced()
     loop.choose(run, 5, by="The buyer", reason="We want spares.", force=True)
     return run
+
+
+def crowded():
+    """Eight plans, one of five parties, with long and Chinese names."""
+    request = limited(cost=140000) | {"plans": 8}
+    names = "manufacturers council", "宁波阿尔德精密铸造有限公司", "Brightwater Engineering"
+    for participant, name in zip(request["participants"], names, strict=False):
+        participant["name"] = name
+    halves = [order(**{a: 2500, "dunn": 2500}) for a in ("alder", "birch", "corvo")]
+    five = order(alder=1500, birch=2500, corvo=500, dunn=500)
+    policy = {"frozen": True, "disguise_check": False, "min_distance": 0.1}
+    return make_run([batch(five, CHEAP, QUICK, SPLIT, BEATEN, *halves)], request, policy=policy)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from html import unescape
 from pathlib import Path
 
 import pytest
@@ -31,18 +30,6 @@ def replace_in(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new))
 
 
-@pytest.fixture
-def read(cli):
-    """The words on a run's page."""
-
-    def words(run, *flags):
-        assert cli("report", run, "-o", "page.html", *flags).exit_code == 0
-        html = Path("page.html").read_text(encoding="utf-8")
-        return " ".join(unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]+>", " ", html)).split())
-
-    return words
-
-
 def test_plans_come_with_their_evidence(read):
     detailed = changed(REPAIR, facets={"duration": "days"}, details={"parts": [{"fuses": 0}]})
     run = make_run([batch(detailed, LESSONS, SHELF)], REQUEST | {"constraints": ["No fees."]})
@@ -59,7 +46,9 @@ def test_attempts_show_findings_mappings_and_rejections(read):
     stray = changed(SHELF, operator="Pooled")
     text = read(make_run([*THREE_ATTEMPTS[:2], batch(stray)]))
     assert re.search("Attempt 1 1 of 3 plans.*Attempt 2 2 of 3 plans.*Attempt 3 3 of 3 plans", text)
-    assert "Plans 1 and 2. The markers are identical." in text
+    first = text[text.index("Attempt 1 1 of") : text.index("All that it was told")]
+    assert "Another name set aside It was plan 1 under other names." in first
+    assert "Fed back to the model Plans 1 and 2. The markers are identical." in first
     assert "Plan 3, operator: Pooled was read as pooling" in text
     assert "Attempt 1 did not pass." in text, "the second prompt"
     assert re.search(r"A tool shelf mended and kept attempt 2 [^{]*as plan 3[^{]*'magic'", text)
@@ -94,6 +83,26 @@ def test_runs_that_did_not_pass(read, replies, shown):
     run = make_run(replies)
     assert shown in read(run)
     assert "plans found" not in read(run, "--plans-only")
+
+
+def test_a_failed_run_is_explained_even_if_its_log_has_the_old_wording(read, cli):
+    run = samples.ROOT / "tests/golden/0.1.0/crowd"
+    logged = json.loads((run / "result.json").read_bytes())["error"]
+    for text in (read(run), " ".join(cli("show", run).stdout.split())):
+        assert re.search(r"Only \d+ of the \d+ plans needed (was|were) found; .*other names", text)
+        assert logged not in text
+
+
+def test_a_spare_plans_fault_is_no_error_of_an_attempt_that_passed(read):
+    text = read(make_run([batch(*GOOD, changed(SHELF, title="Spare", operator="magic"))]))
+    assert "Spare not needed It used a label that the vocabulary lacks." in text
+    assert "Findings none of them bars a plan that was kept" in text
+
+
+def test_a_plan_that_was_not_measured_has_no_row_in_the_heat_map(read):
+    run = make_run([batch(REPAIR, changed(SHELF, operator="magic"), LESSONS), batch(SHELF)])
+    assert "Not compared, having failed a check of its own: plan 2." in read(run)
+    assert re.findall('id="attempt-1-([^"]+)"', Path("page.html").read_text("utf-8")) == ["1-3"]
 
 
 def test_a_killed_run_shows_its_best_plans_and_then_its_resumption(read):

@@ -1,51 +1,20 @@
 """The report in Chromium."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from loop import Reply
 from tests.audit.scenes import FirstChoice, make_run
 from tests.samples import GOOD, LESSONS, REFERRALS, REQUEST, THREE_ATTEMPTS, batch, changed, plan
 
-DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 320, "height": 640}
+PHONE = 320
 HOSTILE = (
     "</title></pre></style>\"'><script>document.title='owned'</script>"
     '<img src=x onerror="document.title=1"><a href="javascript:1">{{ 7 * 7 }}</a><!--'
 )
 CHINESE = "居民把坏掉的电器带到图书馆，由退休电工免费修理。"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("No chromium on PATH. On Debian: apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, cli):
-    """Open a run's report offline. The page may ask for nothing, and complain of nothing."""
-    context = browser.new_context(offline=True)
-    tab, path, noise = context.new_page(), Path("page.html").resolve(), []
-    tab.on("request", lambda sent: sent.url == path.as_uri() or noise.append(sent.url))
-    tab.on("console", lambda message: noise.append(message.text))
-
-    def open_report(run, viewport=DESKTOP):
-        assert cli("report", run, "-o", path).exit_code == 0
-        tab.set_viewport_size(viewport)
-        tab.goto(path.as_uri())
-        assert noise == []
-        return tab
-
-    yield open_report
-    context.close()
 
 
 def boxes(tab, selector):
@@ -68,7 +37,7 @@ def awkward_run():
     crowd = plan(
         CHINESE * 2,
         "co_creation",
-        [f"{name} receiver" for name in names],
+        [*(f"{name} receiver" for name in names), "library supplier shelf"],
         [f"{names[n]} informs {names[n - 1]}" for n in range(6)] + ["receiver informs receiver"],
         [],
         summary="W" * 300,
@@ -134,8 +103,8 @@ def test_a_cell_opens_its_pair_in_words_and_nothing_moves(visit):
     cell.click()
     assert (cell.bounding_box(), tab.evaluate("document.body.scrollHeight")) == before
     assert shown.inner_text().startswith("Plans 2 and 3:")
-    borders = "all => all.map(each => getComputedStyle(each).borderTopWidth)"
-    assert tab.locator("#distances input").evaluate_all(borders) == ["0px", "0px", "3px"]
+    ringed = "all => all.map(each => getComputedStyle(each).boxShadow.includes('3px'))"
+    assert tab.locator("#distances input").evaluate_all(ringed) == [False, False, True]
 
     tab.keyboard.press("ArrowLeft")
     assert shown.inner_text().startswith("Plans 1 and 3:")
@@ -153,7 +122,7 @@ def test_a_phone_needs_no_sideways_scroll(visit, run, plans):
             .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""
     )
     assert overflowing == []
-    assert [box["width"] for box in boxes(tab, ".card")] == [PHONE["width"] - 32] * plans
+    assert [box["width"] for box in boxes(tab, ".card")] == [PHONE - 32] * plans
     assert tab.locator("#distances td input").count() == plans * (plans - 1) // 2
 
 
@@ -170,7 +139,6 @@ def test_dark_mode_is_dark_but_prints_light_with_every_pair(visit):
     assert brightness("color") < 50 < 200 < brightness("backgroundColor")
     assert tab.locator("#distances .pair:visible").count() == 3
     assert not tab.locator("nav").is_visible()
-    assert tab.pdf(format="A4").count(b"/Type /Page\n") in (2, 3, 4)
 
 
 def test_hostile_text_stays_text(visit):

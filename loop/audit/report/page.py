@@ -16,18 +16,17 @@ from loop.audit.report.plot import plots
 from loop.audit.story import Story
 from loop.records.calls import Usage
 from loop.records.facts import written
+from loop.records.request import MAX_PLANS_PER_RUN
 from loop.records.text import counted, dollars, joined, listed
 
 _HUES = 6
-_MOST_PAIRS_OF_AN_ATTEMPT = 66  # Of 12 plans. An attempt with more gets no heat map.
 _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
 
 
 def page(story: Story) -> str:
     """A thread's report as HTML."""
     environment, first = _environment(), story.rounds[0]
-    most_pairs = max(_MOST_PAIRS_OF_AN_ATTEMPT, *(len(run.pairs) for run in story.rounds))
-    style = environment.get_template("style.css").render(most_pairs=most_pairs)
+    style = environment.get_template("style.css").render()
     plans = (card.plan for run in story.rounds for card in run.cards)
     names = dict.fromkeys(role.participant for plan in plans for role in plan.roles)
     html = environment.get_template("page.html").render(
@@ -61,6 +60,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["most_plans"] = MAX_PLANS_PER_RUN
     environment.filters |= {
         "counted": counted,
         "listed": listed,

@@ -1,16 +1,18 @@
 """Lay out the trade-off between two measures. Places are percentages, so any width fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
 from loop.audit.comparison import Column, Comparison, Row
+from loop.records.text import listed
 
 MAX_PLOTS = 3
 _STEPS = 3
 """About as many intervals as a phone has room to label."""
-_NEAR = 9, 6
-"""Points closer than this, across and up, share one label."""
+_PIXELS = 1.8, 2.4
+"""In one percent of the narrowest plot, across and up."""
+_DOT, _LETTER, _LINE = 7, 8, 14
 
 
 class Axis(NamedTuple):
@@ -32,18 +34,31 @@ class Axis(NamedTuple):
 
 
 class Point(NamedTuple):
-    """A plan. `y` counts from the top, and `labels` is empty if a neighbour's has its own."""
+    """A plan. `y` counts from the top."""
 
     row: Row
     x: float
     y: float
-    labels: list[str]
+
+
+class Label(NamedTuple):
+    """Names a point, and any that lie too near to have their own. Its middle is `dx`, `dy` away."""
+
+    point: Point
+    names: list[str]
+    dx: float
+    dy: float
+
+
+_Box = tuple[float, float, float, float]
+"""A middle, and half a width and height, in pixels."""
 
 
 class Plot(NamedTuple):
     across: Axis
     up: Axis
     points: list[Point]
+    labels: list[Label]
 
 
 def plots(table: Comparison) -> list[Plot]:
@@ -66,17 +81,39 @@ def _plot(table: Comparison, across: int, up: int) -> Plot | None:
         return None
     x_axis = _axis(table.columns[across], [x for _, x, _ in known])
     y_axis = _axis(table.columns[up], [y for _, _, y in known])
-    points: list[Point] = []
-    for row, x, y in known:
-        point = Point(row, x_axis.place(x), round(100 - y_axis.place(y), 2), [])
-        host = next((each for each in points if each.labels and _near(each, point)), point)
-        host.labels.append(row.entry.label)
-        points.append(point)
-    return Plot(x_axis, y_axis, points)
+    points = [Point(row, x_axis.place(x), round(100 - y_axis.place(y), 2)) for row, x, y in known]
+    return Plot(x_axis, y_axis, points, list(_labels(points)))
 
 
-def _near(a: Point, b: Point) -> bool:
-    return abs(a.x - b.x) < _NEAR[0] and abs(a.y - b.y) < _NEAR[1]
+def _labels(points: list[Point]) -> Iterator[Label]:
+    """Each goes to the right, left, top or bottom of its point, whichever covers least."""
+    groups: dict[_Box, list[Point]] = {}
+    for point in points:
+        own = _dot(point, _DOT / 2)
+        groups.setdefault(next((box for box in groups if _meet(box, own)), own), []).append(point)
+    taken = [_dot(point, _DOT) for point in points]
+    for (x, y, _, _), group in groups.items():
+        names = [point.row.entry.label for point in group]
+        half = _LETTER * len(listed(names, 3)) / 2
+        across, up = half + _DOT + 5, _LINE + 3
+        sides = [(across, 0), (-across, 0), (0, -up), (0, up)]
+        boxes = {(dx, dy): (x + dx, y + dy, half, _LINE / 2) for dx, dy in sides}
+        side = min(boxes, key=lambda side: _covered(boxes[side], taken))
+        taken.append(boxes[side])
+        yield Label(group[0], names, *side)
+
+
+def _dot(point: Point, radius: float) -> _Box:
+    return point.x * _PIXELS[0], point.y * _PIXELS[1], radius, radius
+
+
+def _covered(box: _Box, taken: list[_Box]) -> tuple[bool, int]:
+    """Whether it leaves the plot, and how many others it covers."""
+    return not box[2] <= box[0] <= 100 * _PIXELS[0] - box[2], sum(_meet(box, b) for b in taken)
+
+
+def _meet(a: _Box, b: _Box) -> bool:
+    return abs(a[0] - b[0]) < a[2] + b[2] and abs(a[1] - b[1]) < a[3] + b[3]
 
 
 def _axis(column: Column, values: Sequence[Decimal]) -> Axis:
