@@ -8,7 +8,7 @@ from loop.audit.export import write_export
 from loop.audit.story import read_story
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option
-from loop.cli.report import plans_only_option, say_written
+from loop.cli.report import Written, plans_only_option, say_written
 from loop.log.folder import find_run
 
 
@@ -28,4 +28,5 @@ def export(reference: str, out: Path | None, plans_only: bool, runs: Path, as_js
     run = find_run(reference, runs)
     story = read_story(run, private=not plans_only)
     out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.md")
-    say_written(write_export(story, out), story, plans_only, as_json)
+    write_export(story, out)
+    say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)

@@ -1,20 +1,33 @@
 """`report`."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from loop.audit.export import save
-from loop.audit.report.page import page
-from loop.audit.story import Story, read_story
+from loop.audit.replay import examine
+from loop.audit.report.page import draft_page, page
+from loop.audit.story import read_story
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
-from loop.log.folder import EVENTS, RESULT, find_run
+from loop.log.chain import read_start
+from loop.log.folder import EVENTS, RESULT, find_run, read_result
+from loop.records.draft import Draft
 
 plans_only_option = click.option(
     "--plans-only", is_flag=True, help="Leave out the attempts and the request's private parts."
 )
+
+
+class Written(NamedTuple):
+    """What `--json` prints."""
+
+    path: Path
+    plans_only: bool
+    status: str
+    digest: str | None
 
 
 @click.command()
@@ -34,16 +47,23 @@ def report(reference: str, out: Path | None, plans_only: bool, runs: Path, as_js
     out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.html")
     if out.resolve().name in (EVENTS, RESULT):
         raise InputError(f"{out}: is the name of a run's own file. Give -o a name ending in .html.")
+    if read_start(run).job == "draft" and not plans_only:
+        draft, found = read_result(run), examine(run).replay
+        if isinstance(draft, Draft):
+            warnings = [f"The log is {found.status}. {found.difference}"] * bool(found.difference)
+            save(out, draft_page(draft, found).encode())
+            say_written(Written(out, plans_only, found.status, found.digest), warnings, as_json)
+            return
     story = read_story(run, private=not plans_only)
-    say_written(save(out, page(story).encode()), story, plans_only, as_json)
+    save(out, page(story).encode())
+    say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)
 
 
-def say_written(out: Path, story: Story, plans_only: bool, as_json: bool) -> None:
+def say_written(written: Written, warnings: list[str], as_json: bool) -> None:
     """Name the file, and warn of what is wrong with the logs behind it."""
-    for warning in story.warnings:
+    for warning in warnings:
         note(f"Warning: {warning}")
     if as_json:
-        logs = {"status": story.status, "digest": story.asked.digest}
-        say_json({"path": out, "plans_only": plans_only} | logs)
+        say_json(written._asdict())
     else:
-        say(str(out))
+        say(str(written.path))

@@ -13,6 +13,7 @@ from loop.log.chain import GENESIS, sha256
 from loop.testing import ScriptedModel
 from tests import samples
 from tests.audit.scenes import FirstChoice, make_run
+from tests.draft.labeller import GOAL, NOTES, Labeller
 from tests.samples import GOOD, LESSONS, REPAIR, REQUEST, SHELF, THREE_ATTEMPTS, batch, changed
 
 
@@ -216,6 +217,17 @@ def test_plans_only_holds_nothing_private(read, fate):
     assert "secret" not in Path("page.html").read_text(encoding="utf-8").lower()
     assert "I mend kettles" in text
     assert "Constraint: number 1" in text
+
+
+def test_a_draft_has_a_page_but_nothing_to_export(read, cli):
+    Path("notes.md").write_text(NOTES)
+    draft = PlanLoop(model=Labeller()).draft(["notes.md"], goal=GOAL)
+    text = read(draft.path)
+    assert "This is a drafted request. It has no plans yet." in text
+    assert re.search("Birch .*price 23.8 .*conditions .*Birch is not NSF 61 approved", text)
+    assert "draft: Get 5,000 housings" in cli("runs").stdout
+    refused = cli("export", "last")
+    assert (refused.exit_code, "has no plans" in refused.stderr) == (2, True)
 
 
 def test_the_command_names_its_file(cli):

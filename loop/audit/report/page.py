@@ -10,11 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from loop.audit import words
 from loop.audit.ending import set_aside
 from loop.audit.reading import Reading
+from loop.audit.replay import Replay
 from loop.audit.report.diagram import panels
 from loop.audit.report.history import attempts, grouped
 from loop.audit.report.plot import plots
 from loop.audit.story import Story
 from loop.records.calls import Usage
+from loop.records.draft import Draft
 from loop.records.facts import written
 from loop.records.request import MAX_PLANS_PER_RUN
 from loop.records.text import counted, dollars, joined, listed
@@ -25,19 +27,24 @@ _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
 
 def page(story: Story) -> str:
     """A thread's report as HTML."""
-    environment, first = _environment(), story.rounds[0]
-    style = environment.get_template("style.css").render()
+    first = story.rounds[0]
     plans = (card.plan for run in story.rounds for card in run.cards)
     names = dict.fromkeys(role.participant for plan in plans for role in plan.roles)
-    html = environment.get_template("page.html").render(
-        story=story,
-        first=first,
-        anchors=_anchors(first.private),
-        hues={name: number % _HUES for number, name in enumerate(names)},
-        style=style,
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-    )
-    return words.inert(html)
+    hues = {name: number % _HUES for number, name in enumerate(names)}
+    anchors = _anchors(first.private)
+    return _render("page.html", story.goal, story=story, first=first, anchors=anchors, hues=hues)
+
+
+def draft_page(draft: Draft, replay: Replay) -> str:
+    """A drafted request as HTML."""
+    return _render("draft.html", draft.goal, draft=draft, replay=replay)
+
+
+def _render(template: str, goal: str, **values: object) -> str:
+    style = _environment().get_template("style.css").render()
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    html = _environment().get_template(template)
+    return words.inert(html.render(goal=goal, style=style, style_hash=digest, **values))
 
 
 def _anchors(reading: Reading | None) -> dict[str, dict[str, str]]:
