@@ -1,13 +1,13 @@
 """Feed damaged replies and files to every reader. Exits 1 on a fault.
 
-    python benchmarks/fuzz.py [CASES [FIRST_SEED]]
+    python benchmarks/fuzz.py [CASES [FIRST_SEED [READER...]]]
 
 A reply must lead to a run that ends and replays. A file must be read, or refused with an
 InputError; what is read is then used. Each reader gets CASES cases, and a fault names its seed.
 """
 
+import asyncio
 import copy
-import hashlib
 import json
 import random
 import sys
@@ -18,11 +18,30 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 import yaml
+from click.testing import CliRunner
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from loop import AttemptsExhausted, InputError, ModelError, PlanLoop, Reply, evaluate_batch, replay
+from benchmarks.damage import ODD_CELLS, damage_file, damage_log, damaged, damaged_file, spliced
+from loop import (
+    AttemptsExhausted,
+    InputError,
+    ModelError,
+    PlanLoop,
+    Reply,
+    RunError,
+    choose,
+    evaluate_batch,
+    replay,
+)
+from loop.cli import main as planloop
+from loop.readers.request import load_request
 from loop.testing import ScriptedModel
-from tests.samples import GOOD, REPAIR, REQUEST, ROOT, THREE_ATTEMPTS, batch, changed, events
+from tests.draft.labeller import GOAL, NOTES, Labeller
+from tests.loopback import KEY, Answer, Loopback
+from tests.readers.documents import pdf, word
+from tests.readers.spreadsheets import MEASURES, ROWS, TABLE, save
+from tests.samples import GOOD, REPAIR, REQUEST, ROOT, THREE_ATTEMPTS, batch, changed
+from tests.sourcing import HOUSINGS, ORDERS, order
 
 DETAILS = {"properties": {"cost": {"type": "number", "multipleOf": 0.5}, "who": {"pattern": "^a"}}}
 FULL_REQUEST = REQUEST | {
@@ -40,55 +59,6 @@ POLICY, VOCABULARY = (
     yaml.safe_load((ROOT / name).read_bytes())
     for name in ("configs/default.yaml", "vocab/collaboration.yaml")
 )
-ODD_VALUES = [
-    *(None, True, 0, -1, 2**64, 10**400, 1e308, 0.5, float("nan"), float("inf")),
-    *("", " ", "\x00", "\ud83d", "\u2028", "\x1f", "-", "²", "İ", "a:b", "{{ 7 }}", "x" * 5000),
-    *([], {}, [[]], [None], {"": {}}, {"$ref": "#"}, json.loads("[" * 45 + "]" * 45)),
-]
-ODD_BYTES = [*(bytes([byte]) for byte in b"\x00\xff\n\r\t\"'\\{}[],:&*!|#-"), b"<<: ", b"1e999"]
-
-
-def slots(data):
-    """Every container in the data, with each of its keys."""
-    if isinstance(data, dict | list):
-        for key in data if isinstance(data, dict) else range(len(data)):
-            yield data, key
-            yield from slots(data[key])
-
-
-def reshaped(data, dice):
-    """A copy with one or two values dropped, renamed, made odd, or taken from elsewhere in it."""
-    data = copy.deepcopy(data)
-    for _ in range(dice.randint(1, 2)):
-        (holder, key), (other, other_key) = dice.choices(list(slots(data)) or [([0], 0)], k=2)
-        odd = copy.deepcopy(dice.choice(ODD_VALUES))
-        match dice.randrange(6):
-            case 0:
-                del holder[key]
-            case 1:
-                holder[key] = copy.deepcopy(other[other_key])
-            case 2 if isinstance(holder, dict):
-                holder[str(odd)] = holder.pop(key)
-            case _:
-                holder[key] = odd
-    return data
-
-
-def spliced(content, dice):
-    at = dice.randrange(len(content))
-    return content[:at] + dice.choice(ODD_BYTES) + content[at + dice.choice([0, 1, 30, 10**6]) :]
-
-
-def damaged(data, dice, dump=json.dumps):
-    if dice.random() < 0.25:
-        return spliced(dump(data).encode(), dice)
-    return dump(reshaped(data, dice)).encode()
-
-
-def damaged_file(data, dice):
-    name, dump = dice.choice([("input.json", json.dumps), ("input.yaml", yaml.safe_dump)])
-    Path(name).write_bytes(damaged(data, dice, dump))
-    return Path(name)
 
 
 def run(model, request=REQUEST, **settings):
@@ -147,31 +117,115 @@ def fuzz_plans(dice):
 
 
 def fuzz_log(dice):
-    """Most cases mend the hash chain after the damage, so as to reach what lies behind it."""
     result = PlanLoop(model=ScriptedModel(THREE_ATTEMPTS)).run(REQUEST)
-    log, logged = result.path / "events.jsonl", events(result.path)
+    return replay_damaged(result, result, dice)
+
+
+def replay_damaged(result, victim, dice):
+    """`victim` is the run itself, or one that it follows from."""
+    log = victim.path / "events.jsonl"
     original = log.read_bytes()
-    if dice.random() < 0.2:
-        log.write_bytes(spliced(original, dice))
-    else:
-        at = dice.randrange(len(logged))
-        logged[at] = reshaped(logged[at], dice)
-        lines = [json.dumps(event).encode() for event in logged[:1]]
-        for event in logged[1:]:
-            link = {"prev": hashlib.sha256(lines[-1]).hexdigest()}
-            lines.append(json.dumps(event | link).encode())
-        log.write_bytes(b"\n".join([*lines, b""]))
+    damage_log(victim.path, dice)
     with suppress(InputError):
         found = replay(result.path, expect=result.digest, policy="sourcing")
         assert found.status != "verified" or log.read_bytes() == original
         found.model_dump_json()
         with suppress(InputError, AttemptsExhausted, ModelError):
-            PlanLoop(model=ScriptedModel([])).resume(result.path)
+            PlanLoop(model=ScriptedModel([])).resume(victim.path)
         return "caught behind the chain" if found.digest else "caught by the reader"
     return "refused"
 
 
-READERS = [fuzz_reply, fuzz_step, fuzz_request, fuzz_plans, fuzz_policy, fuzz_vocabulary, fuzz_log]
+def fuzz_limits(dice):
+    replies = (damaged(ORDERS, dice).decode(errors="surrogateescape") for _ in range(3))
+    return run(ScriptedModel(replies), request=damaged_file(HOUSINGS, dice))
+
+
+def fuzz_table(dice):
+    rows = copy.deepcopy(ROWS)
+    for _ in range(dice.randint(0, 2)):
+        row = dice.choice(rows)
+        row[dice.randrange(len(row))] = dice.choice(ODD_CELLS)
+    path = Path(save(rows, dice.choice(["csv", "semicolons", "tabs", "xlsx"])))
+    if dice.random() < 0.4:
+        damage_file(path, dice)
+    request = {"goal": "Buy.", "tables": [{"path": str(path), **TABLE}], "measures": MEASURES}
+    return run(ScriptedModel([ORDERS] * 3), request)
+
+
+def fuzz_document(dice):
+    text = REQUEST["sources"][0]["text"]
+    Path("a.eml").write_text(f"From: a@example.org\nContent-Type: text/html\n\n<p>{text}</p>")
+    path = dice.choice(
+        [pdf(Path("a.pdf"), [text]), word(Path("a.docx"), "Survey", text), Path("a.eml")]
+    )
+    damage_file(path, dice)
+    return run(ScriptedModel([GOOD]), REQUEST | {"sources": [{"id": "survey", "path": str(path)}]})
+
+
+def fuzz_draft(dice):
+    def spoil(_call, answer):
+        spoilt = dice.random() < 0.6
+        return damaged(answer, dice).decode(errors="surrogateescape") if spoilt else answer
+
+    Path("calls.md").write_text(NOTES)
+    try:
+        draft = PlanLoop(model=Labeller(spoil)).draft(["calls.md", save(ROWS, "csv")], goal=GOAL)
+        load_request(draft.file)
+    except AttemptsExhausted as error:
+        draft = error.result
+    assert replay(draft.path).status == "verified"
+    return "some dropped" if draft.dropped else "whole"
+
+
+def fuzz_review(dice):
+    fault = {"faults": [{"quote": "evening classes", "why": "No.", "kind": "breaks_rule"}]}
+    answers = (
+        dice.choice([{"faults": []}, damaged(fault, dice).decode(errors="surrogateescape")])
+        for _ in range(99)
+    )
+    return run(ScriptedModel([GOOD] * 3), reviewer=ScriptedModel(answers))
+
+
+def fuzz_stream(dice):
+    """One event of the first reply's stream is damaged, while plans are read from it."""
+
+    def edit(stream):
+        at = dice.randrange(len(stream))
+        return [*stream[:at], spliced(stream[at], dice), *stream[at + 1 :]]
+
+    async def follow(planner):
+        with suppress(RunError):
+            async for event in planner.astream(REQUEST):
+                last = event
+        return last.result
+
+    vendor = dice.choice(["anthropic", "openai"])
+    with Loopback([Answer(json.dumps(batch(*GOOD)), edit=edit), *[GOOD] * 9]) as server:
+        reach = {"base_url": server.base_url(vendor), "api_key": KEY}
+        with PlanLoop(model=f"{vendor}:m", **reach) as planner:
+            result = asyncio.run(follow(planner))
+    assert replay(result.path).status == "verified"
+    return f"{result.outcome} in {'one call' if len(server.requests) == 1 else 'more'}"
+
+
+def fuzz_thread(dice):
+    planner = PlanLoop(model=ScriptedModel([ORDERS, [order(birch=3900, corvo=1100)]]))
+    first = planner.run(HOUSINGS)
+    revised = planner.revise(first, 1, "Less from Corvo.")
+    choice = choose(revised, 1, by="Plant", reason="Fine.")
+    outcome = replay_damaged(choice, dice.choice([first, revised, choice]), dice)
+    for command in (
+        ["runs"],
+        ["show", choice.path],
+        ["report", first.path],
+        ["export", first.path],
+    ):
+        CliRunner().invoke(planloop, list(map(str, command)), catch_exceptions=False)
+    return outcome
+
+
+READERS = [value for name, value in list(globals().items()) if name.startswith("fuzz_")]
 
 
 def case(reader, seed):
@@ -179,9 +233,9 @@ def case(reader, seed):
         return reader(random.Random(seed))
 
 
-def main(cases=1000, first=0):
+def main(cases=1000, first=0, *names):
     faults = 0
-    for reader in READERS:
+    for reader in [globals()[f"fuzz_{name}"] for name in names] or READERS:
         outcomes = Counter()
         for seed in range(first, first + cases):
             try:
@@ -195,4 +249,4 @@ def main(cases=1000, first=0):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:3]), *sys.argv[3:])

@@ -2,7 +2,8 @@
 
     python benchmarks/soak.py [RUNS]
 
-Runs go through both vendors' SDKs, from threads and from tasks. Each must end in a result or a
+Runs go through both vendors' SDKs, from threads and as streams in tasks. Half have a reviewer, and
+some are followed by `more` and a choice. Each must end in a result or a
 typed error, with a log that replays, and nothing may leak. The server has a process of its own,
 so that every handle and thread counted is PlanLoop's.
 """
@@ -19,14 +20,14 @@ import tempfile
 import threading
 from collections import Counter, deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from loop import AttemptsExhausted, ModelError, PlanLoop, replay
+from loop import AttemptsExhausted, ModelError, PlanLoop, choose, replay
 from tests.loopback import KEY, Answer, Loopback, error
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch
+from tests.samples import GOOD, REFERRALS, REQUEST, THREE_ATTEMPTS, batch
 
 FAILING, TIMEOUT, AT_ONCE, WAVES = 0.3, 1.0, 25, 10
 TEXT = json.dumps(batch(*GOOD))
@@ -41,6 +42,8 @@ FAULTS = {
     "cut-off body": Answer(TEXT, headers={"Content-Length": 99_999, "Connection": "close"}),
     "cut-off text": Answer(TEXT[:900]),
     "output limit": None,  # Each vendor has its own word for it.
+    "broken stream": Answer(TEXT, edit=lambda events: events[:5]),
+    "stalled stream": Answer(TEXT, edit=lambda events: [*events[:5], 2 * TIMEOUT, *events[5:]]),
     "garbage bytes": Answer(body=bytes(range(256))),
     "garbage JSON": Answer(body={"choices": [None], "content": 7}),
     "garbage text": Answer('\x00\ud83d {"plans": [{"roles": NaN}, 7]} ]]'),
@@ -74,8 +77,10 @@ def serve(pipe):
 
     def answer(body):
         calls.append(kind := next(kinds) if dice.random() < FAILING else "sound")
+        if kind == "sound" and "# Your task" in json.dumps(body["messages"][-1]):
+            return {"faults": [], "why": "", "quote": "", "verdict": "different"}
         if kind == "sound":
-            return dice.choice([TEXT, TEXT, *THREE_ATTEMPTS])
+            return dice.choice([TEXT, TEXT, *THREE_ATTEMPTS, [REFERRALS]])
         limit = "max_tokens" if "system" in body else "length"
         return FAULTS[kind] or Answer(TEXT[:900], stop=limit)
 
@@ -103,17 +108,21 @@ def failing_server():
 
 def in_thread(planner):
     try:
-        return planner.run(REQUEST)
+        result = planner.run(REQUEST)
+        if result.attempts > 1:
+            choose(result, 1, by="A soak", reason="It came first.")
+            return planner.more(result, 1)
+        return result
     except (AttemptsExhausted, ModelError) as ended:
         return ended.result
 
 
 async def in_task(planner, slots):
     async with slots:
-        try:
-            return await planner.arun(REQUEST)
-        except (AttemptsExhausted, ModelError) as ended:
-            return ended.result
+        with suppress(AttemptsExhausted, ModelError):
+            async for event in planner.astream(REQUEST):
+                last = event
+        return last.result
 
 
 async def wave(planners):
@@ -129,9 +138,11 @@ def soak(folder, waves, size):
     outcomes, replays, after = Counter(), Counter(), []
     with failing_server() as (addresses, calls):
         before = held()
+        shared = {"api_key": KEY, "timeout": TIMEOUT, "runs": folder}
+        reviewing = {"reviewer": "openai:m", "reviewer_base_url": addresses["openai"]}
         planners = [
-            PlanLoop(model=f"{vendor}:m", base_url=url, api_key=KEY, timeout=TIMEOUT, runs=folder)
-            for vendor, url in addresses.items()
+            PlanLoop(model=f"{vendor}:m", base_url=addresses[vendor], **shared, **more)
+            for vendor, more in (("anthropic", {}), ("openai", reviewing))
         ]
         for _ in range(waves):
             for result in asyncio.run(wave([planners[n % 2] for n in range(size)])):

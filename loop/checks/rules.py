@@ -62,7 +62,7 @@ class Rules:
     @cached_property
     def language(self) -> str:
         """The code of the language that plans are written in."""
-        return language_code(self.request and self.request.language)
+        return language_code(self.request.language if self.request else None)
 
     @property
     def earlier(self) -> list[Plan]:

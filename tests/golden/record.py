@@ -1,6 +1,6 @@
 """Record this release's golden logs: `python -m tests.golden.record`.
 
-Every reply is scripted. Only public names are used, so the script also runs on an old checkout.
+Every reply is scripted.
 """
 
 import contextlib
@@ -17,6 +17,7 @@ from pathlib import Path
 from loop import PlanLoop, PlanLoopError
 from loop.lessons import Lessons
 from loop.testing import ScriptedModel
+from tests.golden.buying import BUYING, record_others
 from tests.golden.scenes import BATCH, SCENES
 from tests.loopback import Loopback
 from tests.samples import GOOD, ROOT
@@ -46,8 +47,9 @@ def main():
         os.chdir(scratch)
         with Lessons("team.db") as lessons:
             lessons.add("Test the plugs", "Mains items need a safety test.", ["household items"])
-        for name, scene in SCENES.items():
+        for name, scene in (SCENES | BUYING).items():
             record_run(folder / name, **scene)
+        record_others(folder)
     record_batch(folder / "batch")
     for lock in list(folder.rglob("*.lock")):
         lock.unlink()
