@@ -36,13 +36,14 @@ _PARTS |= {"eighth": 8, "tenth": 10, "twentieth": 20}
 _SIGNS = {"½": (1, 2), "⅓": (1, 3), "⅔": (2, 3), "¼": (1, 4), "¾": (3, 4), "一半": (1, 2)}
 _FEW = r"one|two|three|four|five|six|seven|eight|nine|\d"
 _FIGURE = re.compile(
-    rf"\b(?P<top>{_FEW})(?: [a-z]+){{0,2}}? (?:in|out of) (?:every )?"
+    r"(?=[^a-z ]|\b(?:an?\b|do|e[il]|f[io]|h[au]|ni|on|s[ei]|t[ehw]|ze))"  # A quick way past words.
+    rf"(?:\b(?P<top>{_FEW})(?: [a-z]+){{0,2}}? (?:in|out of) (?:every )?"
     rf"(?P<bottom>{_FEW}|ten|twenty|10|20)\b(?![.,:]\d|[ -](?:hour|day|week|month|year|minute))"
     rf"|\b(?:(?P<count>{_FEW}|an?)[ -]|(?=half))(?P<part>{'|'.join(_PARTS)})s?\b"
     r"(?!(?: of)? an? (?:dozen|hundred|thousand|million))"
     r"|(?<![\w/.])(?P<over>[1-9])/(?P<under>[2-8])(?![\w/])"
     rf"|(?P<sign>{'|'.join(_SIGNS)})"
-    rf"|(?P<hundredths>百分之)?(?P<numeral>{NUMERAL})",
+    rf"|(?P<hundredths>百分之)?(?P<numeral>{NUMERAL}))",
     re.I,
 )
 

@@ -165,3 +165,7 @@ def test_in_another_language_only_a_figure_fails():
         ("14,75 €", "error"),
         ("IATF 16949", "warning"),
     ]
+
+
+def test_a_plan_too_long_to_read_does_not_pass_unread():
+    assert [(f.code, f.severity) for f in claims("word " * 5000)] == [("too_long", "error")]

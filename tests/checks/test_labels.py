@@ -30,6 +30,22 @@ VOCABULARY = load_vocabulary(None)
             ("role", label, None)
             for label in ("non-provider", "founder", "teaches", "verify", "", "!")
         ),
+        ("role", "food_hygiene_inspector", "verifier"),
+        ("role", "Sponsor (main)", "funder"),
+        ("role", "inspector_of_works", "verifier"),
+        ("operator", "youth_coaching_sessions", "training"),
+        ("operator", "shared_kitchen", "pooling"),
+        ("edge", "lends_ladders_to", "supplies"),
+        ("edge", "delivers_safety_training_to", "teaches"),
+        ("action", "Reimburse the drivers each month", "pay"),
+        ("action", "kitchen_hygiene_inspection", "verify"),
+        *(("role", label, None) for label in ("van_provider", "former_sponsor", "family_member")),
+        *(
+            ("role", label, None)
+            for label in ("sponsor and host", "tutor/host", "funder_inspector")
+        ),
+        *(("edge", label, None) for label in ("gets_parts_from", "checks_in_with", "stops_paying")),
+        *(("action", label, None) for label in ("await_approval", "Run a stall", "test_delivery")),
         ("role", "training", None),
         ("operator", "polling", None),
     ],

@@ -20,7 +20,7 @@ _ENDORSED = "approved|registered|qualified|listed|endorsed|recogni[sz]ed|complia
 _TRADES = r"\w+(?:ists?|ians?)|nurses?|accountants?|pharmacy|charity"
 _TRADES += r"|(?!suppl|vend|bidd|use|custom|memb|volunt|own|ord)\w+[eo]rs"
 _CREDENTIAL = re.compile(
-    rf"(?P<standard>\b(?:(?:{_BODIES})[ /-]?){{1,3}}[A-Z]?\d+(?![.,]?\d)"
+    rf"\b(?=\w{{2}})(?:(?P<standard>\b(?:(?:{_BODIES})[ /-]?){{1,3}}[A-Z]?\d+(?![.,]?\d)"
     rf"|\b[A-Z]{{2,6}}[ -]?\d{{2,6}}(?=(?::\d+)?[ -](?:certif|accredit|complian))"
     rf"|(?:(?<=certified to )|(?<=accredited to ))[A-Z]{{2,6}}[ -]?\d{{2,6}}|\b(?:{_MARKS})\b)"
     rf"|\b(?P<by>[A-Z]{{2,}}(?=[ -])|(?!Pre|Re|Un|Self|Top|Well|Short)[A-Z][a-z]+(?=-)|"
@@ -33,7 +33,7 @@ _CREDENTIAL = re.compile(
     r"|\b(?P<fame>(?:award|prize)-winning|track record"
     r"|(?:years|decades?)['’]? (?:of )?(?:\w+ )?experience"
     r"|ha(?:s|ve) (?:already|previously) \w+ (?:several|many|dozens|hundreds|thousands)"
-    r"|ha(?:s|ve) \w+ed (?:\w+ ){1,6}for (?:over )?(?:\w+ years|a decade|decades))\b)"
+    r"|ha(?:s|ve) \w+ed (?:\w+ ){1,6}for (?:over )?(?:\w+ years|a decade|decades))\b))"
 )
 _HOLDS = ending_in(r"(?:holds?|holding|has|have|carries)(?:_[\w'’-]+){0,4}")
 _ANY_PAPER = any_of(

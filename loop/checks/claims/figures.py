@@ -6,41 +6,34 @@ from decimal import Decimal
 
 from loop.checks.claims.amounts import (
     DAYS_IN,
-    PRICE,
-    PRICE_WORDS,
     Unit,
     next_word,
     unit_after,
 )
 from loop.checks.claims.derived import Derived
-from loop.checks.claims.prose import Around, Fault, Passage, any_of, clause, ending_in, sentence
+from loop.checks.claims.prices import ABOUT_MONEY, is_price
+from loop.checks.claims.prose import (
+    AT_LEAST,
+    AT_MOST,
+    HEDGE,
+    ROUGHLY,
+    Around,
+    Fault,
+    Passage,
+    any_of,
+    clause,
+    ending_in,
+    sentence,
+)
 from loop.checks.claims.record import Record
 from loop.records.facts import written
 from loop.records.figures import Figure, figures
 from loop.records.languages import stem
 from loop.records.text import words
 
-_ROUGHLY = "about around roughly approx(?:imately)? nearly almost some circa close_to"
-_AT_MOST = "under below within inside less_than fewer_than up_to at_most no_more_than"
-_AT_LEAST = "over above more_than at_least upwards_of"
-ROUGHLY, AT_MOST, AT_LEAST = map(ending_in, (_ROUGHLY, _AT_MOST, _AT_LEAST))
-_HEDGE = ending_in(f"(?:just_|only_)?(?:{'|'.join(f'{_ROUGHLY} {_AT_MOST} {_AT_LEAST}'.split())})")
-_FILLER = ending_in("just only an?_(?:flat|further|fixed|extra) another an?")
 _THE_REST = any_of("other remain\\w+ rest balance leav(?:es?|ing) left")
 _COMPARES = any_of(r"than cheaper dearer faster slower sooner sav(?:es?|ings?) extra premium")
 
-# Money with no sign: "a hire charge of 35 a week", "pays them 200 each".
-_PAYS = r"(?:pays?|paid|paying|charg(?:es?|ing)|cost(?:s|ing)?|bills?|invoices?|earns?|reimburses?)"
-_PAYING = re.compile(
-    rf"\b{_PAYS}(?: (?!(?:on|by|in|for|to|of|and|after|from)\b)\S+){{0,3}} $", re.I
-)
-_PRICED = re.compile(rf"(?:{PRICE.pattern}|\b(?:priced|worth))(?: of| is| at| are| to|:)? $", re.I)
-_PER = re.compile(r"\s?(?:/|(?:an?|per|each|apiece)\b)", re.I)
-_PER_TIME = re.compile(r" (?:an?|per) (?:hour|month|year)\b", re.I)
-_APIECE = re.compile(r" (?:apiece|a (?:head|piece|unit)|each\s*$)", re.I)
-_OF_MONEY = any_of(
-    rf"{PRICE_WORDS} {_PAYS} off bill refunds reimburs\w+ margin cut takings rents sells? buys? hires leases"
-)
 _RATES = "discount commission fee deposit rebate surcharge interest rate"
 _RATE = any_of(f"(?:(?!of|in)[a-z-]+_)?(?:{_RATES.replace(' ', '|')}) off on.time")
 _RATE_OF = ending_in(f"(?:{_RATES.replace(' ', '|')})_(?:of|is)")
@@ -95,33 +88,17 @@ def _claimed_in(passage: Passage, figure: Figure, around: Around, record: Record
     unit = unit_after(passage.text, figure)
     quote = passage.text[figure.start : figure.end]
     if figure.kind == "fraction":
-        priced = _OF_MONEY.search(around.both) and not _EVENLY.search(around.both)
+        priced = ABOUT_MONEY.search(around.both) and not _EVENLY.search(around.both)
         stands_alone = next_word(around.after, 0) in ("", "of", "off", "the", "its", "price")
         return unit if priced and stands_alone else None
     if figure.kind != "plain":
         is_weight = quote.endswith("pounds") and next_word(around.after, 0) == "of"
         return None if is_weight else unit
     if unit.sort == "bare":
-        return Unit("money") if record.english and _is_price(figure, around) else None
+        return Unit("money") if record.english and is_price(passage.text, figure) else None
     if not _measures_in(passage.text, figure, unit, record):
         return None
     return unit if unit.sort != "days" or _is_lead_time(passage, around, record) else None
-
-
-def _is_price(figure: Figure, around: Around) -> bool:
-    before = _FILLER.sub("", _HEDGE.sub("", around.before))
-    if figure.values[0] == 1 or around.after.startswith(":"):
-        return False
-    if _PRICED.search(before) or PRICE.fullmatch(next_word(around.after, 0).removesuffix("s")):
-        return bool(_PRICED.search(before)) or around.before.endswith((" a ", " an ", " its "))
-    if around.before.endswith(" a flat "):
-        return True
-    if _PAYING.search(before):
-        return bool(_PER.match(around.after)) or next_word(around.after, 0) in ("for", "towards")
-    if before.endswith((" at ", " for ")) and _PER.match(around.after):
-        by_time = before.endswith(" for ") and _PER_TIME.match(around.after)
-        return bool(by_time or _APIECE.match(around.after) or _OF_MONEY.search(before))
-    return before.endswith(" comes to ") and bool(_PER_TIME.match(around.after))
 
 
 def _measures_in(text: str, figure: Figure, unit: Unit, record: Record) -> list[str]:
@@ -166,8 +143,8 @@ def _is_proposal(figure: Figure, unit: Unit, around: Around) -> bool:
     if unit.sort == "money":
         return False
     if unit.sort == "share":
-        sample = _SAMPLES.search(around.both) and not _OF_MONEY.search(around.both)
-        is_threshold = _THRESHOLD.search(around.before) and not _OF_MONEY.search(around.both)
+        sample = _SAMPLES.search(around.both) and not ABOUT_MONEY.search(around.both)
+        is_threshold = _THRESHOLD.search(around.before) and not ABOUT_MONEY.search(around.both)
         return bool(sample or is_threshold or _INSTALMENT.search(around.after))
     return figure.values[0] == 1 == unit.size or bool(
         _SAMPLES.search(around.before)
@@ -181,7 +158,7 @@ def _borne_out(text: str, figure: Figure, unit: Unit, record: Record, derived: D
     around = sentence(text, figure.start, figure.end)
     # A plan has many shares, one of which could bear out any discount by chance.
     is_rate = figure.is_share and bool(
-        _RATE.match(around.after.lstrip()) or _RATE_OF.search(_HEDGE.sub("", around.before))
+        _RATE.match(around.after.lstrip()) or _RATE_OF.search(HEDGE.sub("", around.before))
     )
 
     def known(low: Decimal, high: Decimal) -> bool:

@@ -45,6 +45,8 @@ class Names:
     def mentions(self, text: str) -> list[Mention]:
         """In order. Where two names overlap, the longer counts."""
         found: list[Mention] = []
+        if self._starts.isdisjoint(_WORD.findall(text.casefold())):
+            return found
         words = list(_WORD.finditer(text))
         for at, word in enumerate(words):
             key = word[0].casefold()

@@ -25,6 +25,13 @@ def ending_in(words: str) -> re.Pattern[str]:
     return re.compile(rf"{any_of(words).pattern}\W*$", re.I)
 
 
+_ROUGHLY = "about around roughly approx(?:imately)? nearly almost some circa close_to"
+_AT_MOST = "under below within inside less_than fewer_than up_to at_most no_more_than"
+_AT_LEAST = "over above more_than at_least upwards_of"
+ROUGHLY, AT_MOST, AT_LEAST = map(ending_in, (_ROUGHLY, _AT_MOST, _AT_LEAST))
+HEDGE = ending_in(f"{_ROUGHLY} {_AT_MOST} {_AT_LEAST}")
+
+
 class Passage(NamedTuple):
     """One of a plan's texts."""
 
