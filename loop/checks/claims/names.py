@@ -28,7 +28,7 @@ class Names:
         full: dict[tuple[str, ...], set[str]] = defaultdict(set)
         users: dict[str, set[str]] = defaultdict(set)
         for each in request.participants:
-            for name in _spellings(each):
+            for name in spellings(each):
                 full[name].add(each.id)
                 for word in name:
                     users[word].add(each.id)
@@ -37,7 +37,7 @@ class Names:
         self._short = {
             word: each.id
             for each in request.participants
-            for word, *_ in _spellings(each)
+            for word, *_ in spellings(each)
             if len(word) > 2 and len(users[word]) == 1 and word not in written
             if word.title() in written or each.name or any(c.facts for c in each.capabilities)
         }
@@ -45,8 +45,6 @@ class Names:
     def mentions(self, text: str) -> list[Mention]:
         """In order. Where two names overlap, the longer counts."""
         found: list[Mention] = []
-        if self._starts.isdisjoint(_WORD.findall(text.casefold())):
-            return found
         words = list(_WORD.finditer(text))
         for at, word in enumerate(words):
             key = word[0].casefold()
@@ -66,7 +64,8 @@ class Names:
         return found
 
 
-def _spellings(participant: Participant) -> list[tuple[str, ...]]:
+def spellings(participant: Participant) -> list[tuple[str, ...]]:
+    """The words of its id, and of its name."""
     names = (_WORD.findall(name.casefold()) for name in (participant.id, participant.name))
     # A name of one Latin letter would be found in any sentence.
     return [tuple(name) for name in names if len("".join(name)) > 1]

@@ -49,10 +49,12 @@ _FALLBACK = any_of(r"if should unless in_case fall-?back back-?up reserve later 
 def absent_participants(passage: Passage, cast: set[str], record: Record) -> Iterator[Fault]:
     """Each outsider who is given work. One with no capabilities, such as the buyer, is none."""
     text, request = passage.text, record.request
-    barred = {fold(name) for name in request.exclude}
+    lower = text.casefold()
+    if not any(word in lower for who, word in record.first_words if who not in cast):
+        return
     mentions = record.names.mentions(text)
     for at, mention in enumerate(mentions):
-        excluded = fold(mention.who) in barred
+        excluded = fold(mention.who) in record.barred
         if mention.who in cast or not (excluded or mention.who in record.able):
             continue
         if not _is_given_work(text, _with_companions(text, mentions, at)):

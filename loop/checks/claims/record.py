@@ -7,10 +7,11 @@ from functools import cached_property
 
 from loop.checks.claims.amounts import Amount, Amounts, Unit, amounts_in, unit_named, unit_of
 from loop.checks.claims.credentials import Holdings
-from loop.checks.claims.names import Names
+from loop.checks.claims.names import Names, spellings
 from loop.records.facts import BOUNDS, written
 from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest, Participant
+from loop.records.text import fold
 
 
 class Record:
@@ -20,6 +21,8 @@ class Record:
         self.request = request
         self.english = language_code(request.language) == ENGLISH
         self.units = {name: unit_of(name, measure) for name, measure in request.measures.items()}
+        self.barred = {fold(name) for name in request.exclude}
+        self.first_words = {(p.id, name[0]) for p in request.participants for name in spellings(p)}
         self.able = {each.id for each in request.participants if each.capabilities}
         self.suppliers = {
             each.id for each in request.participants if any(c.facts for c in each.capabilities)

@@ -43,7 +43,8 @@ def content(text: str, rules: Rules) -> frozenset[str]:
     if language in ("ar", "fa", "ur"):  # Written at will, and they would split a word.
         text = _ARABIC_VOWELS.sub("", text)
     stems = {_stem(word, language) for word in words(text) if word not in filler}
-    if rules.version >= 2:  # Han also counts by characters, since a new one breaks two pairs.
+    # Han also counts by characters, since a new one breaks two pairs.
+    if rules.version >= 2 and _HAN.search(text):
         stems = {each for each in stems.union(_HAN.findall(text)) if _HAN_FILLER.isdisjoint(each)}
     return frozenset(stems)
 
