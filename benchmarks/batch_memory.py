@@ -1,4 +1,4 @@
-"""Peak memory of `planloop batch` at several list sizes.
+"""Peak memory and CPU of `planloop batch` at several list sizes, without its workers'.
 
     python benchmarks/batch_memory.py [SIZE...]
 
@@ -15,15 +15,16 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.loopback import KEY, Loopback
-from tests.samples import GOOD, REQUEST
+from tests.samples import GOOD, REQUEST, ROOT
 
 
 def measure(folder, server):
     """Peak megabytes and CPU seconds of one batch."""
     command = [sys.executable, "-m", "loop", "batch", "list.jsonl", "--json", "--model", "openai:m"]
     command += ["--base-url", server.base_url("openai"), "--api-key", KEY]
+    env = {"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT)}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=folder, env={"PATH": os.environ["PATH"]}, **quiet) as batch:
+    with subprocess.Popen(command, cwd=folder, env=env, **quiet) as batch:
         _, status, usage = os.wait4(batch.pid, 0)
     if status:
         sys.exit("Not every request passed.")

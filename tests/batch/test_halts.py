@@ -38,6 +38,11 @@ def test_one_model_halts_no_other(cli, server):
     assert "4 requests: 2 passed, 1 model_error, 1 pending." in done.stdout
 
 
+def test_a_runs_folder_that_is_a_file_is_bad_input_said_once(batch):
+    done = batch(streets(3), "--runs", "list.jsonl")
+    assert (done.exit_code, done.stderr.count("cannot be written")) == (2, 1)
+
+
 def test_a_missing_key_for_the_usual_model_is_said_once(cli, monkeypatch):
     monkeypatch.setenv("PLANLOOP_MODEL", "anthropic:m")
     done = cli("batch", streets(3))

@@ -3,6 +3,7 @@
 A claim is on disk before its run begins, so after a crash no run is without one.
 """
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -26,6 +27,15 @@ class Unwritable(InputError):
             f"{runs}: cannot be written ({error.strerror}). "
             "Free some space, or name another folder with --runs."
         )
+
+
+def make_folder(runs: Path) -> None:
+    """Raises InputError if `runs` cannot be a folder. A full disk shows at the first claim."""
+    try:
+        (runs / FOLDER).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise Unwritable.because(runs, error) from error
 
 
 def claimed(runs: Path, key: str) -> Path | None:

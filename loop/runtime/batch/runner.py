@@ -10,6 +10,7 @@ from typing import Any
 from loop.errors import InputError, needs_extra
 from loop.records.budget import Caps
 from loop.records.calls import split_model
+from loop.runtime.batch.claims import make_folder
 from loop.runtime.batch.deferred import rounds
 from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.listing import Listed
@@ -90,6 +91,7 @@ class BatchRunner:
         usual = self._launcher.models.name(None)
         if usual in self.state.queue.models:
             self.try_model()
+        make_folder(self._launcher.runs)
         if self.state.hooks.deferred:
             await rounds.carry_out(self.state, on_row)
         elif self._cluster:

@@ -44,8 +44,10 @@ def warm_up(sdks: Iterable[str]) -> None:
     os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's own `openai.py` would be imported.
     if _FORKS:
         forkserver.set_forkserver_preload([__name__, "genai_prices.data", *sdks])
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Which the new process inherits.
         with suppress(OSError):  # Starting a worker will say what is wrong.
             forkserver.ensure_running()
+        signal.signal(signal.SIGINT, before)
 
 
 class Pipe:
