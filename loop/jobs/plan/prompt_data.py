@@ -2,6 +2,7 @@
 
 Logs hold their templates, and replay renders them with this data. So a key here is part of the log
 format: add to them, and never rename one. Records are given under the keys that their files have.
+A template prints a record whole only if it is given without its defaults, since fields get added.
 """
 
 from typing import Any
@@ -40,4 +41,5 @@ def context_data(context: AttemptContext) -> dict[str, Any]:
         "fitted": context.fitted,
         "challenge": context.challenge,
         "revision": context.revision,
+        "revised": context.revision and context.revision.plan.model_dump(exclude_defaults=True),
     }
