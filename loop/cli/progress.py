@@ -5,35 +5,48 @@ from typing import Any
 from loop.cli.drafts import follow_draft
 from loop.cli.output import note
 from loop.cli.screens import finding_line
+from loop.jobs.replies import read_object
+from loop.records.calls import Reply
 from loop.records.text import counted, quoted
 from loop.records.verdict import Verdict
 
+Event = dict[str, Any]
+
+_DOING = {
+    "need": "who has the need",
+    "idea": "the idea",
+    "option": "which of the solver's options",
+    "operator": "what kind of plan it is",
+    "stages": "the stages",
+    "quantity": "the quantities",
+    "details": "the details",
+}
+
 
 class Progress:
-    """An `on_event` listener. `run_id` is set once a new run has begun."""
+    """An `on_event` listener. It says what each call is for as it goes out, since one is slow."""
 
     def __init__(self) -> None:
-        self.run_id: str | None = None
         self._attempt = 0
+        self._doing = ""
 
-    def __call__(self, event: dict[str, Any]) -> None:
+    def __call__(self, event: Event) -> None:
         if follow_draft(event):
             return
         match event["event"]:
             case "start":
-                self.run_id = event["run_id"]
-                wanted = counted(event["inputs"]["request"]["plans"], "plan")
-                note(f"Run {self.run_id}: asking {event['setup']['model']} for {wanted}.")
+                note(f"Run {event['run_id']}: {_task(event)}.")
             case "resume":
                 note(f"Resuming with {event['setup']['model']}.")
-            case "call" if event["attempt"] != self._attempt:
-                self._attempt = event["attempt"]
-                note(f"Attempt {self._attempt}")
-            case "reply" if event["plan"]:
-                step, answer = event["step"].partition(".")[2], event["text"].strip().strip('"')
-                note(f"  plan {event['plan']}, {step}: {quoted(answer, 70)}")
-            case "reply":
+            case "options":
+                note(_solved(event["answer"]))
+            case "call":
+                self._called(event)
+            case "reply" if event["step"] == "plans":
                 note(f"  reply in {event['seconds']:.1f} s")
+            case "reply" if event["step"].endswith(".idea"):
+                if idea := read_object(Reply(event["text"])).get("idea"):
+                    note(f"    {quoted(idea, 200)[1:-1]}")
             case "verdict":
                 findings = Verdict.model_validate(event["verdict"]).findings
                 for finding in findings[:5]:
@@ -42,3 +55,37 @@ class Progress:
                 note(f"  {kept} of {counted(shown, 'plan')} can stand together.")
             case "end":
                 note("")
+
+    def _called(self, call: Event) -> None:
+        if call["attempt"] != self._attempt:
+            self._attempt, self._doing = call["attempt"], ""
+            note(f"Attempt {self._attempt}")
+        if (doing := _doing(call)) != self._doing:
+            self._doing = doing
+            if doing:
+                note(f"  {doing}")
+
+
+def _task(start: Event) -> str:
+    if start["job"] == "plan":
+        wanted = counted(start["inputs"]["request"]["plans"], "plan")
+        return f"asking {start['setup']['model']} for {wanted}"
+    if start["job"] == "check":
+        return f"checking {counted(len(start['inputs']['plans']), 'plan')}"
+    return str(start["job"])
+
+
+def _solved(answer: Event) -> str:
+    if answer["status"] == "infeasible":
+        return "The solver finds that the limits cannot all be met."
+    if answer["status"] == "unknown":
+        return "The solver ran out of time."
+    return f"The solver found {counted(len(answer['options']), 'option')} within the limits."
+
+
+def _doing(call: Event) -> str:
+    if call["purpose"] == "review":
+        return "the reviewer reads the plans"
+    if not call["plan"]:
+        return ""
+    return f"plan {call['plan']}: {_DOING.get(call['step'].partition('.')[2], 'who takes part')}"

@@ -11,7 +11,7 @@ from loop.jobs.plan.failure import why_fewer, why_too_few
 from loop.jobs.plan.feedback import Ask
 from loop.jobs.plan.one_shot import one_shot
 from loop.jobs.plan.pool import Pool
-from loop.jobs.plan.stepwise.steps import stepwise
+from loop.jobs.plan.stepwise.steps import Stepwise
 from loop.jobs.plan.superseded.steps import steps as steps_of_rules_1
 from loop.jobs.plan.wording import verify_result
 from loop.log.state import Objection, Steps
@@ -78,7 +78,7 @@ class PlanJob:
     def _strategy(self) -> Ask:
         if self.inputs.strategy == "batch":
             return one_shot(self.inputs, self.rules)
-        return (stepwise if self.rules.version >= 2 else steps_of_rules_1)(self.inputs, self.rules)
+        return (Stepwise if self.rules.version >= 2 else steps_of_rules_1)(self.inputs, self.rules)
 
     def _summary(self, attempt: int, usage: Usage) -> AttemptSummary:
         if attempt > len(self.attempts.verdicts):

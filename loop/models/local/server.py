@@ -20,11 +20,13 @@ from loop.records.calls import Call, Message, Reply, Usage
 
 CONTEXT = 8192
 MAX_TOKENS = 3000
-SAMPLING = {"temperature": 0.3}
+WRITING_TEMPERATURE = 0.3
 
 
 class Local(OpenAI):
     """Downloads and loads its weights at the first call."""
+
+    side_by_side = 1
 
     def __init__(self, name: str, settings: Settings) -> None:
         check_name(name or DEFAULT)
@@ -32,7 +34,6 @@ class Local(OpenAI):
             "api_key": secrets.token_hex(16),  # Other users of this machine can reach the port.
             "base_url": "http://127.0.0.1",
             "max_tokens": settings.max_tokens or MAX_TOKENS,
-            "options": SAMPLING | settings.options,
         }
         super().__init__(name or DEFAULT, settings.model_copy(update=own))
         self._server: Any = None
@@ -51,7 +52,9 @@ class Local(OpenAI):
             Message(role=m["role"], content=m["content"].replace("<|", "< |"))
             for m in call.messages
         ]
-        return super().body(replace(call, messages=messages), form)
+        # To choose or to judge, the likeliest answer is the best.
+        sampling = {"temperature": WRITING_TEMPERATURE if call.purpose == "write" else 0}
+        return sampling | super().body(replace(call, messages=messages), form)
 
     def reply(self, data: Json) -> Reply:
         return replace(super().reply(data), model=os.path.basename(self.name))
@@ -72,6 +75,8 @@ class Local(OpenAI):
         # One slot, so that each small question reuses the cached prompt of the one before.
         params.n_parallel = 1
         params.cache_ram_mib = 0
+        # llama.cpp rearranges the weights for the CPU, so a mapped file would be in memory twice.
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
         params.api_keys = [self.key]
         params.verbosity = -1
         params.warmup = params.ui = False

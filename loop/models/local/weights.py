@@ -18,7 +18,7 @@ from tqdm import tqdm
 from loop.errors import InputError, ModelError
 from loop.models.local.convert import SETTINGS, convert, is_convertible
 
-DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT = "HuggingFaceTB/SmolLM3-3B"
 
 _WEIGHTS = "model.safetensors"
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?<!\.gguf)(?:/(\w[\w./-]*\.gguf))?")

@@ -1,167 +1,243 @@
-"""The structure of a plan under the `steps` strategy: its operator, its outline, and its cast."""
+"""Fit an operator and a cast to an idea.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+The first part of an outline is whoever has the need. The idea's leads take parts after it, and a
+part may have several holders.
+"""
 
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from loop.checks.operators import allows
 from loop.checks.rules import Rules
-from loop.jobs.plan.feedback import AttemptContext
-from loop.jobs.plan.prompt_data import context_data, rules_data
+from loop.jobs.plan.stepwise.ideas import Idea, using
 from loop.jobs.plan.stepwise.interview import Interview
+from loop.jobs.plan.stepwise.sentences import called
 from loop.log.state import Steps
-from loop.records.request import Capability, Participant
+from loop.records.plan import Plan
+from loop.records.request import Participant
 from loop.records.text import fold
-from loop.records.vocabulary import Move, Outline, Part, Tie
+from loop.records.vocabulary import Label, OperatorLabel, Part, Tie
 
 
 class Player(NamedTuple):
-    """A participant in a part."""
+    """A participant, with only the capabilities that the plan cites."""
 
-    participant: Participant
+    who: Participant
     role: str
-    capabilities: list[Capability]
+    part: str
 
 
-class Cast(NamedTuple):
-    """An outline whose parts are taken."""
+class Turn(NamedTuple):
+    """A stage that is yet to be written. With no `action`, the model names one afterwards."""
+
+    part: str
+    action: str = ""
+    does: str = ""
+
+
+@dataclass
+class Cast:
+    """A plan without its words. Ties and turns name parts."""
 
     operator: str
-    players: dict[str, Player]
-    ties: list[Tie]
-    moves: list[Move]
+    players: list[Player] = field(default_factory=list)
+    ties: list[Tie] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+
+    def holders(self, part: str) -> list[Player]:
+        return [each for each in self.players if each.part == part]
+
+    def has(self, who: Participant) -> bool:
+        return any(each.who.id == who.id for each in self.players)
 
 
-def pick_operator(
-    talk: Interview, rules: Rules, people: int, used: Sequence[str], context: AttemptContext
-) -> Steps[str]:
-    """Offer those with enough participants, and of them the least used; a failed one comes last."""
-    failed = {entry.plan.operator for entry in context.entries if entry.plan and not entry.kept}
-    rank = {
-        name: (
-            bool(label.outline and len(label.outline.parts) > people),
-            used.count(name),
-            name in failed,
-        )
-        for name, label in rules.vocabulary.operators.items()
-    }
-    options = [name for name in rank if rank[name] == min(rank.values())]
-    return talk.choose("operator", options, rules=rules_data(rules), brief=context_data(context))
+@dataclass
+class Casting:
+    """The questions that give one idea its cast."""
 
+    talk: Interview
+    rules: Rules
+    people: list[Participant]
+    needy: Participant | None
+    idea: Idea
 
-def cast_plan(
-    talk: Interview,
-    rules: Rules,
-    people: list[Participant],
-    operator: str,
-    taken: set[tuple[str, ...]],
-) -> Steps[Cast]:
-    """Have the model fill an operator's outline.
+    def operator(self) -> Steps[str]:
+        """The one that describes the model's idea, of those that there are participants for."""
+        known = self.rules.vocabulary.operators
+        possible = {name: label for name, label in known.items() if self._can_fill(label)}
+        return _label(self.talk, "operator", possible or known, idea=self.idea.text)
 
-    `taken` has the operator, participant and role of each part so far. It is avoided and extended.
-    """
-    outline = rules.vocabulary.operators[operator].outline
-    if outline is None:
-        outline = yield from _improvise(talk, rules, operator, len(people))
-    players: dict[str, Player] = {}
-    parts = list(outline.parts.items())[: len(people)]
-    for at, (name, part) in enumerate(parts):
-        free = [each for each in people if all(each is not p.participant for p in players.values())]
-        later = sum(_needs_capability(rules, other) for _, other in parts[at + 1 :])
-        options = _fit(free, _needs_capability(rules, part), later)
-        if part.cites:
-            options = [
-                each for each in options if (operator, each.id, part.role) not in taken
-            ] or options
-        players[name] = yield from _player(talk, part, options)
-    cast = Cast(
-        operator,
-        players,
-        [tie for tie in outline.edges if {tie.from_, tie.to} <= players.keys()],
-        [move for move in outline.stages if move.by in players],
-    )
-    taken |= {(operator, player.participant.id, player.role) for player in players.values()}
-    yield from _add_required(talk, rules, people, cast)
-    return cast
+    def cast(self, operator: str) -> Steps[Cast]:
+        """The model's idea in that operator's outline."""
+        [lead] = self.idea.leads
+        parts = _lead_parts(self.rules.vocabulary.operators[operator])
+        if not parts:
+            return (yield from self._improvised(operator))
+        name = yield from self.talk.choose("part", {n: n for n in parts}, parts=parts, who=lead)
+        return (yield from self._filled(operator, [Player(lead, parts[name].role, name)]))
 
+    def cast_option(self) -> Steps[Cast]:
+        """The model says what each lead is, and the first operator with such parts is taken."""
+        vocabulary, leads = self.rules.vocabulary, self.idea.leads
+        parts = {name: _lead_parts(label) for name, label in vocabulary.operators.items()}
+        roles = {
+            part.role: vocabulary.roles[part.role] for of in parts.values() for part in of.values()
+        }
+        held = []
+        for who in leads if roles else []:
+            held.append((yield from _label(self.talk, "role", roles, who=who)))
+        for operator, label in vocabulary.operators.items():
+            by_role = {part.role: name for name, part in parts[operator].items()}
+            buyer = [next(iter(label.outline.parts.values())).role] if label.outline else []
+            if held and by_role.keys() == set(held) and allows(label, [*buyer, *held]):
+                players = [Player(w, r, by_role[r]) for w, r in zip(leads, held, strict=True)]
+                return (yield from self._filled(operator, players))
+        return (yield from self._improvised((yield from self.operator())))
 
-def _needs_capability(rules: Rules, part: Part) -> bool:
-    return rules.vocabulary.roles[part.role].needs_capability
+    def recast(self, plan: Plan) -> Cast | None:
+        """The cast of a plan under revision, if the idea rests on it and all of it is allowed."""
+        people = {each.id: each for each in self.people}
+        allowed = {(who.id, each.id) for who in self.people for each in who.capabilities}
+        leads = {(who.id, each.id) for who in self.idea.leads for each in who.capabilities}
+        present = all(role.participant in people for role in plan.roles)
+        if not (present and leads <= set(plan.cited) <= allowed):
+            return None
+        cast = Cast(plan.operator)
+        for role in plan.roles:
+            who = people[role.participant]
+            used = [each for each in who.capabilities if each.id in role.capabilities]
+            cast.players.append(Player(using(who, *used), role.role, who.id))
+        cast.ties = [
+            Tie(from_=giver, type=edge.type, to=taker, what=edge.what)
+            for edge in plan.edges
+            for giver in plan.holders(edge.from_)
+            for taker in plan.holders(edge.to)
+        ]
+        cast.turns = [
+            Turn(by, stage.action, stage.description)
+            for stage in plan.stages
+            for by in plan.holders(stage.by) or [plan.roles[0].participant]
+        ]
+        return cast
 
+    def complete(self, cast: Cast) -> Steps[None]:
+        """Bring in whoever the idea names, and whatever the request requires."""
+        assert self.rules.request
+        for who in [] if self.idea.option else self._named():
+            if not cast.has(who):
+                yield from self._join(cast, who)
+        for required in map(fold, self.rules.request.require):
+            owners = [each for each in self.people if required in map(fold, each.ids)]
+            for who in sorted(owners, key=cast.has, reverse=True)[:1]:
+                wanted = [each for each in who.capabilities if fold(each.id) == required]
+                if not cast.has(who):
+                    yield from self._join(cast, using(who, *wanted) if wanted else who)
+                used = next(p.who.capabilities for p in cast.players if p.who.id == who.id)
+                used += [each for each in wanted if each not in used]
 
-def _fit(free: list[Participant], capable: bool, reserve: int) -> list[Participant]:
-    """Who can take a part and still leave `reserve` participants who have a capability."""
-    skilled = [each for each in free if each.capabilities]
-    if capable:
-        return skilled or free
-    return (
-        free if len(skilled) > reserve else [each for each in free if not each.capabilities] or free
-    )
+    def _can_fill(self, label: OperatorLabel) -> bool:
+        if label.outline is None:
+            return True
+        roles = [part.role for part in label.outline.parts.values()]
+        skilled = sum(self.rules.vocabulary.roles[role].needs_capability for role in roles)
+        able = sum(bool(each.capabilities) for each in self.people if each is not self.needy)
+        return len(roles) <= len(self.people) and skilled <= able and allows(label, roles)
 
+    def _filled(self, operator: str, leads: list[Player]) -> Steps[Cast]:
+        outline = self.rules.vocabulary.operators[operator].outline
+        assert outline
+        cast = Cast(operator, leads)
+        for at, (name, part) in enumerate(outline.parts.items()):
+            free = [who for who in self.people if not cast.has(who) and self._can_hold(who, part)]
+            if at == 0 and (self.needy in free or self.idea.option):
+                free = [who for who in free if who is self.needy]
+            elif self.idea.option:
+                free = [who for who in free if not _has_facts(who)]
+            if free and not cast.holders(name):
+                options = {called(who): who for who in free}
+                who = yield from self.talk.choose("who", options, part=part, idea=self.idea.text)
+                who = (yield from self._narrowed(who)) if part.cites else using(who)
+                cast.players.insert(at, Player(who, part.role, name))
+        cast.ties = [
+            tie for tie in outline.edges if cast.holders(tie.from_) and cast.holders(tie.to)
+        ]
+        cast.turns = [Turn(move.by, move.action, move.does) for move in outline.stages]
+        return cast
 
-def _player(talk: Interview, part: Part, options: list[Participant]) -> Steps[Player]:
-    by_id = {each.id: each for each in options}
-    who = by_id[(yield from talk.choose("who", by_id, part=part))]
-    if not (part.cites and who.capabilities):
-        return Player(who, part.role, [])
-    owned = {capability.id: capability for capability in who.capabilities}
-    name = yield from talk.choose("capability", owned, part=part, who=who)
-    return Player(who, part.role, [owned[name]])
+    def _improvised(self, operator: str) -> Steps[Cast]:
+        """With no outline to follow, the model chooses the roles and edges too."""
+        cast = Cast(operator)
+        if self.needy and all(who.id != self.needy.id for who in self.idea.leads):
+            yield from self._join(cast, using(self.needy))
+        for who in self.idea.leads:
+            yield from self._join(cast, who, whole=True)
+        cast.turns = open_turns(cast)
+        return cast
 
-
-def _improvise(talk: Interview, rules: Rules, operator: str, people: int) -> Steps[Outline]:
-    """For an operator with no outline, the model chooses two roles, an edge and three stages."""
-    vocabulary = rules.vocabulary
-    facts = {"operator": vocabulary.operators[operator]}
-    parts: dict[str, Part] = {}
-    for _ in range(min(2, people, len(vocabulary.roles))):
-        roles = {name: label for name, label in vocabulary.roles.items() if name not in parts}
-        role = yield from talk.choose("lead", roles, labels=roles, **facts)
-        parts[role] = Part(role=role, who=talk.render("holds", role=vocabulary.roles[role]))
-    first, last = next(iter(parts)), list(parts)[-1]
-    kind = yield from talk.choose(
-        "edge", vocabulary.edges, labels=vocabulary.edges, giver=first, taker=last, **facts
-    )
-    moves: list[Move] = []
-    for by in (first, last, first)[: len(vocabulary.actions)]:
-        done = [move.action for move in moves]
-        actions = {name: label for name, label in vocabulary.actions.items() if name not in done}
-        action = yield from talk.choose(
-            "action", actions, labels=actions, by=by, done=done, **facts
-        )
-        moves.append(Move(action=action, by=by))
-    return Outline(parts=parts, edges=[Tie(from_=first, type=kind, to=last)], stages=moves)
-
-
-def _add_required(
-    talk: Interview, rules: Rules, people: list[Participant], cast: Cast
-) -> Steps[None]:
-    """Bring in whatever the request requires and the outline left out."""
-    assert rules.request
-    vocabulary = rules.vocabulary
-    for required in map(fold, rules.request.require):
-        parts = {player.participant.id: name for name, player in cast.players.items()}
-        owners = [each for each in people if required in map(fold, each.ids)]
-        if not owners:
-            continue
-        who = next((owner for owner in owners if owner.id in parts), owners[0])
-        if who.id not in parts:
-            roles = {
-                name: label
-                for name, label in vocabulary.roles.items()
-                if who.capabilities or not label.needs_capability
-            } or vocabulary.roles
-            role = yield from talk.choose("role", roles, labels=roles, who=who)
-            lead = next(iter(cast.players))
-            kind = yield from talk.choose(
-                "edge",
-                vocabulary.edges,
-                labels=vocabulary.edges,
-                giver=who.id,
-                taker=cast.players[lead].participant.id,
-                operator=vocabulary.operators[cast.operator],
+    def _join(self, cast: Cast, who: Participant, *, whole: bool = False) -> Steps[None]:
+        """Give someone a role, an edge to whoever has the need, and a stage."""
+        vocabulary = self.rules.vocabulary
+        who = who if whole else (yield from self._narrowed(who))
+        label, held = vocabulary.operators[cast.operator], [each.role for each in cast.players]
+        able = {
+            name: role
+            for name, role in vocabulary.roles.items()
+            if who.capabilities or not role.needs_capability
+        }
+        fitting = {name: role for name, role in able.items() if allows(label, [*held, name])}
+        role = yield from _label(self.talk, "role", fitting or able or vocabulary.roles, who=who)
+        part = f"joined {who.id}"
+        for first in cast.players[:1]:
+            kind = yield from _label(
+                self.talk, "edge", vocabulary.edges, giver=who, taker=first.who
             )
-            part = Part(role=role, who=talk.render("holds", role=vocabulary.roles[role]))
-            parts[who.id] = f"required {who.id}"
-            cast.players[parts[who.id]] = yield from _player(talk, part, [who])
-            cast.ties.append(Tie(from_=parts[who.id], type=kind, to=lead))
-        cited = cast.players[parts[who.id]].capabilities
-        cited += [c for c in who.capabilities if fold(c.id) == required and c not in cited]
+            cast.ties.append(Tie(from_=part, type=kind, to=first.part))
+        cast.players.append(Player(who, role, part))
+        cast.turns.insert(max(len(cast.turns) - 1, 0), Turn(part))
+
+    def _narrowed(self, who: Participant) -> Steps[Participant]:
+        """With the one capability that the idea needs. It may not add to an option's totals."""
+        free = [each for each in who.capabilities if not (self.idea.option and each.facts)]
+        if not free:
+            return using(who)
+        options = {each.id: each for each in free}
+        chosen = yield from self.talk.choose(
+            "capability", options, who=using(who, *free), idea=self.idea.text
+        )
+        return using(who, chosen)
+
+    def _can_hold(self, who: Participant, part: Part) -> bool:
+        return bool(who.capabilities) or not self.rules.vocabulary.roles[part.role].needs_capability
+
+    def _named(self) -> Iterable[Participant]:
+        for who in self.people:
+            if re.search(
+                rf"(?<![^\W_]){re.escape(fold(called(who)))}(?![^\W_])", fold(self.idea.text)
+            ):
+                yield who
+
+
+def open_turns(cast: Cast) -> list[Turn]:
+    """Stages that no outline gives: the first part begins and ends, and the others act between."""
+    first, *others = dict.fromkeys(each.part for each in cast.players)
+    return [Turn(part) for part in (first, *(others or [first]), first)]
+
+
+def may_have_the_need(people: Collection[Participant]) -> list[Participant]:
+    """Where capabilities have facts, those who have none: the others are what is chosen among."""
+    return [who for who in people if not _has_facts(who)]
+
+
+def _has_facts(who: Participant) -> bool:
+    return any(each.facts for each in who.capabilities)
+
+
+def _lead_parts(label: OperatorLabel) -> dict[str, Part]:
+    parts = list(label.outline.parts.items()) if label.outline else []
+    return {name: part for name, part in parts[1:] or parts if part.cites}
+
+
+def _label(talk: Interview, step: str, labels: Mapping[str, Label], **facts: Any) -> Steps[str]:
+    return talk.choose(step, {name: name for name in labels}, labels=dict(labels), **facts)

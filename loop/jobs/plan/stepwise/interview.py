@@ -1,21 +1,18 @@
-"""Ask a model one small question at a time, each under a schema that allows only a sound answer."""
+"""Ask a model small questions, each under a schema that allows only a sound answer."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from loop.jobs.prompts import Render
-from loop.jobs.replies import fault, read_answer, unusable
+from loop.jobs.replies import fault, read_answer, read_object, unusable
+from loop.jobs.schemas import Schema, choice, record
 from loop.log.state import Steps, ask
 from loop.records.calls import Call, Message, Reply
 from loop.records.text import fold, listed, quoted
 from loop.records.verdict import Finding
 
-# A small model rambles, and a cap on length makes it cram words together. So its text is ended at
-# the first comma after a few words, or the first full stop, whichever comes first.
-_ANY = r'[^."\\\n]'
-_CLAUSE = r'[^.,;"\\\n]'
+T = TypeVar("T")
 
 
 class Unanswered(Exception):
@@ -35,40 +32,38 @@ class Interview:
     plan: int
     settled: dict[tuple[str, ...], str]
     """Choices already made in this attempt, so that the same question is not paid for twice."""
-    _asked: int = 0
-    _story: list[Message] = field(default_factory=list)
+    _asked: int = field(default=0, init=False)
 
-    def choose(self, step: str, options: Iterable[str], **facts: Any) -> Steps[str]:
-        """One of the options. Each choice is asked afresh, since small models repeat themselves."""
-        allowed = list(options)
-        if len(allowed) == 1:
-            return allowed[0]
-        question = self.render(step, options=allowed, **facts)
-        if (key := (self.system, question, *allowed)) not in self.settled:
-            reply = yield from self.ask(step, question, {"type": "string", "enum": allowed})
-            answer = read_answer(reply)
-            matches = [option for option in allowed if fold(option) == fold(answer.rstrip("."))]
-            if not matches:
-                advice = f"Give one of: {listed(allowed)}."
-                raise Unanswered(fault("bad_answer", f"{quoted(answer)} is no option. {advice}"))
-            self.settled[key] = matches[0]
-        return self.settled[key]
+    def choose(self, step: str, options: Mapping[str, T], **facts: Any) -> Steps[T]:
+        """The value of the option that the model names. A sole option is taken unasked."""
+        if len(options) == 1:
+            return next(iter(options.values()))
+        question = self.render(step, options=list(options), **facts)
+        if (key := (question, *options)) not in self.settled:
+            reply = yield from self.ask(step, question, choice(options))
+            self.settled[key] = _among(options, read_answer(reply))
+        return options[self.settled[key]]
 
-    def sentence(self, step: str, opening: str = "", **facts: Any) -> Steps[str]:
-        """A short sentence that starts with `opening`."""
-        start = re.sub(r"([\\^$.|?*+()\[\]{}])", r"\\\1", f"{opening} ").lstrip()
-        text = yield from self._write(
-            step, f"^{start}{_ANY}{{10,110}}{_CLAUSE}{{0,150}}[.,;]$", facts
-        )
-        return f"{text}."
-
-    def phrase(self, step: str, *, small: bool = False, **facts: Any) -> Steps[str]:
-        """A few words. A `small` first letter keeps the model from starting a sentence."""
-        first = r'[^A-Z .,;"\\\n]' if small else _CLAUSE
-        return self._write(step, f"^{first}{_CLAUSE}{{2,100}}[.,;]?$", facts)
+    def fill(
+        self, step: str, fields: dict[str, Schema], story: list[Message], **facts: Any
+    ) -> Steps[dict[str, str]]:
+        """A text for each field. `story` is the conversation so far, which this extends."""
+        question = self.render(step, **facts)
+        reply = yield from self.ask(step, question, record(fields), story)
+        given, answers = read_object(reply), {}
+        for name, kind in fields.items():
+            if not (isinstance(text := given.get(name), str) and text.strip()):
+                advice = f"Answer with a JSON object that has a text for each of: {listed(fields)}."
+                raise Unanswered(fault("bad_answer", f"The reply has no {name}. {advice}"))
+            answers[name] = _among(kind["enum"], text) if "enum" in kind else text
+        story += [
+            {"role": "user", "content": question},
+            {"role": "assistant", "content": reply.text},
+        ]
+        return answers
 
     def ask(
-        self, step: str, question: str, schema: dict[str, Any], before: Iterable[Message] = ()
+        self, step: str, question: str, schema: Schema, story: Iterable[Message] = ()
     ) -> Steps[Reply]:
         """A whole reply to one question."""
         self._asked += 1
@@ -78,7 +73,7 @@ class Interview:
             step=f"{self._asked}.{step}",
             messages=[
                 {"role": "system", "content": self.system},
-                *before,
+                *story,
                 {"role": "user", "content": question},
             ],
             schema=schema,
@@ -88,14 +83,10 @@ class Interview:
             raise Unanswered(finding)
         return reply
 
-    def _write(self, step: str, pattern: str, facts: dict[str, Any]) -> Steps[str]:
-        """The plan's earlier text stays in view, so that its parts fit together."""
-        question = self.render(step, **facts)
-        reply = yield from self.ask(
-            step, question, {"type": "string", "pattern": pattern}, self._story
-        )
-        self._story += [
-            {"role": "user", "content": question},
-            {"role": "assistant", "content": reply.text},
-        ]
-        return read_answer(reply).rstrip(".,;。 ")
+
+def _among(options: Iterable[str], answer: str) -> str:
+    for option in options:
+        if fold(option.rstrip(".")) == fold(answer.rstrip(".")):
+            return option
+    advice = f"Give one of: {listed(map(quoted, options))}."
+    raise Unanswered(fault("bad_answer", f"{quoted(answer)} is no option. {advice}"))

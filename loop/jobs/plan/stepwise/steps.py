@@ -1,64 +1,154 @@
-"""The `steps` strategy: build each plan from small questions, for models too small for a batch."""
+"""The `steps` strategy: the idea first, then an operator and a cast to fit it, then the words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from loop.checks.limits import eligible
 from loop.checks.rules import Rules
-from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
-from loop.jobs.plan.stepwise.casting import Cast, cast_plan, pick_operator
+from loop.checks.totals import Cited
+from loop.jobs.plan.feedback import AttemptContext, Drafts
+from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
+from loop.jobs.plan.stepwise.ideas import cited, from_option, invent, stated
 from loop.jobs.plan.stepwise.interview import Interview, Unanswered
+from loop.jobs.plan.stepwise.sentences import called
+from loop.jobs.plan.stepwise.writing import profile, write
 from loop.jobs.prompts import renderer
-from loop.jobs.replies import read_object
 from loop.log.state import Steps
-from loop.records.details import inlined
+from loop.records.calls import Message
+from loop.records.facts import written
 from loop.records.inputs import PlanInputs
+from loop.records.options import Option
+from loop.records.request import Participant
 from loop.records.verdict import Finding
 
 
-def stepwise(inputs: PlanInputs, rules: Rules) -> Ask:
-    """All operators first, then all casts, then the texts: like questions share a cached prompt."""
-    render = renderer(inputs.templates, "steps")
-    people = rules.usable
-    background = {"request": inputs.request, "lessons": inputs.lessons}
-    system = render("casting", people=people, **background)
+class Stepwise:
+    """Each kind of question is asked for all plans in turn, so that they share a cached prompt."""
 
-    def ask(context: AttemptContext) -> Steps[Drafts]:
-        before = [*rules.earlier, *context.kept]
-        used = [plan.operator for plan in before]
-        taken: set[tuple[str, ...]] = {
-            (plan.operator, role.participant, role.role) for plan in before for role in plan.roles
+    def __init__(self, inputs: PlanInputs, rules: Rules) -> None:
+        self.inputs, self.rules = inputs, rules
+        self.render = renderer(inputs.templates, "steps")
+        self.people = eligible(rules)
+        self._too_alike: set[frozenset[Cited]] = set()
+        """What plans cited that failed for being like another."""
+
+    def __call__(self, context: AttemptContext) -> Steps[Drafts]:
+        failing = {at + 1 for pair in context.failing for at in (pair.a, pair.b)}
+        self._too_alike |= {
+            frozenset(entry.plan.cited)
+            for entry in context.entries
+            if entry.plan and entry.number in failing and not entry.kept
         }
-        settled: dict[tuple[str, ...], str] = {}
         faults: list[Finding] = []
-        chosen, casts, drafts = [], [], []
-        for number in range(1, context.wanted + 1):
-            talk = Interview(render, system, context.attempt, number, settled)
-            with _noted_in(faults):
-                used.append((yield from pick_operator(talk, rules, len(people), used, context)))
-                chosen.append((talk, used[-1]))
-        for talk, operator in chosen:
-            with _noted_in(faults):
-                casts.append((talk, (yield from cast_plan(talk, rules, people, operator, taken))))
-        for talk, cast in casts:
+        casts: list[tuple[Casting, Cast]] = []
+        with _noted_in(faults):
+            start = self._on_options if context.options else self._on_ideas
+            casts = yield from start(context, faults)
+        plans: list[dict[str, Any]] = []
+        actions = [
+            (plan.operator, [stage.action for stage in plan.stages])
+            for plan in (*self.rules.earlier, *context.kept)
+        ]
+        for casting, cast in casts:
+            talk, idea = casting.talk, casting.idea
+            alike = [] if idea.option else [done for by, done in actions if by == cast.operator]
+            if alike:  # The outline's stages would make it the same plan again.
+                cast.turns = open_turns(cast)
             # With the others in view, a small model gives them work that the plan does not have.
-            operator_label = rules.vocabulary.operators[cast.operator]
-            talk.system = render(
-                "writing", cast=_cast_data(cast), operator=operator_label, **background
-            )
+            talk.system = self._system(context, [each.who for each in cast.players], idea.option)
             with _noted_in(faults):
-                drafts.append((yield from _write_up(talk, rules, cast)))
-        return Drafts(drafts, faults)
+                plans.append((yield from write(talk, self.rules, idea, cast, alike)))
+                actions.append((cast.operator, [each["action"] for each in plans[-1]["stages"]]))
+        return Drafts(plans, faults)
 
-    return ask
+    def _on_ideas(
+        self, context: AttemptContext, faults: list[Finding]
+    ) -> Steps[list[tuple[Casting, Cast]]]:
+        talks = self._interviews(context, self.people)
+        needy = yield from self._needy(talks[0], may_have_the_need(self.people) or self.people)
+        assert needy
+        before = [*self.rules.earlier, *context.kept]
+        uses = Counter(each for plan in before for each in plan.cited)
+        uses.update(each for plan in self._too_alike for each in plan)
+        story: list[Message] = []
+        castings, chosen, casts = [], [], []
+        for talk in talks:
+            with _noted_in(faults):
+                idea = yield from invent(talk, self.people, needy, uses, story)
+                castings.append(Casting(talk, self.rules, self.people, needy, idea))
+        for casting in castings:
+            with _noted_in(faults):
+                kept = casting.recast(context.revision.plan) if context.revision else None
+                chosen.append((casting, kept or (yield from casting.operator())))
+        for casting, start in chosen:
+            with _noted_in(faults):
+                cast = start if isinstance(start, Cast) else (yield from casting.cast(start))
+                yield from casting.complete(cast)
+                casts.append((casting, cast))
+        return casts
 
+    def _on_options(
+        self, context: AttemptContext, faults: list[Finding]
+    ) -> Steps[list[tuple[Casting, Cast]]]:
+        buyers = may_have_the_need(self.people)
+        talks = self._interviews(context, buyers)
+        needy = yield from self._needy(talks[0], buyers)
+        options = sorted(context.options, key=lambda option: cited(option) in self._too_alike)
+        if context.revision:
+            options = [(yield from self._nearest(talks[0], options))]
+        casts = []
+        for talk, option in zip(talks, options, strict=False):
+            idea = from_option(talk, self.rules, option)
+            casting = Casting(talk, self.rules, self.people, needy, idea)
+            with _noted_in(faults):
+                cast = yield from casting.cast_option()
+                yield from casting.complete(cast)
+                casts.append((casting, cast))
+        return casts
 
-def _cast_data(cast: Cast) -> dict[str, Any]:
-    players = {
-        part: {"participant": player.participant, "capabilities": player.capabilities}
-        for part, player in cast.players.items()
-    }
-    return {"players": players}
+    def _interviews(self, context: AttemptContext, shown: list[Participant]) -> list[Interview]:
+        system = self._system(context, shown)
+        settled: dict[tuple[str, ...], str] = {}
+        return [
+            Interview(self.render, system, context.attempt, number, settled)
+            for number in range(1, context.wanted + 1)
+        ]
+
+    def _system(
+        self, context: AttemptContext, shown: list[Participant], option: Option | None = None
+    ) -> str:
+        amounts = stated(self.rules, option.quantities) if option else {}
+        return self.render(
+            "system",
+            request=self.inputs.request,
+            lessons=self.inputs.lessons,
+            findings=list(context.findings),
+            revision=context.revision,
+            people=[profile(who, amounts) for who in shown],
+            limited=not context.options,
+        )
+
+    def _needy(self, talk: Interview, among: list[Participant]) -> Steps[Participant | None]:
+        if not among:
+            return None
+        outlines = (label.outline for label in self.rules.vocabulary.operators.values())
+        parts = (part for outline in outlines if outline for part in outline.parts.values())
+        options = {called(who): who for who in among}
+        return (yield from talk.choose("need", options, part=next(parts, None)))
+
+    def _nearest(self, talk: Interview, options: list[Option]) -> Steps[Option]:
+        """The option that best does what a revision asks for."""
+        lines = [
+            {
+                "text": from_option(talk, self.rules, option).text,
+                "totals": {name: written(total) for name, total in option.totals.items()},
+            }
+            for option in options
+        ]
+        numbered = {str(number): option for number, option in enumerate(options, 1)}
+        return talk.choose("option", numbered, lines=lines)
 
 
 @contextmanager
@@ -67,42 +157,3 @@ def _noted_in(faults: list[Finding]) -> Iterator[None]:
         yield
     except Unanswered as unanswered:
         faults.append(unanswered.finding)
-
-
-def _write_up(talk: Interview, rules: Rules, cast: Cast) -> Steps[dict[str, Any]]:
-    """Have the model write every text of a plan whose structure it has chosen."""
-    assert rules.request
-    vocabulary, players = rules.vocabulary, cast.players
-    ids = {part: player.participant.id for part, player in players.items()}
-    stages, edges = [], []
-    for number, move in enumerate(cast.moves, 1):
-        who, does = ids[move.by], move.does or vocabulary.actions[move.action].means
-        opening = talk.render("subject", who=who)
-        text = yield from talk.sentence("stage", opening, number=number, who=who, does=does)
-        stages.append({"number": number, "action": move.action, "by": who, "description": text})
-    for tie in cast.ties:
-        giver, taker = ids[tie.from_], ids[tie.to]
-        what = yield from talk.phrase("what", small=True, giver=giver, taker=taker, tie=tie)
-        edges.append({"from": giver, "type": tie.type, "to": taker, "what": what})
-    summary = yield from talk.sentence("summary")
-    title = yield from talk.phrase("title")
-    draft: dict[str, Any] = {
-        "title": title,
-        "summary": summary,
-        "operator": cast.operator,
-        "roles": [
-            {"participant": ids[part], "role": role, "capabilities": [c.id for c in capabilities]}
-            for part, (_, role, capabilities) in players.items()
-        ],
-        "edges": edges,
-        "stages": stages,
-        "facets": {},
-    }
-    for name in rules.policy.decisive_facets:
-        scale = vocabulary.facets[name]
-        draft["facets"][name] = yield from talk.choose("facet", scale, name=name, summary=summary)
-    if (schema := rules.request.details) is not None:
-        question = talk.render("details", schema=schema, summary=summary)
-        reply = yield from talk.ask("details", question, {"type": "object"} | inlined(schema))
-        draft["details"] = read_object(reply)
-    return draft

@@ -1,0 +1,179 @@
+"""Have the model write the words of a plan whose idea and cast are settled."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from loop.checks.rules import Rules
+from loop.jobs.plan.stepwise.casting import Cast, Player, Turn
+from loop.jobs.plan.stepwise.ideas import Idea, stated
+from loop.jobs.plan.stepwise.interview import Interview
+from loop.jobs.plan.stepwise.sentences import called, ended, phrase, sentence, trimmed
+from loop.jobs.replies import read_answer, read_object
+from loop.jobs.schemas import Schema, choice
+from loop.log.state import Steps
+from loop.records.details import inlined
+from loop.records.facts import BOUNDS, written
+from loop.records.request import Participant
+from loop.records.text import joined, words
+
+CROWD = 6
+"""Holders of one part who are too many to have a stage each, or to be named in a title."""
+UNSTATED = "not stated"
+
+
+class _Stage(NamedTuple):
+    turn: Turn
+    by: str
+    who: Participant | None
+    """None where `by` is a role."""
+
+
+def profile(who: Participant, amounts: dict[tuple[str, str], str]) -> dict[str, Any]:
+    """A participant for a template. A quantity that is settled takes the place of its bounds."""
+    capabilities = [
+        each.model_dump(mode="json")
+        | {
+            "amount": (amount := amounts.get((who.id, each.id))),
+            "facts": {
+                name: written(value)
+                for name, value in each.facts.items()
+                if not (amount and name in BOUNDS)
+            },
+        }
+        for each in who.capabilities
+    ]
+    return who.model_dump(mode="json") | {"capabilities": capabilities}
+
+
+def write(
+    talk: Interview, rules: Rules, idea: Idea, cast: Cast, alike: Sequence[Sequence[str]]
+) -> Steps[dict[str, Any]]:
+    """The whole plan, unchecked. `alike` has the actions of other plans with its operator."""
+    assert rules.request
+    stages = list(_stages(cast))
+    facets = _facets(rules, talk.system)
+    fields = _fields(rules, talk.system, stages, alike)
+    fields |= {f"what{n}": phrase("") for n in range(1, len(cast.ties) + 1)}
+    fields |= {name: choice([*scale, UNSTATED]) for name, scale in facets.items()}
+    if not idea.option:
+        fields["title"] = phrase(talk.system)
+    answers = yield from talk.fill(
+        "stages",
+        fields,
+        [],
+        idea=idea.text,
+        stages=[_stage_data(rules, stage) for stage in stages],
+        actions=list(rules.vocabulary.actions),
+        ties=[
+            {
+                "tie": tie,
+                "giver": cast.holders(tie.from_)[0].who,
+                "taker": cast.holders(tie.to)[0].who,
+            }
+            for tie in cast.ties
+        ],
+        facets=facets,
+        titled=not idea.option,
+    )
+    draft: dict[str, Any] = {
+        "title": _names(talk, idea.leads) if idea.option else trimmed(answers["title"]),
+        "summary": idea.text,
+        "operator": cast.operator,
+        "roles": [_role(player) for player in cast.players],
+        "edges": [
+            {
+                "from": a.who.id,
+                "type": tie.type,
+                "to": b.who.id,
+                "what": trimmed(answers[f"what{n}"]),
+            }
+            for n, tie in enumerate(cast.ties, 1)
+            for a in cast.holders(tie.from_)
+            for b in cast.holders(tie.to)
+        ],
+        "stages": [
+            {
+                "number": n,
+                "action": stage.turn.action or answers[f"kind{n}"],
+                "by": stage.by,
+                "description": ended(answers[f"step{n}"]),
+            }
+            for n, stage in enumerate(stages, 1)
+        ],
+        "quantities": (yield from _quantities(talk, rules, idea, cast)),
+        "facets": {name: answers[name] for name in facets if answers[name] != UNSTATED},
+    }
+    if (schema := rules.request.details) is not None:
+        question = talk.render("details", schema=schema, idea=idea.text)
+        reply = yield from talk.ask("details", question, {"type": "object"} | inlined(schema))
+        draft["details"] = read_object(reply)
+    return draft
+
+
+def _stages(cast: Cast) -> Iterator[_Stage]:
+    for turn in cast.turns:
+        if len(holders := cast.holders(turn.part)) >= CROWD:
+            yield _Stage(turn, holders[0].role, None)
+        else:
+            yield from (_Stage(turn, each.who.id, each.who) for each in holders)
+
+
+def _fields(
+    rules: Rules, record: str, stages: list[_Stage], alike: Sequence[Sequence[str]]
+) -> dict[str, Schema]:
+    """A sentence for each stage and, after one that has no action, the action that it is."""
+    fields, actions = {}, rules.vocabulary.actions
+    for n, (turn, _, who) in enumerate(stages, 1):
+        fields[f"step{n}"] = sentence(record, called(who) if who else "")
+        if not turn.action:
+            taken = {others[0] for others in alike if others and n == 1}
+            fields[f"kind{n}"] = choice([name for name in actions if name not in taken] or actions)
+    return fields
+
+
+def _stage_data(rules: Rules, stage: _Stage) -> dict[str, Any]:
+    action = rules.vocabulary.actions.get(stage.turn.action)
+    return {"who": stage.who, "by": stage.by, "does": action and (stage.turn.does or action.means)}
+
+
+def _facets(rules: Rules, record: str) -> dict[str, list[str]]:
+    """Only values that the record speaks of, since a guessed one would make two plans differ."""
+    said = set(words(record))
+    scales = {
+        name: [value for value in rules.vocabulary.facets[name] if said.issuperset(words(value))]
+        for name in rules.policy.decisive_facets
+    }
+    return {name: scale for name, scale in scales.items() if scale}
+
+
+def _role(player: Player) -> dict[str, Any]:
+    capabilities = [each.id for each in player.who.capabilities]
+    return {"participant": player.who.id, "role": player.role, "capabilities": capabilities}
+
+
+def _names(talk: Interview, leads: list[Participant]) -> str:
+    names = [talk.render("proper", who=who) for who in leads]
+    return joined(names if len(names) < CROWD else [*names[:3], "others"])
+
+
+def _quantities(
+    talk: Interview, rules: Rules, idea: Idea, cast: Cast
+) -> Steps[list[dict[str, str]]]:
+    """The option's or, with no solver, the model's."""
+    settled = stated(rules, idea.option.quantities) if idea.option else {}
+    quantities = []
+    for who, _, _ in cast.players:
+        for each in who.capabilities:
+            if (offer := rules.offers.get((who.id, each.id))) and offer.needs_quantity:
+                if (amount := settled.get((who.id, each.id))) is None:
+                    question = talk.render("quantity", who=who, capability=each)
+                    schema = {"type": "string", "pattern": r"^[0-9]{1,12}(\.[0-9]{1,3})?$"}
+                    amount = read_answer((yield from talk.ask("quantity", question, schema)))
+                quantities.append(
+                    {
+                        "participant": who.id,
+                        "capability": each.id,
+                        "quantity": amount.replace(",", ""),
+                    }
+                )
+    return quantities
