@@ -88,7 +88,12 @@ class FirstChoice:
     """Answers the `steps` strategy with the first thing that each schema allows."""
 
     def complete(self, call):
-        return Reply(json.dumps(call.schema.get("enum", [f"The text of {call.key}."])[0]))
+        def first(schema):
+            if fields := schema.get("properties"):
+                return {name: first(each) for name, each in fields.items()}
+            return schema.get("enum", [f"The text of plan {'abc'[call.plan - 1]}."])[0]
+
+        return Reply(json.dumps(first(call.schema)))
 
 
 def latest(work):
