@@ -36,7 +36,8 @@ class Exchange:
         self._on_text = on_text
         self._loop = asyncio.get_running_loop()
         self._reading: asyncio.Future[None] | None = None
-        self._due = False
+        self._thread = threading.get_ident()
+        self._timer: asyncio.Handle | None = None
         self._shown = 0
 
     async def body(self, client: Any, request: Any, timeout: float) -> Any:
@@ -59,6 +60,8 @@ class Exchange:
         finally:
             incoming.given_up = True
             reading.cancel()
+            if self._timer:
+                self._timer.cancel()
         error = None if reading.cancelled() else reading.exception()
         if error and not incoming.assembly.ended:
             raise error
@@ -66,13 +69,14 @@ class Exchange:
 
     def _on_news(self) -> None:
         """The longer the text, the rarer it is shown, so that showing it stays cheap."""
-        if not self._due:
-            self._due = True
+        if threading.get_ident() != self._thread:
+            self._loop.call_soon_threadsafe(self._on_news)
+        elif not self._timer:
             delay = 0.02 + self.incoming.assembly.size / 500_000
-            self._loop.call_soon_threadsafe(self._loop.call_later, delay, self._show)
+            self._timer = self._loop.call_later(delay, self._show)
 
     def _show(self) -> None:
-        self._due = False
+        self._timer = None
         if self.incoming.given_up:
             return
         if self.incoming.assembly.ended and self._reading:

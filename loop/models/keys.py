@@ -17,6 +17,7 @@ _CREDENTIAL = re.compile(r"auth|key|token|secret|passw|cookie|sig|code", re.I)
 _TOKEN = re.compile(
     r"(?i:(?<=bearer )|(?<=bearer%20))(?=\S{0,99}\d)[\w.~+/=%-]{12,}|eyJ[\w.-]{20,}"
 )
+_WORD_START = r"(?:(?<![A-Za-z])|(?<=\\[nrt])|(?<=%0[AD]))"
 _ORDINARY_HEADER = re.compile(
     r"accept|con(tent|nection)|host|user-agent|trace|idempotency|x-stainless|x-amz-date|anthropic-",
     re.I,
@@ -77,14 +78,14 @@ class Secrets:
         text = " ".join(well_formed(text[:100_000]).split())
         for key in self.keys:
             if key[3:] and not _is_real(key):
-                text = re.sub(rf"(?<![A-Za-z]){re.escape(key)}(?![A-Za-z])", "[hidden]", text)
+                text = re.sub(rf"{_WORD_START}{re.escape(key)}(?![A-Za-z])", "[hidden]", text)
         text = _hide(self.private, self.from_answer(text))[:2000]
         text = _TOKEN.sub("[hidden]", text)
         return "".join(filter(str.isprintable, text[:400])).rstrip(".") + "."
 
 
 def _is_real(key: str) -> bool:
-    return len(key) >= 16 or bool(key[6:] and re.search(r"[A-Za-z].*\d|\d.*[A-Za-z]", key))
+    return len(key) >= 16 or (len(key) >= 7 and not (key.isalpha() or key.isdigit()))
 
 
 def _hide(secrets: Iterable[str], text: str) -> str:

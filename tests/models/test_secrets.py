@@ -65,12 +65,12 @@ def test_no_field_of_a_reply_carries_the_key(run, streams):
 def test_a_short_key_an_option_and_an_address_are_hidden_in_errors(run, server, vendor):
     with pytest.raises(ModelError) as raised:
         run(
-            [error(400, "bad: sesame upstream-secret-value ?code=in-the-address")],
+            [error(400, "bad:\\nsesame upstream-secret-value ?code=in-the-address")],
             api_key="sesame",
             base_url=server.base_url(vendor) + "?code=in-the-address",
             options={"via": {"key": "upstream-secret-value"}},
         )
-    assert "bad: [hidden] [hidden] ?code=[hidden]" in raised.value.result.error
+    assert "bad:\\n[hidden] [hidden] ?code=[hidden]" in raised.value.result.error
 
 
 def test_a_placeholder_key_stays_a_word_of_the_plans(run):
