@@ -113,6 +113,15 @@ class Comparison(NamedTuple):
     columns: list[Column]
     rows: list[Row]
 
+    @property
+    def bounds(self) -> list[list[str]]:
+        """The limits and the best totals as rows of text, where there are any."""
+        rows = [
+            ["Limit", *(column.limit for column in self.columns)],
+            ["Best possible", *(column.best_text for column in self.columns)],
+        ]
+        return [row for row in rows if any(row[1:])]
+
 
 def compare(
     entries: Sequence[Entry], measures: Mapping[str, Measure], best: Mapping[str, Decimal]

@@ -72,7 +72,7 @@ def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
 def _record(
     request: LoadedRequest, rules: Rules, plans: Sequence[Plan], private: bool
 ) -> Iterator[Point]:
-    yield Point("record", "Every party, and every capability that a plan cites, is on record.")
+    yield Point("record", "Every party and cited capability is on record.")
     for verb, names in (("Every plan uses", request.require), ("No plan uses", request.exclude)):
         if names:
             which = listed(map(request.name_of, names)) if private else "what the request names"
@@ -80,6 +80,8 @@ def _record(
     if rules.policy.claims != "off":
         lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
         yield Point("record", f"Figures, certificates and names in the plans' sentences.{lenient}")
+    if request.measures:
+        yield Point("nothing", "Whether the facts on record are true, and still hold.")
     cited = (request.capability(*key) for plan in plans for key in plan.cited)
     if any(capability and not capability.source for capability in cited):
         yield Point("nothing", "Whether an “asserted” capability is real: it has no source.")

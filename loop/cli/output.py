@@ -44,7 +44,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: b
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
 
-    cells = [[" ".join(_inert(str(cell)).split()) for cell in row] for row in (header, *rows)]
+    cells = [[_on_one_line(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     console = Console()
     room = max(20, console.width - sum(widths[:-1]) - 2 * len(widths[:-1]))
@@ -57,6 +57,11 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: b
         say(lines[0], bold=True)
     if lines[1:]:
         say("\n".join(lines[1:]))
+
+
+def _on_one_line(text: str) -> str:
+    indent = len(text) - len(text.lstrip(" "))
+    return " " * indent + " ".join(_inert(text).split())
 
 
 def _echo(text: str) -> None:

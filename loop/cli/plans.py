@@ -25,7 +25,7 @@ _REJECTED = 5
 
 def show_plans(run: Overview, result: Result) -> None:
     """The table, the plans, what was and was not checked, how it ended, and where the log is."""
-    show_comparison(compare(run.entries, run.measures, run.best))
+    show_comparison(compare(run.entries, run.measures, run.best), run.notes)
     _show_lineage(run.lineage, bool(result.parent))
     for card in run.cards:
         _show_card(card, run)

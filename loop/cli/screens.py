@@ -44,12 +44,12 @@ def show_check(
     )
 
 
-def show_comparison(table: Comparison | None) -> None:
-    """The table of plans by measures, and which plans are beaten."""
+def show_comparison(table: Comparison | None, left_out: Sequence[str] = ()) -> None:
+    """The table of plans by measures, which plans are beaten, and the solver's notes."""
     if not table:
         return
     show_totals(table._replace(rows=table.rows[:_ROWS]))
-    notes = [row.verdict for row in table.rows[:_ROWS] if row.verdict]
+    notes = [row.verdict for row in table.rows[:_ROWS] if row.verdict] + list(left_out)
     if rest := table.rows[_ROWS:]:
         notes.append(f"And {counted(len(rest), 'more plan')}; --json has their totals.")
     for line in notes:

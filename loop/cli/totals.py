@@ -1,7 +1,9 @@
 """The table of plans by measures, in a terminal."""
 
 import shutil
+import textwrap
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from loop.audit.comparison import Comparison
 from loop.audit.words import capital
@@ -24,22 +26,23 @@ def show_totals(table: Comparison) -> None:
         groups[-1].append(column)
     for group in groups:
         cut = ([line[each] for each in (0, *group)] for line in (header, *lines))
-        say_table(next(cut), [line for line in cut if any(line[1:])])
+        say_table(next(cut), filter(any, cut))
         say()
 
 
 def _lines(table: Comparison) -> Iterator[list[str]]:
     columns = table.columns
     yield ["Plan", *(capital(column.name) for column in columns)]
-    yield ["Limit", *(column.limit for column in columns)]
-    yield ["Best possible", *(column.best_text for column in columns)]
+    yield from table.bounds
     for entry, cells, *_ in table.rows:
-        yield [
-            _short(f"{entry.label}. {'' if entry.sound else '(fails) '}{entry.title}"),
-            *(cell.text for cell in cells),
-        ]
-        yield ["", *(_aside(cell.room_text) for cell in cells)]
-        yield ["", *(_aside(cell.gap_text) for cell in cells)]
+        texts = [(cell.text, _aside(cell.room_text), _aside(cell.gap_text)) for cell in cells]
+        lines = [line for line in zip(*texts, strict=True) if any(line)]
+        title = f"{entry.label}. {'' if entry.sound else '(fails) '}{entry.title}"
+        parts = textwrap.wrap(
+            title, _TITLE, max_lines=len(lines), placeholder="…", subsequent_indent="   "
+        )
+        for part, line in zip_longest(parts, lines, fillvalue=""):
+            yield [_short(part), *line]
 
 
 def _aside(text: str) -> str:
@@ -47,7 +50,7 @@ def _aside(text: str) -> str:
 
 
 def _short(title: str) -> str:
+    """Chinese letters take two places each, which `textwrap` does not count."""
     from rich.cells import cell_len, set_cell_size
 
-    title = " ".join(title.split())
     return title if cell_len(title) <= _TITLE else set_cell_size(title, _TITLE - 1) + "…"

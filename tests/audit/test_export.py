@@ -12,6 +12,7 @@ from tests.audit import scenes
 from tests.audit.scenes import CHEAP, QUICK, SOURCING, SPLIT, make_run
 from tests.samples import GOOD, REQUEST, batch, changed
 
+LENIENT = {"frozen": True, "decisive_suppliers": True}
 FORMULA = '=HYPERLINK("https://example.com", "x")'
 MARKUP = "# <b>a</b> | *b* _c_ [d](e) `f` ~~g~~ &amp; \\ www.example.com"
 
@@ -63,7 +64,7 @@ def test_text_in_a_workbook_stays_text(text):
 
 def test_text_that_a_cell_cannot_hold_is_cut_or_replaced():
     long = changed(CHEAP, title="a\x07\u202e", summary="x" * 40000)
-    run = make_run([batch(long, SPLIT, QUICK)], SOURCING)
+    run = make_run([batch(long, SPLIT, QUICK)], SOURCING, policy=LENIENT)
     first = sheets(loop.export(run, "options.xlsx"))["Options"][0]
     assert (first["Title"], len(first["Summary"])) == ("a\ufffd\ufffd", 32767)
 

@@ -108,7 +108,7 @@ def test_rewording_a_message_breaks_no_run_and_is_said(run, monkeypatch):
     assert replay(run).on_trust == {}
     monkeypatch.setattr(distance, "REARRANGE", "Try harder.")
     found = replay(run)
-    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4]})
+    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4, 11]})
 
 
 def test_a_log_that_names_a_file_does_not_have_it_opened(run):

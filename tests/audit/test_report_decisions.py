@@ -31,7 +31,7 @@ def test_both_open_with_the_plans_by_measures(read, screen):
     assert "Beaten by plan 2, which is better on cost and lead time." in page
     assert page.index("Beaten by") < page.index("Housings from Alder Castings 3,000")
     assert shown.startswith("Plan Housings Cost Lead time Limit at least 5,000 at most 130,000 USD")
-    assert "(15,500 to spare) (18 to spare) (8,500 above the best)" in shown
+    assert "Foundry (at the limit) (15,500 to spare) (18 to spare) (8,500 above the best)" in shown
     assert "Plan 3 is beaten by plan 2" in shown
     assert "Takes 3,000 housings from Alder Castings" in shown
     assert "5. Rejected 'Dunn & Sons' (attempt 1). It missed a limit. A mended version" in shown
@@ -80,6 +80,12 @@ def test_a_reviewer_takes_over_the_constraints_and_its_quote_is_marked_in_place(
     assert "before inspection. by the reviewer" in text
     assert "It did not pass the review." in text
     assert "Corvo Metals <mark>casts its share</mark>." in Path("page.html").read_text("utf-8")
+
+
+def test_a_logged_check_counts_the_plans_that_it_was_given(read):
+    planner = PlanLoop(model=ScriptedModel([]), reviewer=ScriptedModel([{"faults": []}] * 3))
+    text = read(latest(lambda: planner.check([CHEAP, SPLIT, TOO_DEAR, QUICK], SOURCING)))
+    assert "Only 3 of the 4 plans pass together; the other missed a limit." in text
 
 
 def test_words_at_fault_are_marked_on_the_card(read, screen):

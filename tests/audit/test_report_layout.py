@@ -60,7 +60,7 @@ def test_cards_lead_to_their_sources_and_participants(visit):
     ids = tab.locator("[id]").evaluate_all("all => all.map(each => each.id)")
     assert len(ids) == len(set(ids))
     card = tab.locator(".card").first
-    card.get_by_role("link", name="call notes").click()
+    card.get_by_role("link", name="call_notes").click()
     assert tab.locator(":target mark:visible").inner_text() == scenes.OFFER
     card.get_by_role("link", name="Corvo Metals").first.click()
     assert "a 30% deposit" in tab.locator(":target").inner_text()

@@ -30,7 +30,7 @@ def _blocks(story: Story) -> Iterator[str]:
     if table := story.comparison:
         yield "## The options side by side"
         yield _comparison(table, story.chosen)
-        yield _list(row.verdict for row in table.rows)
+        yield _list([*(row.verdict for row in table.rows), *story.rounds[0].notes])
     for run in story.rounds:
         yield from _round(run)
     if points := story.scope:
@@ -52,12 +52,7 @@ def _decision(decision: Decision) -> Iterator[str]:
 
 
 def _comparison(table: Comparison, chosen: str | None) -> str:
-    columns = table.columns
-    heads = [
-        ["Limit", *(column.limit for column in columns)],
-        ["Best possible", *(column.best_text for column in columns)],
-    ]
-    rows = [row for row in heads if any(row[1:])]
+    columns, rows = table.columns, table.bounds
     for entry, cells, *_ in table.rows:
         title = f"Plan {entry.label}: {entry.title}{' (chosen)' * (entry.label == chosen)}"
         notes = ["; ".join(filter(None, (cell.room_text, cell.gap_text))) for cell in cells]

@@ -55,7 +55,9 @@ def cause(finding: Finding) -> str:
 def why_too_few(pool: Pool, verdicts: Sequence[Judged]) -> str:
     """One sentence: how many plans were found, and what became of the others."""
     found, needed = len(pool.best.chosen), pool.rules.needed
-    if found:
+    if found >= needed:  # Plans that were only checked fail if any of them does.
+        count = f"Only {found} of the {len(pool.candidates)} plans pass together"
+    elif found:
         count = f"Only {found} of the {needed} plans needed {_was(found)} found"
     else:
         count = (
