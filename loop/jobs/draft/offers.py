@@ -103,7 +103,7 @@ def _question(
             who=who,
             sentences=[line.text for line in lines[:_MOST_MENTIONS]],
             mentions={key: each.text for key, (_, each) in asked.items()},
-            labels=sorted({label for each in options.values() for label in each}),
+            labels=[*limits.facts, *(["holds", "lacks"] if limits.certificates else [])],
         ),
         record({"offers": some(offer, 1 if desk.small else 6)}),
         read,
