@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -71,10 +73,32 @@ def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
     assert strings & labels <= {"review", "reviewer", "checks"}
 
 
+def test_every_library_that_the_code_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lists = [project["dependencies"], *project["optional-dependencies"].values()]
+    declared = {re.match(r"[\w-]+", line)[0] for lines in lists for line in lines}
+    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("loop/**/*.py"))
+    imported = set(re.findall(r"^ *(?:from|import) (\w+)[\w.]*(?: import |$| as )", source, re.M))
+    owners = packages_distributions()
+    undeclared = [
+        name
+        for name in imported - {"loop", *sys.stdlib_module_names}
+        if declared.isdisjoint(each.lower().replace("_", "-") for each in owners.get(name, []))
+    ]
+    assert set(undeclared) <= {"pydantic_core", "mcp_types"}  # Pinned by `pydantic` and `mcp`.
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_the_documented_request_and_plan_are_accepted(tmp_path):
