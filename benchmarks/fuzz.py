@@ -37,6 +37,7 @@ from loop.cli import main as planloop
 from loop.readers.request import load_request
 from loop.testing import ScriptedModel
 from tests.draft.labeller import GOAL, NOTES, Labeller
+from tests.golden.scenes import Dice
 from tests.loopback import KEY, Answer, Loopback
 from tests.readers.documents import pdf, word
 from tests.readers.spreadsheets import MEASURES, ROWS, TABLE, save
@@ -75,16 +76,13 @@ def run(model, request=REQUEST, **settings):
     return result.outcome
 
 
-class Stepper:
+class Stepper(Dice):
     """Replies to the `steps` strategy's questions, of which one in ten is damaged."""
 
-    def __init__(self, dice):
-        self.dice = dice
-
     def complete(self, call):
-        answer = {"answer": self.dice.choice(call.schema.get("enum", ["Some words."]))}
-        if self.dice.random() < 0.1:
-            return Reply(damaged(answer, self.dice).decode(errors="surrogateescape"))
+        answer = self.value(call.schema)
+        if self.random.random() < 0.1:
+            return Reply(damaged(answer, self.random).decode(errors="surrogateescape"))
         return Reply(json.dumps(answer))
 
 

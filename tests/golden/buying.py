@@ -52,6 +52,7 @@ BUYING = {
             [order(fir=5000), order(corvo=3000, birch=2000), order(birch=4000), order(elm=5000)],
             [
                 changed(ORDERS[0], summary="Birch charges $14.37 and is certified to NSF 61."),
+                changed(ORDERS[2], summary="Long. " * 4000),
                 changed(ORDERS[1], summary="Fir machines the castings and packs them."),
             ],
             ORDERS,

@@ -1,6 +1,7 @@
 """The runs that each release records. Between them they hold every finding code and mode."""
 
 import json
+from string import ascii_lowercase
 
 from loop import Finding, ModelError, Reply
 from tests.samples import (
@@ -43,10 +44,17 @@ class Dice:
             raise ModelError("The service is down.")
         if (call.attempt, call.plan) == self.slip and "enum" in call.schema:
             return Reply("nonsense")
-        if call.schema["type"] == "object":
-            return Reply('{"days": 3}')
-        words = " ".join(f"w{self.random.randrange(9999)}" for _ in range(5))
-        return Reply(json.dumps(self.random.choice(call.schema.get("enum", [words]))))
+        return Reply(json.dumps(self.value(call.schema)))
+
+    def value(self, schema):
+        if schema["type"] == "number":
+            return 3
+        if schema["type"] == "object":
+            return {
+                key: self.value(schema["properties"][key]) for key in schema.get("required", ())
+            }
+        words = " ".join("".join(self.random.sample(ascii_lowercase, 5)) for _ in range(5))
+        return self.random.choice(schema.get("enum", [words]))
 
 
 def no_shelves(plans, request):
