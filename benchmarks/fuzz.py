@@ -77,11 +77,11 @@ def run(model, request=REQUEST, **settings):
 
 
 class Stepper(Dice):
-    """Replies to the `steps` strategy's questions, of which one in ten is damaged."""
+    """Replies to the `steps` strategy's questions, of which one in four is damaged."""
 
     def complete(self, call):
         answer = self.value(call.schema)
-        if self.random.random() < 0.1:
+        if self.random.random() < 0.25:
             return Reply(damaged(answer, self.random).decode(errors="surrogateescape"))
         return Reply(json.dumps(answer))
 
