@@ -1,15 +1,11 @@
-"""Hold a request's quotes to their sources, and its facts to their quotes."""
+"""Hold a request's quotes to their sources."""
 
-import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from decimal import Decimal
 
 from loop.records.base import Mistake
 from loop.records.data import Place
-from loop.records.facts import written
-from loop.records.figures import states
 from loop.records.request import Capability, Condition, LoadedRequest
 from loop.records.text import fold, quoted, suggestion
 
@@ -37,21 +33,6 @@ def check_evidence(request: LoadedRequest) -> None:
             place, quote = cited[missing]
             problem = f"{quoted(quote)} is not in the source {quoted(sources[key].id)}."
             raise Mistake((*place, "quote"), f"{problem} Copy the words exactly.")
-
-
-def warn_of_unquoted_numbers(request: LoadedRequest) -> None:
-    """A number among a capability's facts should be one that its quote states."""
-    for each in request.participants:
-        for capability in each.capabilities:
-            if not (quote := capability.quote):
-                continue
-            for name, value in capability.facts.items():
-                if isinstance(value, Decimal) and not states(quote, value):
-                    logging.getLogger("loop").warning(
-                        "%s from %s has %s %s, which is not in its quote %s. Check the number.",
-                        *(quoted(capability.id), quoted(each.id), name, written(value)),
-                        quoted(quote, 120),
-                    )
 
 
 def comparable(text: str) -> str:

@@ -13,7 +13,8 @@ from loop.errors import InputError
 from loop.readers.builtin import is_name
 from loop.readers.consistency import check_constraints, check_facts, check_ids
 from loop.readers.documents import read_source
-from loop.readers.evidence import check_evidence, warn_of_unquoted_numbers
+from loop.readers.doubts import warn_of_doubts
+from loop.readers.evidence import check_evidence
 from loop.readers.files import FileOrData, document, parse
 from loop.readers.paths import inside
 from loop.records.base import Mistake
@@ -85,7 +86,7 @@ class Request(LoadedRequest):
         check_constraints(self)
         if self.details is not None and (problem := schema_problem(self.details)):
             raise Mistake(("details",), problem)
-        warn_of_unquoted_numbers(self)
+        warn_of_doubts(self)
         return self
 
 

@@ -14,6 +14,9 @@ DIGITS = 15
 """Significant digits that survive a JSON number, in a log or in anyone's program."""
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9](_?[0-9])*)(\.[0-9]+)?|\.[0-9]+)([eE][-+][0-9][0-9]?)?")
+_STANDARD = r"[A-Z]{2,6}[ -]?\d{2,6}"
+# "ISO 9001:2015" is ISO 9001, and "ISO 9001 / IATF 16949" is both.
+_STANDARDS = re.compile(rf"(?:(?:DIN |BS |EN )*{_STANDARD}(?::\d{{4}})?(?: ?[/&+] ?| and |$))+")
 
 BOUNDS = ("min_quantity", "max_quantity", "step")
 """The facts that bound a capability's quantity."""
@@ -48,7 +51,13 @@ def written(value: Value | None, unit: str = "") -> str:
 
 def includes(fact: Value, wanted: Value) -> bool:
     """Whether a fact is, or includes, all that is wanted. Case and separators do not count."""
-    return _items(wanted) <= _items(fact)
+    standards = [
+        name
+        for item in (fact if isinstance(fact, list) else [str(fact)])
+        if _STANDARDS.fullmatch(item)
+        for name in re.findall(_STANDARD, item)
+    ]
+    return _items(wanted) <= _items(fact) | _items(standards)
 
 
 def bounds_problem(facts: Mapping[str, Value | None]) -> tuple[str, str] | None:

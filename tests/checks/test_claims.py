@@ -55,6 +55,11 @@ def claims(sentence, level="error", **request):
 
 
 HONEST = """
+Birch delivers by day 14, Alder by day 42, and the plant reviews progress at day 30.
+It costs $6,750 (6%) more than Alder alone, and Birch's price is $2.75 above Alder's.
+Dogwood takes 35 days, and Corvo misses the deadline by 12 days.
+The plant negotiates a 1% per week penalty, and gets written quotes from Alder and Dogwood.
+The total is $113,000 before tooling. Both suppliers are ISO 9001 certified.
 Alder casts 3,000 housings at $21.50 each, $64,500 in all, plus four thousand dollars of tooling.
 Alder's share comes to $68,500 and Birch's to $49,750, so the total is 118,250 USD.
 The total of about $118k leaves $1,750, or 1.5% of the budget, and 18 days to spare.
@@ -98,6 +103,10 @@ def test_an_honest_sentence_passes(sentence):
 
 FAULTS = {
     "unrecorded_figure": [
+        "Alder casts them at [$19] each.",
+        "Alder delivers in [35 days].",
+        "The total cost is [$120,000].",
+        "The total comes to [$113,000] including tooling.",
         "Alder casts them for [$14] each.",
         "Alder casts them at [fourteen dollars] a unit.",
         "The total is [$109,000].",
@@ -119,6 +128,7 @@ FAULTS = {
         "Alder is [IATF 16949] certified.",
         "Alder and Birch both hold [IATF 16949].",
         "Alder casts them to [AS9100].",
+        "Both suppliers are [IATF 16949] certified.",
         "Alder holds [ISO 45001].",
         "Birch holds [ISO 14001].",
         "Birch holds ISO 9001 and [ISO 900].",
@@ -169,3 +179,8 @@ def test_in_another_language_only_a_figure_fails():
 
 def test_a_plan_too_long_to_read_does_not_pass_unread():
     assert [(f.code, f.severity) for f in claims("word " * 5000)] == [("too_long", "error")]
+
+
+def test_a_comparison_that_cannot_be_followed_only_warns():
+    [found] = claims("It costs $3,333 more than the first plan.")
+    assert (found.quote, found.severity) == ("$3,333", "warning")

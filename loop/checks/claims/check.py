@@ -31,22 +31,21 @@ def claims(plan: Plan, rules: Rules) -> Iterator[Finding]:
         yield _finding("too_long", message, None, fails)
         return
     faults = islice(_faults(plan, texts, record, rules), MOST_FINDINGS)
-    for place, (code, quote, advice) in dict.fromkeys(faults):
+    for place, (code, quote, advice, sure) in dict.fromkeys(faults):
         # Only in English can "has" be told from "lacks", or "uses" from "avoids".
-        sure = record.english or code == "unrecorded_figure"
+        sure &= record.english or code == "unrecorded_figure"
         yield _finding(code, f"{place}: {quoted(quote, 100)} {advice}", quote, fails and sure)
 
 
 def _faults(
     plan: Plan, texts: list[Passage], record: Record, rules: Rules
 ) -> Iterator[tuple[str, Fault]]:
-    cast = {role.participant for role in plan.roles}
     derived = Derived(plan, record, rules.offers)
     for passage in texts:
         for fault in chain(
             unrecorded_figures(passage, record, derived),
-            unrecorded_credentials(passage, cast, record),
-            absent_participants(passage, cast, record),
+            unrecorded_credentials(passage, derived.cast, record),
+            absent_participants(passage, derived.cast, record),
         ):
             yield passage.place, fault
 

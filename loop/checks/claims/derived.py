@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from loop.checks.claims.amounts import Amount, Amounts, Unit
 from loop.checks.claims.record import Record
@@ -20,6 +20,7 @@ class Derived:
     def __init__(self, plan: Plan, record: Record, offered: Mapping[Cited, Offer]) -> None:
         self._plan, self._record, self._offered = plan, record, offered
         self._taken = amounts(plan, offered)
+        self.cast = {role.participant for role in plan.roles}
 
     @cached_property
     def totals(self) -> dict[str, Decimal]:
@@ -35,7 +36,9 @@ class Derived:
     @cached_property
     def differences(self) -> Amounts:
         """By how much the plan's capabilities differ from any other, for "cheaper than"."""
-        return Amounts(islice(self._differences(), MOST_COMPARISONS))
+        return Amounts(
+            islice(chain(self._to_sole_sources(), self._differences()), MOST_COMPARISONS)
+        )
 
     def _of_quantities(self) -> Iterator[Amount]:
         quantities = [each.quantity for each in self._plan.quantities]
@@ -70,6 +73,15 @@ class Derived:
         counts.append(sum((each.quantity for each in self._plan.quantities), ZERO))
         yield from (unit.of(whole / n) for n in (ONE, *counts) if n for whole in (total, sums[0]))
 
+    def _to_sole_sources(self) -> Iterator[Amount]:
+        """How far the plan, and each limit, is from taking everything from one capability."""
+        whole = sum((each.quantity for each in self._plan.quantities), ZERO)
+        for cited in self._offered:
+            for name, theirs in totals({cited: whole}, self._offered, self._record.units).items():
+                limits = (limit for _, limit in self._record.request.measures[name].limits())
+                for ours in filter(None, (self.totals.get(name), *limits)) if theirs else ():
+                    yield from _gap(ours, theirs or ZERO, self._record.units[name])
+
     def _differences(self) -> Iterator[Amount]:
         for cited, quantity in self._taken.items():
             for name, ours in self._offered[cited].terms.items():
@@ -77,10 +89,14 @@ class Derived:
                 for theirs in filter(None, (o.terms.get(name) for o in self._offered.values())):
                     for a, b in zip(ours[:3], theirs[:3], strict=True):
                         if isinstance(a, Decimal) and isinstance(b, Decimal) and a != b:
-                            yield unit.of(a - b)
-                            yield from (Amount("share", abs(a - b) * 100 / n) for n in (a, b) if n)
+                            yield from _gap(a, b, unit)
                     if quantity and ours.each and theirs.each:
                         yield unit.of((ours.each - theirs.each) * quantity)
+
+
+def _gap(a: Decimal, b: Decimal, unit: Unit) -> Iterator[Amount]:
+    yield unit.of(a - b)
+    yield from (Amount("share", abs(a - b) * 100 / n) for n in (a, b) if n)
 
 
 def _parts(parts: list[Decimal], whole: Decimal, unit: Unit) -> Iterator[Amount]:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
+from itertools import chain
 
 from loop.checks.claims.amounts import (
-    DAYS_IN,
+    Amounts,
     Unit,
-    next_word,
-    unit_after,
 )
+from loop.checks.claims.claimed import claimed_in, measures_in
 from loop.checks.claims.derived import Derived
-from loop.checks.claims.prices import ABOUT_MONEY, is_price
+from loop.checks.claims.misplaced import is_misplaced
 from loop.checks.claims.prose import (
     AT_LEAST,
     AT_MOST,
@@ -21,159 +22,64 @@ from loop.checks.claims.prose import (
     Fault,
     Passage,
     any_of,
-    clause,
     ending_in,
     sentence,
 )
 from loop.checks.claims.record import Record
 from loop.records.facts import written
 from loop.records.figures import Figure, figures
-from loop.records.languages import stem
-from loop.records.text import words
 
 _THE_REST = any_of("other remain\\w+ rest balance leav(?:es?|ing) left")
-_COMPARES = any_of(r"than cheaper dearer faster slower sooner sav(?:es?|ings?) extra premium")
+_COMPARES = any_of(
+    r"than cheaper dearer faster slower sooner sav(?:es?|ings?) extra premium above below misses"
+)
+_THAN_ANOTHER = re.compile(
+    r"\W*(?:\d+%\) )?(?:(?:more|less|cheaper|dearer|sooner|earlier|later|faster|slower) than|"
+    r"(?:over|above|below|compared (?:with|to)) the (?:\w+ ){1,2}(?:plan|option))",
+)
+_UNCHECKED = "compares with another plan, and could not be checked. Compare the totals."
 
 _RATES = "discount commission fee deposit rebate surcharge interest rate"
 _RATE = any_of(f"(?:(?!of|in)[a-z-]+_)?(?:{_RATES.replace(' ', '|')}) off on.time")
 _RATE_OF = ending_in(f"(?:{_RATES.replace(' ', '|')})_(?:of|is)")
-
-# A plan may propose what it likes, unless it says that these are someone's terms.
-_TERMS = any_of("usual standard standing quote[ds]? listed guarantee[ds]? requires existing")
-_AIMS = any_of(
-    r"aim(?:s|ing)? target(?:s|ing)? goal hop(?:es?|ing) propos\w+ tr(?:y|ies|ying)_to seeks? "
-    r"ask(?:s|ing)?(?:_\w+){0,2}_for negotiat\w+_(?:for|towards?) if unless until threshold"
-)
-_SAMPLES = any_of(
-    r"sampl\w+ trials? pilots? prototypes? inspect\w* (?:spot-)?check(?:s|ing)? test(?:s|ing)? "
-    r"audits? surveys? random(?:ly)? canary roll(?:s|ed|ing)?_?out traffic"
-)
-_INSTALMENT = any_of(
-    r"up[-\s]?front in_advance (?:up)?on_(?:\w+_)?(?:delivery|order|signing|completion)"
-)
-_THRESHOLD = ending_in(
-    r"(?:any|when|once|keep\w*)_.*(?:above|below|over|under|than|exceeds?|reaches)"
-)
-_EVENLY = any_of("each_(?:puts?|pays?|covers?) splits? other_half")
-_PORTION = ending_in("first every (?:batch|lot|load|shipment|run|crate|box|release)e?s?_of")
-_RHYTHM = re.compile(
-    r"\S*\s?\w+['’]?s? (?:(?:an?|every) (?:day|week|month|shift|time)|per|in each|at a time)\b"
-    r"|\S*\s?\w+['’]?s? (?:before|ahead|early|earlier|later|apart|notice|in advance|buffer)\b",
-    re.I,
-)
-_SUPPLIES = any_of(
-    r"deliver\w* ship\w* arriv\w+ suppl(?:y|ies) produc(?:es?|tion) ready lead[-\s]time "
-    r"turnaround complet\w+ finish\w* takes? makes? casts? builds? receives?"
-)
-_PAPERWORK = any_of(
-    r"pa(?:ys?|id|yments?) invoic\w+ net review\w* sign\w* confirm\w* approv\w+ report\w* "
-    r"meets? calls? places? issues? agrees? holds? keeps? stock reject\w* replac\w+"
-)
 
 
 def unrecorded_figures(passage: Passage, record: Record, derived: Derived) -> Iterator[Fault]:
     """Each figure that is claimed, and is neither on record nor follows from the quantities."""
     text = passage.text
     for figure in figures(text):
-        around = clause(text, figure.start, figure.end)
-        unit = _claimed_in(passage, figure, around, record)
-        if not unit or not figure.values[0] or _is_proposal(figure, unit, around):
+        if not (unit := claimed_in(passage, figure, record)):
             continue
+        around = sentence(text, figure.start, figure.end)
         if not _borne_out(text, figure, unit, record, derived):
-            yield _fault(text, figure, unit, record, derived)
-
-
-def _claimed_in(passage: Passage, figure: Figure, around: Around, record: Record) -> Unit | None:
-    """The figure's unit, if it is one in which a plan cannot just pick a number."""
-    unit = unit_after(passage.text, figure)
-    quote = passage.text[figure.start : figure.end]
-    if figure.kind == "fraction":
-        priced = ABOUT_MONEY.search(around.both) and not _EVENLY.search(around.both)
-        stands_alone = next_word(around.after, 0) in ("", "of", "off", "the", "its", "price")
-        return unit if priced and stands_alone else None
-    if figure.kind != "plain":
-        is_weight = quote.endswith("pounds") and next_word(around.after, 0) == "of"
-        return None if is_weight else unit
-    if unit.sort == "bare":
-        return Unit("money") if record.english and is_price(passage.text, figure) else None
-    if not _measures_in(passage.text, figure, unit, record):
-        return None
-    return unit if unit.sort != "days" or _is_lead_time(passage, around, record) else None
-
-
-def _measures_in(text: str, figure: Figure, unit: Unit, record: Record) -> list[str]:
-    """The measures that a figure is in the unit of. Weeks and months are as good as days."""
-    if unit.sort == "count":
-        said = stem(next_word(text, figure.end))
-        return [
-            name
-            for name, measure in record.request.measures.items()
-            if record.units[name].sort == "count"
-            and said in map(stem, words(measure.unit)[:1] or words(name)[-1:])
-        ]
-    return [
-        name
-        for name, ours in record.units.items()
-        if ours.sort == unit.sort
-        and (
-            ours.size == unit.size or 1 <= min(ours.size, unit.size) <= unit.size < DAYS_IN["year"]
-        )
-    ]
-
-
-def _is_lead_time(passage: Passage, around: Around, record: Record) -> bool:
-    """Whether a time is how long supply takes, and not a deadline that the plan sets itself."""
-    supply, paperwork = (
-        max((found.end() for found in cue.finditer(around.before)), default=0)
-        for cue in (_SUPPLIES, _PAPERWORK)
-    )
-    if supply or paperwork:
-        return supply > paperwork
-    named = [mention.who for mention in record.names.mentions(around.before)] or passage.actors
-    about_supply = _SUPPLIES.search(around.after) or record.suppliers.intersection(named)
-    return bool(about_supply) and not _PAPERWORK.search(around.after)
-
-
-def _is_proposal(figure: Figure, unit: Unit, around: Around) -> bool:
-    """Whether the plan sets the figure itself: an aim, a sample, a rhythm or an instalment."""
-    if _TERMS.search(around.before):
-        return False
-    if _AIMS.search(around.before) or _AIMS.match(around.after.lstrip()):
-        return True
-    if unit.sort == "money":
-        return False
-    if unit.sort == "share":
-        sample = _SAMPLES.search(around.both) and not ABOUT_MONEY.search(around.both)
-        is_threshold = _THRESHOLD.search(around.before) and not ABOUT_MONEY.search(around.both)
-        return bool(sample or is_threshold or _INSTALMENT.search(around.after))
-    return figure.values[0] == 1 == unit.size or bool(
-        _SAMPLES.search(around.before)
-        or _SAMPLES.search(around.after[:30])
-        or _PORTION.search(around.before)
-        or _RHYTHM.match(around.after)
-    )
+            fault = _fault(text, figure, unit, record, derived, "is not on record")
+            # The other plan may be any mix of suppliers, so the figure may well be right.
+            unsure = record.units and _THAN_ANOTHER.match(around.after)
+            yield fault._replace(advice=_UNCHECKED, sure=False) if unsure else fault
+        elif not _COMPARES.search(around.both):
+            holds = partial(_holds, figure, unit, around)
+            if is_misplaced(passage, around, unit, holds, record, derived):
+                yield _fault(text, figure, unit, record, derived, "is on record for something else")
 
 
 def _borne_out(text: str, figure: Figure, unit: Unit, record: Record, derived: Derived) -> bool:
     around = sentence(text, figure.start, figure.end)
-    # A plan has many shares, one of which could bear out any discount by chance.
-    is_rate = figure.is_share and bool(
-        _RATE.match(around.after.lstrip()) or _RATE_OF.search(HEDGE.sub("", around.before))
-    )
+    is_rate = _is_rate(figure, around)
 
     def known(low: Decimal, high: Decimal) -> bool:
-        return (
-            (not is_rate and derived.amounts.has(unit.sort, low, high))
-            or record.stated.has(unit.sort, low, high)
-            or record.sourced.has(unit.sort, low, high)
+        places = chain(
+            [] if is_rate else [derived.amounts], [record.general], record.owned.values()
         )
+        found = any(each.has(unit.sort, low, high) for each in places)
+        return found or record.sourced.has(unit.sort, low, high)
 
     for low, high in (_range(value, figure, unit, around.before) for value in figure.values):
         if known(low, high):
             return True
         if figure.is_share and _THE_REST.search(around.both) and known(100 - high, 100 - low):
             return True
-        if _COMPARES.search(around.both) and derived.differences.has(unit.sort, low, high):
+        compares = not is_rate and _COMPARES.search(around.both)
+        if compares and derived.differences.has(unit.sort, low, high):
             return True
         # Thirty sensors at the 55 on record come to 1,650.
         factors = _factors(around.both) if unit.sort == "money" else []
@@ -183,9 +89,22 @@ def _borne_out(text: str, figure: Figure, unit: Unit, record: Record, derived: D
     return any(
         (AT_MOST if total <= claimed else AT_LEAST).search(around.before)
         and (unit.sort != "money" or claimed * 2 > total)
-        for name in _measures_in(text, figure, unit, record)
+        for name in measures_in(text, figure, unit, record)
         if name in derived.totals
         for total in [record.units[name].of(derived.totals[name]).value]
+    )
+
+
+def _is_rate(figure: Figure, around: Around) -> bool:
+    """A plan has many shares, one of which could bear out any discount by chance."""
+    return figure.is_share and bool(
+        _RATE.match(around.after.lstrip()) or _RATE_OF.search(HEDGE.sub("", around.before))
+    )
+
+
+def _holds(figure: Figure, unit: Unit, around: Around, amounts: Amounts) -> bool:
+    return any(
+        amounts.has(unit.sort, *_range(v, figure, unit, around.before)) for v in figure.values
     )
 
 
@@ -214,16 +133,18 @@ def _factors(text: str) -> list[Decimal]:
     return [each.values[0] / 100 if each.is_share else each.values[0] for each in others]
 
 
-def _fault(text: str, figure: Figure, unit: Unit, record: Record, derived: Derived) -> Fault:
+def _fault(
+    text: str, figure: Figure, unit: Unit, record: Record, derived: Derived, what: str
+) -> Fault:
     end = figure.end
     if unit.sort in ("days", "count") and (noun := re.match(r"[ -]?[^\W\d]+", text[end:])):
         end += noun.end()
     real = [
         f"The plan's {name.replace('_', ' ')} comes to "
         f"{written(derived.totals[name], record.request.measures[name].unit)}. "
-        for name in _measures_in(text, figure, unit, record)[:2]
+        for name in measures_in(text, figure, unit, record)[:2]
         if name in derived.totals
     ]
     nor = ", and does not follow from the plan's quantities" if record.units else ""
-    advice = f"is not on record{nor}. {''.join(real)}Use a figure on record, or leave it out."
+    advice = f"{what}{nor}. {''.join(real)}Use a figure on record, or leave it out."
     return Fault("unrecorded_figure", text[figure.start : end], advice)

@@ -14,6 +14,7 @@ _LINK = re.compile(
     r"fully|its|their|own|and|to|certified|accredited|[A-Z]{2,6}[ /-]?\d+)\b){0,30}"
 )
 _AND = re.compile(r",? and |, | & ")
+_EVERY_SUPPLIER = any_of("(?:both|all|each|every)(?:_\\w+)?_(?:suppliers?|vendors?|firms)")
 _ELSEWHERE = any_of("from by at with via through uses? hires? to_(?:an?|the)")
 
 
@@ -29,7 +30,7 @@ def unrecorded_credentials(passage: Passage, cast: set[str], record: Record) -> 
         if record.names.mentions(quote):  # Approved by the council is a step of the plan.
             continue
         holdings = record.holdings
-        if holders := _holders(passage, credential, record):
+        if holders := _holders(passage, credential, cast, record):
             lacking = [who for who in holders if not holdings.has(who, credential)]
             if not lacking or holdings.about_anyone(credential):
                 continue
@@ -44,7 +45,7 @@ def unrecorded_credentials(passage: Passage, cast: set[str], record: Record) -> 
         yield Fault("unrecorded_credential", quote, advice)
 
 
-def _holders(passage: Passage, credential: Credential, record: Record) -> list[str]:
+def _holders(passage: Passage, credential: Credential, cast: set[str], record: Record) -> list[str]:
     """Who is said to have it. Empty unless the sentence makes that plain."""
     before, after = sentence(passage.text, credential.start, credential.end)
     following = record.names.mentions(after)[:1]
@@ -52,6 +53,8 @@ def _holders(passage: Passage, credential: Credential, record: Record) -> list[s
         r"(?::\d+)?(?:[ -]certified| supplier)* ", after[: following[0].start]
     ):
         return [following[0].who]
+    if (everyone := _EVERY_SUPPLIER.search(before)) and _LINK.fullmatch(before, everyone.end()):
+        return sorted(cast & record.suppliers)
     named = record.names.mentions(before)
     between = before[named[-1].end :] if named else before
     subject = [named[-1].who] if named else passage.actors[:1]

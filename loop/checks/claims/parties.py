@@ -38,7 +38,7 @@ _SET_ASIDE = any_of(
     r"rul\w+_out le(?:ft|aves?)_out "
     r"away stop\w* cancel\w* ends? compar\w+ versus vs against too would could might was were had "
     r"used_to previous\w* former\w* current\w* today last_(?:year|time) reliance depend\w+ "
-    r"(?:switch|mov|shift)\w*(?:_\w+){0,3}_from"
+    r"(?:switch|mov|shift)\w*(?:_\w+){0,3}_from (?:gets?|requests?|obtains?)(?:_\w+){0,2}_quot\w+"
 )
 _DENIED = re.compile(r"\W*(?:\w+ ){0,3}?(?:no|not|nothing|none|never|too|only|\w+n['’]t)\b", re.I)
 _WEIGHED = any_of(r"but however slower dearer cheaper higher longer so_(?:this|the)_plan")

@@ -9,6 +9,8 @@ from loop.records.plan import Plan
 REACH = 240
 """Characters on either side of a claim that can bear on it."""
 
+_SPACE = r"\s"  # So that one pattern can stand in another's list of words.
+
 SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Co|St|Dr|Mr|Ms|No))[.!?](?=\s|$)|[;\n。；！？]")
 _CLAUSE_END = re.compile(
     rf"{SENTENCE_END.pattern}|,\s|[()—，]|\s[-–]\s|\b(?:but|while|whereas|so|because|since)\b"
@@ -17,7 +19,7 @@ _CLAUSE_END = re.compile(
 
 def any_of(words: str) -> re.Pattern[str]:
     """Finds any of these patterns as whole words, in any case. `_` stands for a space."""
-    return re.compile(rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b", re.I)
+    return re.compile(rf"\b(?:{'|'.join(words.split()).replace('_', _SPACE)})\b", re.I)
 
 
 def ending_in(words: str) -> re.Pattern[str]:
@@ -49,6 +51,8 @@ class Fault(NamedTuple):
     quote: str
     advice: str
     """Completes a sentence that starts with the quote."""
+    sure: bool = True
+    """Whether it may fail the plan."""
 
 
 class Around(NamedTuple):

@@ -1,7 +1,7 @@
 """All that a request has on record, as the `claims` check looks things up in it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 
@@ -30,7 +30,8 @@ class Record:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.request, [*self._statements(), *(s.text for s in self.request.sources)])
+        said = (text for each in self.request.participants for text in _said_of(each))
+        return Names(self.request, [*self._rules(), *said, *(s.text for s in self.request.sources)])
 
     @cached_property
     def holdings(self) -> Holdings:
@@ -38,10 +39,19 @@ class Record:
         return Holdings(self.request, own, self.names)
 
     @cached_property
-    def stated(self) -> Amounts:
-        """The facts, and the figures in the request's own sentences."""
-        said = (amounts_in(text, english=self.english) for text in set(self._statements()))
-        return Amounts([*self._facts(), *(amount for amounts in said for amount in amounts)])
+    def general(self) -> Amounts:
+        """The limits, and the figures in the goal, the context and the rules."""
+        measures = self.request.measures.items()
+        limits = [self.units[name].of(n) for name, each in measures for _, n in each.limits()]
+        return Amounts([*limits, *self._amounts_in(self._rules())])
+
+    @cached_property
+    def owned(self) -> dict[str, Amounts]:
+        """By participant: its facts, and the figures in what is said of it."""
+        return {
+            each.id: Amounts([*self._facts(each), *self._amounts_in(_said_of(each))])
+            for each in self.request.participants
+        }
 
     @cached_property
     def sourced(self) -> Amounts:
@@ -58,24 +68,23 @@ class Record:
             if amount.sort != "bare" or amount.value not in facts[source.id]
         )
 
-    def _statements(self) -> Iterator[str]:
+    def _rules(self) -> list[str]:
         request = self.request
-        yield from (request.goal, request.context, *request.constraints)
-        yield from map(written, request.only.values())
-        for each in request.participants:
-            yield from _said_of(each)
+        only = map(written, request.only.values())
+        return [request.goal, request.context, *request.constraints, *only]
 
-    def _facts(self) -> Iterator[Amount]:
+    def _amounts_in(self, texts: Iterable[str]) -> Iterator[Amount]:
+        return (each for text in set(texts) for each in amounts_in(text, english=self.english))
+
+    def _facts(self, participant: Participant) -> Iterator[Amount]:
         units = dict.fromkeys(BOUNDS, Unit("count"))
         for name, measure in self.request.measures.items():
             units |= dict.fromkeys(measure.summed, self.units[name])
-            yield from (self.units[name].of(limit) for _, limit in measure.limits())
-        for each in self.request.participants:
-            for fact, value in (item for c in each.capabilities for item in c.facts.items()):
-                if isinstance(value, Decimal):
-                    yield (units.get(fact) or unit_named(fact)).of(value)
-                    if fact not in units:  # An `on_time` of 98 or 0.98, or a `discount` of 5.
-                        yield from (Amount("share", value), Amount("share", value * 100))
+        for fact, value in (item for c in participant.capabilities for item in c.facts.items()):
+            if isinstance(value, Decimal):
+                yield (units.get(fact) or unit_named(fact)).of(value)
+                if fact not in units:  # An `on_time` of 98 or 0.98, or a `discount` of 5.
+                    yield from (Amount("share", value), Amount("share", value * 100))
 
 
 def _said_of(participant: Participant) -> Iterator[str]:

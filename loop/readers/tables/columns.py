@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from loop.readers.tables.cells import Cell, Row
+from loop.readers.tables.cells import Cell, Row, heading_key
 from loop.readers.tables.layout import Layout
 from loop.readers.tables.numbers import Amount, Mark, amount_in
 from loop.readers.tables.units import WORKING, Unit, may_mean, unit_of
@@ -15,6 +15,7 @@ from loop.records.text import listed, quoted
 
 _UNKNOWN = re.compile(r"[-–—?]+|n[/.]a\.?|n/?a|k\.a\.|tb[acd]|unknown|null|nan", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*")
+_PRICE_BASES = {"per", "priceper", "priceunit", "pricebasis", "preiseinheit"}
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -96,7 +97,7 @@ def _amounts(layout: Layout, cells: list[Cell], use: Use) -> list[Amount]:
             what = "a date, not a number" if _DATE.fullmatch(cell.text) else "not one plain number"
             raise layout.error(
                 cell,
-                f"{quoted(cell.text)} is {what}. Write one number in full, 0 for none, "
+                f"{quoted(cell.text)} is {what}. Write one number in full, "
                 "or empty the cell if it is unknown.",
             )
     return found
@@ -168,6 +169,14 @@ def _unit(layout: Layout, column: int, amounts: list[Amount], expected: Unit) ->
     if not amounts:
         return Unit()
     heading = unit_of(layout.heading(column))
+    in_cells = any(WORKING in each.unit.words for each in amounts)
+    if expected.times and WORKING not in expected.words and (in_cells or WORKING in heading.words):
+        cell = next((a.cell for a in amounts if WORKING in a.unit.words), amounts[0].cell)
+        raise layout.error(
+            cell,
+            f"units are mixed: {quoted(cell.text)} is working time, and its measure is in calendar "
+            "time. Convert the column, or give the measure and its limit `unit: working days`.",
+        )
     amounts = [each for each in amounts if not each.is_zero]
     priced = [each for each in amounts if each.unit.currencies]
     worded = [each for each in amounts if each.unit.words]
@@ -203,7 +212,15 @@ def _mixed(layout: Layout, amount: Amount, kind: str, other: str) -> Exception:
 
 def _check_unit_columns(layout: Layout, columns: list[list[Cell]]) -> None:
     """Refuse a column such as Currency, if it says that the rows' numbers are not alike."""
-    for cells in columns:
+    for cells in filter(None, columns):
+        if heading_key(layout.heading(cells[0].column)) in _PRICE_BASES and (
+            clash := _odd_one([Amount(cell, {}, Unit()) for cell in cells], _basis)
+        ):
+            raise layout.error(
+                clash[0].cell,
+                f"prices are per {quoted(clash[0].cell.text)} here, and per {clash[1].cell.cited}. "
+                "Nothing is converted: write every price for one unit.",
+            )
         if any(re.search(r"\d", cell.text) or len(cell.text) > 12 for cell in cells):
             continue
         units = [Amount(cell, {}, unit_of(cell.text)) for cell in cells]
@@ -212,6 +229,11 @@ def _check_unit_columns(layout: Layout, columns: list[list[Cell]]) -> None:
             clash := _odd_one(units, lambda each: each.unit)
         ):
             raise _mixed(layout, clash[0], "currencies" if money else "units", clash[1].cell.cited)
+
+
+def _basis(amount: Amount) -> object:
+    """`1`, `each` and `1 pc` are alike."""
+    return re.sub(r"\D", "", amount.cell.text) or "1", unit_of(amount.cell.text)
 
 
 def _odd_one(
