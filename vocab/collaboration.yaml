@@ -33,6 +33,7 @@ operators:
       training programme, training program, training course, training workshop,
       learning by doing, guided learning, guided practice, enablement, 培训, 教学, 辅导]
     outline:
+      cues: [teach, taught, train, coach, mentor, instruct, lesson, course, class]
       parts:
         learner: {role: receiver, who: has this need, cites: false}
         teacher: {role: provider, who: has the skill and could teach it to them}
@@ -51,6 +52,7 @@ operators:
       in-kind exchange, in-kind trade, payment in kind, two-way exchange, barter system,
       trading favours, trading favors, countertrade, 交换, 互换, 以物易物]
     outline:
+      cues: [swap, barter, in return, in exchange]
       parts:
         asker: {role: partner, who: has this need}
         helper: {role: partner, who: has the skill to do the work for them}
@@ -72,15 +74,16 @@ operators:
       joint procurement, collective buying, collective purchase, buying club, cooperative, co-op,
       mutualisation, crowdfunding, 共享, 资源共享, 集资, 团购]
     outline:
+      cues: [lend, lent, borrow, rent, hire out, pool, share]
       parts:
-        member: {role: partner, who: has this need}
+        member: {role: partner, who: has this need, cites: false}
         keeper: {role: partner, who: has space or equipment that could be shared}
       edges:
         - {from: keeper, type: supplies, to: member, what: what is shared}
       stages:
-        - {action: collect, by: member, does: contribute what they have}
-        - {action: prepare, by: keeper, does: make their part available to all}
-        - {action: perform, by: member, does: use what is shared to meet the goal}
+        - {action: agree, by: member, does: agree what they can use and when}
+        - {action: prepare, by: keeper, does: make it available}
+        - {action: perform, by: member, does: use it to meet the goal}
   brokering:
     means: An intermediary connects the need with others who can meet it.
     synonyms: [brokerage, matchmaking, matching, intermediation, intermediary, middleman, go-between,
@@ -88,6 +91,7 @@ operators:
       connecting, connector, marketplace, clearing house, matching service, matching platform,
       volunteer matching, placement, liaison, third-party matching, 中介, 撮合, 转介]
     outline:
+      cues: [refer, match, connect, introduce, broker, in touch]
       parts:
         client: {role: receiver, who: has this need, cites: false}
         worker: {role: provider, who: has the skill to do the work for them}
@@ -108,13 +112,14 @@ operators:
       collaborative development, collaborative building, collective creation, participatory design,
       building together, creating together, making together, hackathon, 共创, 共建, 联合开发]
     outline:
+      cues: [co-create, co-design, co-develop, jointly, build together, design together]
       parts:
-        owner: {role: partner, who: has this need}
+        owner: {role: partner, who: has this need, cites: false}
         maker: {role: partner, who: has the skill to build something new with them}
       edges:
         - {from: owner, type: works_with, to: maker, what: what they build}
       stages:
-        - {action: agree, by: owner, does: choose a tool or service to build that meets the goal}
+        - {action: agree, by: owner, does: agree what to build}
         - {action: perform, by: maker, does: build it with them}
         - {action: review, by: owner, does: try it and say what to improve}
 

@@ -74,6 +74,13 @@ class Outline(InputModel):
     parts: dict[str, Part] = Field(min_length=1)
     edges: list[Tie] = []
     stages: list[Move] = []
+    cues: Several[Text] = Field(default=[], exclude_if=lambda cues: not cues)
+    """Words that show an idea to be of this kind. With any, only such an idea gets the operator."""
+
+    def is_cued_by(self, text: str) -> bool:
+        """Whether the text has one of the cues, in any tense or number."""
+        said, *cues = (" ".join(map(uninflected, label_words(t))) for t in (text, *self.cues))
+        return any(f" {cue} " in f" {said} " for cue in cues)
 
 
 class Headcount(InputModel):

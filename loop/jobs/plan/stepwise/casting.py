@@ -15,6 +15,7 @@ from loop.jobs.plan.stepwise.ideas import Idea, using
 from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called
 from loop.log.state import Steps
+from loop.records.languages import ENGLISH
 from loop.records.plan import Plan
 from loop.records.request import Participant
 from loop.records.text import fold
@@ -67,7 +68,7 @@ class Casting:
         """The one that describes the model's idea, of those that there are participants for."""
         known = self.rules.vocabulary.operators
         possible = {name: label for name, label in known.items() if self._can_fill(label)}
-        return _label(self.talk, "operator", possible or known, idea=self.idea.text)
+        return _label(self.talk, "operator", self._cued(possible) or known, idea=self.idea.text)
 
     def cast(self, operator: str) -> Steps[Cast]:
         """The model's idea in that operator's outline."""
@@ -136,6 +137,16 @@ class Casting:
                     yield from self._join(cast, using(who, *wanted) if wanted else who)
                 used = next(p.who.capabilities for p in cast.players if p.who.id == who.id)
                 used += [each for each in wanted if each not in used]
+
+    def _cued(self, labels: dict[str, OperatorLabel]) -> dict[str, OperatorLabel]:
+        """Asked freely, a small model names the wrong kind of plan four times in ten."""
+        if self.rules.language != ENGLISH:
+            return labels
+        offered = (each.description for who in self.idea.leads for each in who.capabilities)
+        text = " ".join([self.idea.text, *offered])
+        outlines = {n: o for n, label in labels.items() if (o := label.outline) and o.cues}
+        cued = {name: labels[name] for name in outlines if outlines[name].is_cued_by(text)}
+        return cued or {name: label for name, label in labels.items() if name not in outlines}
 
     def _can_fill(self, label: OperatorLabel) -> bool:
         if label.outline is None:

@@ -44,12 +44,13 @@ def invent(
     uses: Counter[Cited],
     story: list[Message],
 ) -> Steps[Idea]:
-    """The model picks a capability, among those least used so far, and says what to do with it.
+    """The model picks a capability, of whoever has led least so far, and says what to do with it.
 
     Left to write freely, a small model gives one participant another's skills.
     """
     offers = [(who, capability) for who in people for capability in who.capabilities]
-    rank = [(uses[who.id, capability.id], who is needy) for who, capability in offers]
+    led = Counter(who for who, _ in uses)
+    rank = [(uses[who.id, each.id], who is needy, led[who.id]) for who, each in offers]
     leads = {
         talk.render("offer", who=who, capability=capability): using(who, capability)
         for (who, capability), place in zip(offers, rank, strict=True)

@@ -75,8 +75,9 @@ def write(
         facets=facets,
         titled=not idea.option,
     )
+    title = _names(talk, idea.leads) if idea.option else trimmed(answers["title"])
     draft: dict[str, Any] = {
-        "title": _names(talk, idea.leads) if idea.option else trimmed(answers["title"]),
+        "title": title[:1].upper() + title[1:],
         "summary": idea.text,
         "operator": cast.operator,
         "roles": [_role(player) for player in cast.players],
