@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # Importing an exception should not cost pydantic.
     from loop.records.result import Result
@@ -19,7 +19,7 @@ class InputError(PlanLoopError):
 class RunError(PlanLoopError):
     """A run ended without passing. `result` holds its best batch, usage and log folder."""
 
-    result: "Result"
+    result: "Result[Any]"
 
 
 class AttemptsExhausted(RunError):

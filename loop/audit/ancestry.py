@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from loop.audit.numbering import numbered
 from loop.errors import InputError
 from loop.log.events import AnyEvent, Ended, Started
+from loop.log.numbering import numbered
 from loop.records.choice import ChoiceInputs
 from loop.records.inputs import PlanInputs
 from loop.records.result import Result

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from loop.audit.words import limits_of, spaced
+from loop.checks.infeasible import limits_of
 from loop.records.facts import written
 from loop.records.measure import Measure
-from loop.records.text import joined
+from loop.records.text import joined, spaced
 from loop.records.verdict import Totals
 
 

@@ -5,11 +5,12 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from loop.audit.reading import Reading
-from loop.audit.words import capital, limits_of, spaced
+from loop.audit.words import capital
+from loop.checks.infeasible import limits_of
 from loop.records.facts import written
 from loop.records.lineage import Difference
 from loop.records.request import LoadedRequest
-from loop.records.text import counted
+from loop.records.text import counted, spaced
 
 
 class Change(NamedTuple):

@@ -127,7 +127,7 @@ def overview(reading: Reading, *, private: bool = True, place: Place | None = No
     findings = [
         finding.model_copy(update={"message": plainly(finding) if private else gist(finding)})
         for finding in (result.verdict.findings if result else [])
-        if finding.code != "too_few"
+        if (finding.check, finding.code) != ("diversity", "too_few")
     ]
     return Overview(
         private=reading if private else None,

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from loop.audit.words import spaced
 from loop.checks.coverage import coverage
 from loop.checks.rules import Rules
 from loop.records.facts import BOUNDS, written
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
-from loop.records.text import joined, listed
+from loop.records.text import joined, listed, spaced
 
 Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
 _HOW = {"record": "against the record", "reviewer": "by the reviewer"}
@@ -79,7 +78,10 @@ def _record(
             yield Point("record", f"{verb} {which}.")
     if rules.policy.claims != "off":
         lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
-        yield Point("record", f"Figures, certificates and names in the plans' sentences.{lenient}")
+        yield Point(
+            "record",
+            f"The figures, certificates and names in the plans' sentences are on record.{lenient}",
+        )
     if request.measures:
         yield Point("nothing", "Whether the facts on record are true, and still hold.")
     cited = (request.capability(*key) for plan in plans for key in plan.cited)

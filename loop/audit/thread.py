@@ -10,12 +10,14 @@ from loop.errors import InputError
 from loop.log.folder import EVENTS, read_result, run_folders
 from loop.records.choice import Choice
 from loop.records.kinds import AnyResult
+from loop.records.text import counted
 
 
 class _Link(NamedTuple):
     folder: Path
     run_id: str
     parent: str | None
+    job: str | None
 
 
 def thread(run: Path) -> list[Path]:
@@ -47,6 +49,14 @@ def results(run: Path) -> list[AnyResult]:
     return found
 
 
+def round_of(run: Path, number: int) -> Path:
+    """The run that the report of this thread calls round `number`."""
+    rounds = [link.folder for link in _links(thread(run)) if link.job != "choose"]
+    if not 1 <= number <= len(rounds):
+        raise InputError(f"{run}: its thread has {counted(len(rounds), 'round')}. Count from 1.")
+    return rounds[number - 1]
+
+
 def decision(run: Path) -> Choice | None:
     """The choice that stands in the run's thread."""
     return next((each for each in reversed(results(run)) if isinstance(each, Choice)), None)
@@ -71,4 +81,6 @@ def _links(folders: list[Path]) -> Iterator[_Link]:
             with (folder / EVENTS).open("rb") as file:
                 start = json.loads(file.readline())
             parent = start["inputs"].get("parent")
-            yield _Link(folder, str(start["run_id"]), parent and str(parent["run_id"]))
+            yield _Link(
+                folder, str(start["run_id"]), parent and str(parent["run_id"]), start.get("job")
+            )

@@ -39,6 +39,8 @@ def what_if(real: PlanJob, passed: bool, policy: Policy) -> WhatIf:
 
     asked = inputs.request.plans or 0
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)
+    if inputs.parent:  # A follow-up asks for as many as it was told to.
+        wanted, policy = asked, policy.model_copy(update={"min_candidates": asked})
     attempts = max(1, min(policy.max_attempts, len(real.attempts.verdicts)))
     changed = {
         "request": inputs.request.model_copy(update={"plans": wanted}),

@@ -8,19 +8,18 @@ from itertools import groupby
 
 from pydantic import JsonValue
 
-from loop.checks import infeasible
 from loop.checks.distance import REARRANGE
-from loop.records.measure import Measure
 from loop.records.plan import Plan
+from loop.records.text import spaced
 from loop.records.verdict import Finding
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
 _ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKER_KINDS = ("operator", "role", "uses", "edge", "link", "stage")
 _FINDINGS = {
-    "identical": "These are the same plan under other names.",
-    "failed_before": "These are the same plan under other names.",
-    "too_few": "There are too few plans.",
+    "diversity/identical": "These are the same plan under other names.",
+    "disguise/failed_before": "These are the same plan under other names.",
+    "diversity/too_few": "There are too few plans.",
 }
 # What a finding says when its own message may not be shared.
 _GISTS = {
@@ -35,26 +34,17 @@ _GISTS = {
 }
 
 
-def spaced(label: str) -> str:
-    """An id or a label as words."""
-    return label.replace("_", " ")
-
-
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters alone."""
     return text[:1].upper() + text[1:]
-
-
-def limits_of(measure: Measure) -> str:
-    """'at most 120,000 USD', or nothing if there is no limit."""
-    return infeasible.limits_of(measure) if any(measure.limits()) else ""
 
 
 def plainly(finding: Finding) -> str:
     """A finding's message, without what only the model needs to hear."""
     if finding.check == "claims":  # Its last sentence says how to mend the plan.
         return "".join(finding.message.rpartition(". ")[:2]).strip() or finding.message
-    return _FINDINGS.get(finding.code) or finding.message.replace(REARRANGE, "").strip()
+    known = _FINDINGS.get(f"{finding.check}/{finding.code}")
+    return known or finding.message.replace(REARRANGE, "").strip()
 
 
 def gist(finding: Finding) -> str:
@@ -63,7 +53,7 @@ def gist(finding: Finding) -> str:
 
 
 def marker_words(markers: Iterable[str], name_of: Callable[..., str]) -> list[str]:
-    """'stage:2:hand_over' as 'Stage 2: hand over', in the order in which a plan is read."""
+    """Markers as phrases, in the order in which a plan is read."""
 
     def place(parts: list[str]) -> tuple[int, int]:
         kind = (*_MARKER_KINDS, parts[0]).index(parts[0])

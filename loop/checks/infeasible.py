@@ -32,7 +32,9 @@ def limits_of(measure: Measure) -> str:
     """'at most 60 days', 'exactly 5,000', or nothing if it has no limit."""
     if measure.at_least is not None and measure.at_least == measure.at_most:
         return f"exactly {written(measure.at_least, measure.unit)}"
-    return joined(f"{spaced(side)} {written(v, measure.unit)}" for side, v in measure.limits())
+    return " and ".join(
+        f"{spaced(side)} {written(v, measure.unit)}" for side, v in measure.limits()
+    )
 
 
 def _change(relaxation: Relaxation, measures: Mapping[str, Measure]) -> str:

@@ -29,7 +29,10 @@ def judge(candidates: Sequence[Candidate], rules: Rules, extra: Iterable[Finding
     own = [at(finding, i) for i, each in enumerate(candidates) for finding in each.findings]
     findings = [*own, *pair_findings, *extra]
     if len(valid) < rules.needed:
-        message = f"{counted(len(valid), 'valid plan')}, and {rules.needed} are needed. Add more."
+        verb = "is" if rules.needed == 1 else "are"
+        message = (
+            f"{counted(len(valid), 'valid plan')}, and {rules.needed} {verb} needed. Add more."
+        )
         findings.append(Finding(check="diversity", code="too_few", message=message))
     nearest = min(listed, key=lambda pair: pair.distance, default=None)
     return Verdict(

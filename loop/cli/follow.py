@@ -1,26 +1,31 @@
 """`revise`, `more` and `choose`."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 import click
 
+from loop.audit.thread import round_of
 from loop.cli.flags import key_values, planner_options, runs_option, strategy_option
 from loop.cli.output import json_option
 from loop.cli.session import carry_out
 from loop.cli.show import show_run
-from loop.log.folder import split_reference
+from loop.log.folder import find_run, split_reference
 from loop.records.request import MAX_PLANS_PER_RUN
 from loop.runtime import choosing
 
+plan_argument = click.argument("plan", metavar="RUN:N")
 
-def _run_and_number(_ctx: object, _param: object, reference: str) -> tuple[str, int]:
+
+def _run_and_number(reference: str, runs: Path) -> tuple[str | Path, int]:
+    """N may be `2.1`, as the report of a thread has it."""
+    if in_round := re.fullmatch(r"(.+):(\d{1,6})\.(\d{1,6})", reference):
+        return round_of(find_run(in_round[1], runs), int(in_round[2])), int(in_round[3])
     run, number = split_reference(reference)
     if number is None:
-        raise click.BadParameter(f"add the plan's number, as in {run}:2.")
+        raise click.BadParameter(f"add the plan's number, as in {run}:2.", param_hint="RUN:N")
     return run, number
-
-
-plan_argument = click.argument("plan", metavar="RUN:N", callback=_run_and_number)
 
 
 @click.command()
@@ -40,7 +45,7 @@ plan_argument = click.argument("plan", metavar="RUN:N", callback=_run_and_number
 @planner_options
 @json_option
 def revise(
-    plan: tuple[str, int],
+    plan: str,
     instruction: str,
     require: tuple[str, ...],
     exclude: tuple[str, ...],
@@ -53,7 +58,8 @@ def revise(
     The model reads INSTRUCTION, but only the flags are checked.
     """
     changes: dict[str, Any] = {"require": require, "exclude": exclude, "limits": limits}
-    carry_out(lambda planner: planner.revise(*plan, instruction, **changes), settings, as_json)
+    which = _run_and_number(plan, settings["runs"])
+    carry_out(lambda planner: planner.revise(*which, instruction, **changes), settings, as_json)
 
 
 @click.command()
@@ -84,6 +90,7 @@ def more(run: str, count: int, as_json: bool, **settings: Any) -> None:
 @click.option("--db", metavar="PATH|URL", help="Also put the plan on this database's board.")
 @click.option("--learn", is_flag=True, help="With --db, also keep the reason as a lesson.")
 @json_option
-def choose(plan: tuple[str, int], as_json: bool, **given: Any) -> None:
+def choose(plan: str, as_json: bool, **given: Any) -> None:
     """Record a decision. Calls no model."""
-    show_run(choosing.choose(*plan, **given).path, as_json)
+    which = _run_and_number(plan, given["runs"])
+    show_run(choosing.choose(*which, **given).path, as_json)

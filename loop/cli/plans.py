@@ -5,7 +5,7 @@ from loop.audit.decision import Decision
 from loop.audit.ending import set_aside
 from loop.audit.lineage import Lineage
 from loop.audit.overview import Card, Overview
-from loop.audit.words import data_lines, pieces, spaced, when
+from loop.audit.words import data_lines, pieces, when
 from loop.cli.output import say
 from loop.cli.screens import (
     paragraph,
@@ -18,7 +18,7 @@ from loop.cli.screens import (
 from loop.records.choice import Choice
 from loop.records.facts import written
 from loop.records.result import Result
-from loop.records.text import counted, quoted
+from loop.records.text import counted, quoted, spaced
 
 _REJECTED = 5
 
@@ -41,9 +41,11 @@ def show_plans(run: Overview, result: Result) -> None:
     for remedy in run.ending.remedies:
         paragraph(f"- {remedy}")
     verb = "Passed" if result.passed else f"Did not pass ({result.outcome})"
-    how = f"after {counted(result.attempts, 'attempt')} with {result.model}: {spent(result.usage)}"
+    how = f"with {result.model}: {spent(result.usage)}"
+    if result.attempts:
+        how = f"after {counted(result.attempts, 'attempt')} {how}"
     say(
-        f"{verb} {how}." if result.attempts else f"{verb}. No model was asked.",
+        f"{verb} {how}." if result.outcome != "infeasible" else f"{verb}. No model was asked.",
         fg=colour,
         bold=True,
     )

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from loop.cli.drafts import follow_draft
+from loop.audit.words import plainly
+from loop.cli.draft_screens import follow_draft
 from loop.cli.output import note
 from loop.cli.screens import finding_line
 from loop.jobs.replies import read_object
@@ -50,7 +51,8 @@ class Progress:
             case "verdict":
                 findings = Verdict.model_validate(event["verdict"]).findings
                 for finding in findings[:5]:
-                    note(f"  {quoted(finding_line(finding), 240)[1:-1]}")
+                    told = finding.model_copy(update={"message": plainly(finding)})
+                    note(f"  {quoted(finding_line(told), 240)[1:-1]}")
                 kept, shown = len(event["kept"]), len(event["plans"])
                 note(f"  {kept} of {counted(shown, 'plan')} can stand together.")
             case "end":
@@ -79,7 +81,7 @@ def _solved(answer: Event) -> str:
     if answer["status"] == "infeasible":
         return "The solver finds that the limits cannot all be met."
     if answer["status"] == "unknown":
-        return "The solver ran out of time."
+        return "No options were worked out."
     return f"The solver found {counted(len(answer['options']), 'option')} within the limits."
 
 

@@ -8,13 +8,12 @@ from typing import Any
 
 from loop.audit.comparison import Comparison, Entry, compare
 from loop.audit.scope import Point, scope
-from loop.audit.words import spaced
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.rules import Rules
 from loop.cli.output import say
 from loop.cli.totals import show_totals
 from loop.records.calls import Usage
-from loop.records.text import counted, dollars, joined, listed, quoted
+from loop.records.text import counted, dollars, joined, listed, quoted, spaced
 from loop.records.verdict import Closest, Finding, Verdict
 
 _MATRIX = 12

@@ -8,7 +8,7 @@ from loop.audit.decision import decision
 from loop.audit.overview import overview
 from loop.audit.reading import read_run
 from loop.audit.thread import sibling
-from loop.cli.drafts import show_draft
+from loop.cli.draft_screens import show_draft
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.plans import show_decision, show_plans

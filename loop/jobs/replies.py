@@ -11,11 +11,11 @@ from loop.records.text import quoted, well_formed
 from loop.records.verdict import Finding
 
 _MAX_FAILURES = 200
-_THINKING = r"(?:think|thinking|thought|reasoning)>"
-_THOUGHT_BEGINS = re.compile(rf"\s*<{_THINKING}", re.IGNORECASE)
-_THOUGHT_ENDS = re.compile(rf"</{_THINKING}", re.IGNORECASE)
+_THINKING = "(?:think|thinking|thought|reasoning)"
+_THOUGHT_BEGINS = re.compile(rf"\s*(?:<{_THINKING}>|\[THINK])", re.IGNORECASE)
+THOUGHT_ENDS = re.compile(rf"</{_THINKING}>|\[/THINK]", re.IGNORECASE)
 _OPENING = r"""\{\s*(?:["']|/[/*]|\w+\s*:)|\[\s*(?:\{|/[/*])"""
-_MARK = re.compile(rf"(?P<tag></{_THINKING})|{_OPENING}", re.IGNORECASE)
+_MARK = re.compile(rf"(?P<tag>{THOUGHT_ENDS.pattern})|{_OPENING}", re.IGNORECASE)
 _TOKEN = re.compile(
     r""""(?:[^"\\]++|\\.)*+"?|(?<!\w)'(?:[^'\\\n]++|\\.)*+'?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{}]"""
 )
@@ -38,6 +38,11 @@ class Answer:
     """Whether a thought was begun and never ended."""
     values: list[Any] = field(default_factory=list)
     """Each outermost object or list of objects, or a `Broken` or an exception in its place."""
+
+    @property
+    def ends_in_prose(self) -> bool:
+        """Whether words follow its last JSON."""
+        return not self.text.rstrip("`\n ").endswith(("}", "]"))
 
 
 def unusable(reply: Reply) -> Finding | None:
@@ -93,7 +98,7 @@ def scan(reply: str, *, salvage: bool = True) -> Answer:
     """With `salvage`, the whole parts of a value that never closes are found too."""
     text = well_formed(reply)
     thinking = bool(_THOUGHT_BEGINS.match(text))
-    if thinking and (ended := _THOUGHT_ENDS.search(text)):
+    if thinking and (ended := THOUGHT_ENDS.search(text)):
         text, thinking = text[ended.end() :], False
     answer = Answer(text, thinking)
     at, failures, allowance = 0, 0, 8 * len(text) + 50_000
@@ -108,7 +113,7 @@ def scan(reply: str, *, salvage: bool = True) -> Answer:
         except json.JSONDecodeError as error:
             end, closes = _extent(text, start)
             failures, allowance = failures + 1, allowance - (end - start)
-            whole = closes and not _THOUGHT_ENDS.search(text, start, end)
+            whole = closes and not THOUGHT_ENDS.search(text, start, end)
             answer.values.append(Broken(text[start:end], error) if whole else error)
             at = end if whole or not salvage else start + 1
         except (ValueError, RecursionError) as error:

@@ -9,10 +9,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from loop.errors import InputError
+from loop.log.numbering import numbered
 from loop.readers.files import Document, parse
 from loop.readers.plans import read_plans
 from loop.records.kinds import RESULT_TYPE, AnyResult
 from loop.records.plan import Plan
+from loop.records.result import Result
 from loop.records.text import counted, listed, quoted
 
 RUNS = Path("runs")
@@ -85,8 +87,8 @@ def read_log(run: Path) -> bytes:
 
 def split_reference(reference: str | os.PathLike[str]) -> tuple[str, int | None]:
     """The name and the number in `NAME:N`, or the name alone."""
-    numbered = re.fullmatch(r"(.+):(\d{1,6})", str(reference))
-    return (numbered[1], int(numbered[2])) if numbered else (str(reference), None)
+    found = re.fullmatch(r"(.+):(\d{1,6})", str(reference))
+    return (found[1], int(found[2])) if found else (str(reference), None)
 
 
 def earlier_plans(reference: str, runs: Path) -> list[Plan]:
@@ -95,8 +97,10 @@ def earlier_plans(reference: str, runs: Path) -> list[Plan]:
     if os.path.isfile(name):
         items = enumerate(read_plans(Path(name)), 1)
         plans = [parse(Plan, Document(f"{name}, plan {n}", item)) for n, item in items]
+    elif isinstance(result := read_result(find_run(name, runs)), Result) and number is not None:
+        return [numbered(result, number)[0]]
     else:
-        plans = getattr(read_result(find_run(name, runs)), "plans", [])
+        plans = getattr(result, "plans", [])
     if number is None:
         return plans
     if not 1 <= number <= len(plans):

@@ -68,6 +68,11 @@ class Failure(Exception):
         """Whether it is a limit that may take a minute to lift, and does not say how long."""
         return self.status in (429, 529) and self.wait is None
 
+    @property
+    def may_be_the_form(self) -> bool:
+        """Whether it says nothing of a cause."""
+        return self.status in (200, 500) and not self.usage.tokens
+
 
 def is_pointless(error: BaseException) -> bool:
     """Whether a run ended for a reason that would end every other run of its model."""
@@ -80,7 +85,7 @@ def unenforced(what: str = "the service could not hold the reply to the schema")
 
 def malformed() -> Failure:
     remedy = "Check that the address is that of the API, or try again later."
-    return Failure("the answer was not in the API's format", remedy)
+    return Failure("the answer was not in the API's format", remedy, status=200)
 
 
 def from_body(body: Any) -> Failure:

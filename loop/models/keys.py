@@ -99,9 +99,9 @@ def _spellings(secret: str) -> re.Pattern[str]:
     """The secret as it is, or as a URL, JSON or HTML escapes it, also across lines."""
 
     def spelled(character: str) -> str:
-        if character.isalnum():
-            return character
         code = ord(character)
+        if character.isalnum():
+            return rf"(?:{character}|\\u(?i:{code:04x}))"
         escapes = rf"%(?:25)?{code:02x}|\\{{1,4}}u{code:04x}|&#\w{{2,4}};"
         return rf"(?:\\{{0,4}}{re.escape(character)}|(?i:{escapes}))"
 

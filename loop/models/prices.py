@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from loop.records.budget import Budget
-from loop.records.calls import Usage, split_model
+from loop.records.calls import LOCAL, OWN, Usage, split_model
 
 _PRICED_AS = {"claude-sonnet-5-6": "claude-sonnet-5-5", "claude-opus-5-6": "claude-opus-5-5"}
 """Models that are newer than genai-prices' table, and cost what an older one does."""
@@ -21,7 +21,7 @@ def cost(model: str, usage: Usage, budget: Budget, served: str | None = None) ->
     model object can be priced by.
     """
     provider, name = split_model(model)
-    hosted = provider in ("anthropic", "openai")
+    hosted = provider not in (LOCAL, OWN)
     counted = usage.input_tokens if hosted else usage.tokens
     if counted and budget.input_price is not None and budget.output_price is not None:
         spent = usage.input_tokens * budget.input_price + usage.output_tokens * budget.output_price

@@ -16,11 +16,9 @@ from loop.models.prices import cost
 from loop.models.service import Service
 from loop.models.settings import Settings
 from loop.records.budget import Budget
-from loop.records.calls import Model, ModelConfig, Strategy, Usage, split_model
+from loop.records.calls import LOCAL, OWN, Model, ModelConfig, Strategy, Usage, split_model
 from loop.records.text import quoted
 
-_LOCAL = "local"
-_OWN = "python"
 PROVIDERS: dict[str, type[Service]] = {"anthropic": Anthropic, "openai": OpenAI}
 """Hosted providers. A new one is a `Service` in a file of its own, and a line here."""
 
@@ -38,7 +36,7 @@ class ModelRegistry:
             )
         self.given = _normal(model) if isinstance(model, str) else None
         if self._own is not None:
-            self.given = f"{_OWN}:{type(model).__name__}"
+            self.given = f"{OWN}:{type(model).__name__}"
         self.settings, self.client = settings, client
         if client is not None:
             self._check_client()
@@ -50,11 +48,11 @@ class ModelRegistry:
 
     def name(self, requested: str | None) -> str:
         """The model given to `PlanLoop`, or else the request's, the environment's, or local."""
-        return self.given or _normal(requested or os.environ.get("PLANLOOP_MODEL") or _LOCAL)
+        return self.given or _normal(requested or os.environ.get("PLANLOOP_MODEL") or LOCAL)
 
     def strategy(self, name: str) -> Strategy:
         """The strategy that suits a model."""
-        return "steps" if split_model(name)[0] == _LOCAL else "batch"
+        return "steps" if split_model(name)[0] == LOCAL else "batch"
 
     def config(self, name: str, budget: Budget) -> ModelConfig:
         """What the log says of a model. Refuses a limit on money that could not be kept."""
@@ -76,7 +74,7 @@ class ModelRegistry:
 
     def config_to_resume(self, before: ModelConfig, budget: Budget | None) -> ModelConfig:
         """As before, but for what is given now. A log has no address, and names no code."""
-        if not self.given and before.provider == _OWN:
+        if not self.given and before.provider == OWN:
             raise InputError(
                 f"This run used {before.model}. Resume it with PlanLoop(model=...), or add --model."
             )
@@ -143,10 +141,10 @@ def _check_pairing(model: str, client: object) -> None:
 
 def _normal(model: str) -> str:
     provider, name = split_model(model)
-    if provider == _LOCAL or (provider in PROVIDERS and name):
+    if provider == LOCAL or (provider in PROVIDERS and name):
         return f"{provider}:{name}" if name else provider
     raise InputError(
-        f"model: {quoted(model)} is not known. Use local, anthropic:NAME or openai:NAME; "
+        f"model: {quoted(model)} is not known. Use local, {':NAME or '.join(PROVIDERS)}:NAME; "
         "for Ollama or another server, openai:NAME with --base-url."
     )
 
@@ -155,7 +153,7 @@ def _adapter(model: str, settings: Settings, client: object) -> Service:
     provider, name = split_model(model)
     if client is not None:
         _check_pairing(model, client)
-    if provider != _LOCAL:
+    if provider != LOCAL:
         return PROVIDERS[provider](name, settings, client)
     if settings.base_url:
         raise InputError("--base-url needs the server's model too. Add --model openai:NAME.")

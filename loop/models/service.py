@@ -31,6 +31,8 @@ TRIES = 5
 FIRST_WAIT = 0.25
 """Seconds. Each later wait is twice the one before."""
 
+_WINDING_UP = 2
+"""Seconds that a cancelled call gets to report what it was billed."""
 _REASONING_TOKENS = 12_000
 _LIMITS = 16_000, 64_000
 _SCHEMAS_KEPT = 64
@@ -99,18 +101,24 @@ class Service(ABC):
             raise self.model_error(failure) from None
 
     def complete(self, call: Call, watch: Watch | None = None) -> Reply:
-        future = self._submit(call, watch)
+        future, ended = self._submit(call, watch)
         try:
             return future.result()
         finally:
-            future.cancel()
+            if future.cancel():
+                ended.wait(_WINDING_UP)
 
     async def acomplete(self, call: Call, watch: Watch | None = None) -> Reply:
         if self.client is not None and is_async(self.client):  # It may be tied to this loop.
             return await self._ask(clients.borrowed(self.client, self.settings), call, watch)
         if not self._background:
             await asyncio.to_thread(self._start)
-        return await asyncio.wrap_future(self._submit(call, watch))
+        future, ended = self._submit(call, watch)
+        try:
+            return await asyncio.wrap_future(future)
+        finally:
+            if future.cancel():
+                await asyncio.to_thread(ended.wait, _WINDING_UP)
 
     def close(self) -> None:
         """Close the connections and end the thread. A later call opens new ones."""
@@ -207,10 +215,17 @@ class Service(ABC):
                 self._background = Background(client, client.close if own else None)
             return self._background
 
-    def _submit(self, call: Call, watch: Watch | None) -> Future[Reply]:
-        background = self._start()
-        asking = self._ask(background.client, call, watch)
-        return asyncio.run_coroutine_threadsafe(asking, background.loop)
+    def _submit(self, call: Call, watch: Watch | None) -> tuple[Future[Reply], threading.Event]:
+        """The event is set when the call has ended, which a cancelled future does not tell."""
+        background, ended = self._start(), threading.Event()
+
+        async def ask() -> Reply:
+            try:
+                return await self._ask(background.client, call, watch)
+            finally:
+                ended.set()
+
+        return asyncio.run_coroutine_threadsafe(ask(), background.loop), ended
 
     async def _ask(self, client: Any, call: Call, watch: Watch | None) -> Reply:
         return await Tries(self, client, call, watch).reply(TRIES, FIRST_WAIT)

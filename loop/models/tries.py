@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 BUSY_TRIES = 9
 """Enough for the waits between them to outlast a limit per minute."""
 
+_PLAIN_AFTER = 3
+"""Tries after which a simple gateway may be choking on the stream or the cache mark."""
+
 _log = logging.getLogger("loop")
 
 
@@ -152,6 +155,8 @@ class Tries:
 
     def _announce(self, state: RetryCallState) -> None:
         failure, seconds = _failure(state), state.upcoming_sleep
+        if state.attempt_number == _PLAIN_AFTER and failure.may_be_the_form:
+            self._form = replace(self._form, stream=False, cache=False)
         if failure.status == 429:
             self._service.pause.begin(seconds)
         _log.info(

@@ -44,6 +44,15 @@ class OutputModel(BaseModel):
         frozen=True, defer_build=True, validate_by_name=True, serialize_by_alias=True
     )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle cannot find a class such as `Result[Quote]` by its name."""
+        generic = self.__pydantic_generic_metadata__
+        return _blank, (generic["origin"] or type(self), generic["args"]), self.__getstate__()
+
+
+def _blank(kind: Any, arguments: tuple[Any, ...]) -> Any:
+    return object.__new__(kind[arguments] if arguments else kind)
+
 
 class InputModel(OutputModel):
     """Data that people type: keys match in any case, and an empty value counts as left out."""

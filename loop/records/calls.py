@@ -139,6 +139,10 @@ class ModelConfig(OutputModel):
         return split_model(self.model)[0]
 
 
+LOCAL, OWN = "local", "python"
+"""The providers that are no service: the embedded model, and a user's own object."""
+
+
 def split_model(model: str) -> tuple[str, str]:
     """The provider and the model's own name, from `provider:name`."""
     provider, _, name = model.partition(":")

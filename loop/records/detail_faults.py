@@ -47,11 +47,12 @@ class _TooSlow(Exception):
 
 def violations(schema: dict[str, Any], details: object, *, formats: bool = True) -> list[str]:
     """The first ways in which `details` breaks the schema."""
+    from jsonschema.exceptions import best_match
     from referencing.exceptions import Unresolvable
 
     try:
-        errors = _errors(schema, details, formats)
-        return [f"{dotted(('details', *error.path))}: {error.message[:160]}" for error in errors]
+        errors = (best_match([each]) for each in _errors(schema, details, formats))
+        return [f"{dotted(('details', *e.absolute_path))}: {e.message[:160]}" for e in errors]
     except _TooSlow as reason:
         return [f"details: {reason}"]
     except (RecursionError, Unresolvable):
@@ -70,6 +71,14 @@ def retyped(schema: dict[str, Any], details: object) -> dict[str, Any] | None:
         errors = _errors(schema, typed(details), formats=False)
     except (_TooSlow, RecursionError, Unresolvable, OverflowError):
         return None
+    boldly = _mended(details, list(errors), in_branches=True)
+    if boldly is None or not violations(schema, typed(boldly), formats=False):
+        return boldly
+    return _mended(details, errors, in_branches=False)
+
+
+def _mended(details: dict[str, Any], errors: list[Any], in_branches: bool) -> dict[str, Any] | None:
+    """A null that one branch of an `anyOf` refuses may be just what another needs."""
     mended, changed = copy.deepcopy(details), False
     for error in errors:  # It grows, by the errors inside `anyOf` and its like.
         errors += error.context
@@ -78,7 +87,11 @@ def retyped(schema: dict[str, Any], details: object) -> dict[str, Any] | None:
         holder: Any = mended
         for key in path[:-1]:
             holder = holder[key]
-        if error.instance is None and isinstance(holder, dict) and not error.parent:
+        if (
+            error.instance is None
+            and isinstance(holder, dict)
+            and (in_branches or not error.parent)
+        ):
             holder.pop(path[-1], None)
             changed = True
         elif error.validator == "type" and _spells(error.instance, error.validator_value):

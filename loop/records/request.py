@@ -104,6 +104,8 @@ class Source(InputModel):
 
 
 def _earlier(item: Any) -> Any:
+    if isinstance(item, Plan):  # Its `details` may be typed.
+        item = item.model_dump(mode="json")
     return item if isinstance(item, str) else Plan.model_validate(item)
 
 

@@ -51,7 +51,7 @@ class Part(InputModel):
     cites: bool = True
 
 
-class Tie(InputModel):
+class OutlineEdge(InputModel):
     """An edge between two parts of an outline. `what` is the kind of thing that passes."""
 
     from_: Text = Field(alias="from")
@@ -60,7 +60,7 @@ class Tie(InputModel):
     what: str = ""
 
 
-class Move(InputModel):
+class OutlineStage(InputModel):
     """A stage of an outline. `does` says what the part does, in place of the action's meaning."""
 
     action: Text
@@ -72,8 +72,8 @@ class Outline(InputModel):
     """The skeleton that defines an operator, which the `steps` strategy asks a model to fill."""
 
     parts: dict[str, Part] = Field(min_length=1)
-    edges: list[Tie] = []
-    stages: list[Move] = []
+    edges: list[OutlineEdge] = []
+    stages: list[OutlineStage] = []
     cues: Several[Text] = Field(default=[], exclude_if=lambda cues: not cues)
     """Words that show an idea to be of this kind. With any, only such an idea gets the operator."""
 

@@ -5,13 +5,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from loop.audit.numbering import numbered
 from loop.audit.thread import decision
 from loop.checks.limits import plan_totals
 from loop.checks.mapping import Mapper
 from loop.errors import InputError
 from loop.jobs.kinds import job_of
 from loop.log.folder import RUNS
+from loop.log.numbering import numbered
 from loop.log.state import RunState
 from loop.log.store import FolderStore
 from loop.log.writer import Writer

@@ -27,11 +27,11 @@ from loop.records.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from loop.runtime.user_checks import Check
 
-Plans = Iterable[Plan | Mapping[str, Any]] | FileOrData
+Plans = Iterable[Plan[Any] | Mapping[str, Any]] | FileOrData
 
 
 def structural_tokens(
-    plan: Plan | Mapping[str, Any],
+    plan: Plan[Any] | Mapping[str, Any],
     *,
     vocabulary: Vocabulary | FileOrData | None = None,
     policy: Policy | FileOrData | None = None,

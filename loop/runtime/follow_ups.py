@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from loop.audit.numbering import numbered
 from loop.audit.replay import examine, with_ancestors
 from loop.audit.thread import results, sibling
 from loop.checks.rules import Rules
@@ -13,6 +12,7 @@ from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
 from loop.log.events import Ended, Started
 from loop.log.folder import RUNS, find_run
+from loop.log.numbering import numbered
 from loop.log.store import FolderStore
 from loop.records.budget import Budget
 from loop.records.calls import ModelConfig

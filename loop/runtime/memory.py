@@ -9,6 +9,7 @@ from typing import Any
 from loop.board import Board, Conflict
 from loop.database.keywords import keywords, language_of
 from loop.errors import PlanLoopError
+from loop.jobs.plan.failure import OWN_CHECKS
 from loop.jobs.plan.job import PlanJob
 from loop.lessons import Lessons
 from loop.records.choice import Choice
@@ -118,9 +119,8 @@ def _lesson(job: PlanJob) -> tuple[str, str]:
         if finding.is_error
     ]
     # A user's check may quote a plan even in its code.
-    own = {"schema", "vocabulary", "coherence", "grounding", "constraints", "diversity", "disguise"}
     codes = sorted(
-        {f"{f.check} ({f.code})" if f.check in own else "a user's check" for f, _ in errors}
+        {f"{f.check} ({f.code})" if f.check in OWN_CHECKS else "a user's check" for f, _ in errors}
     )
     failed = dict.fromkeys(
         " beside ".join(_sketch(job.pool.valid[number].plan) for number in numbers)

@@ -7,6 +7,7 @@ from typing import Any
 
 from loop import events
 from loop.jobs.plan.job import PlanJob
+from loop.jobs.replies import THOUGHT_ENDS
 from loop.log.events import AnyEvent, Called, Judged, Replied, Solved
 from loop.log.state import Job
 from loop.log.writer import notify
@@ -17,7 +18,6 @@ from loop.records.plan import Plan
 Observer = Callable[[events.Progress], object]
 
 _PLANS = re.compile(r'\s*(```\w*\s*)?\{\s*"plans"\s*:\s*\[')
-_THOUGHT = re.compile(r"</think(ing)?>")
 _BETWEEN = re.compile(r"[\s,]*")
 _LONGEST_PLAN = 50_000
 
@@ -83,7 +83,7 @@ class _Stream:
         if len(text) < self._seen:  # Another try has begun.
             self._seen, self._answer, self._next = 0, 0, None
         seen, self._seen = self._seen, len(text)
-        if thought := _THOUGHT.search(text, max(self._answer, seen - 12)):
+        if thought := THOUGHT_ENDS.search(text, max(self._answer, seen - 12)):
             self._answer, self._next = thought.end(), None
         if self._next is None and (opening := _PLANS.match(text, self._answer, self._answer + 200)):
             self._next = opening.end()

@@ -6,9 +6,10 @@ from typing import Any
 from loop.errors import InputError
 from loop.log.releases import release
 from loop.records.text import quoted, suggestion
+from loop.server.board import add_message_tools, add_task_tools
 from loop.server.drafts import add_draft_tools
 from loop.server.follow_ups import add_follow_up_tools
-from loop.server.mesh import add_lesson_tools, add_message_tools, add_task_tools
+from loop.server.lessons import add_lesson_tools
 from loop.server.plans import add_plan_tools, add_scan_tools
 from loop.server.tools import Tools
 from loop.server.workspace import Workspace

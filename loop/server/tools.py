@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from inspect import getdoc
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from loop.errors import PlanLoopError
 from loop.records.base import mistakes
@@ -18,6 +18,9 @@ from loop.records.text import quoted, suggestion
 F = TypeVar("F", bound=Callable[..., Any])
 
 _SCHEMAS = ("input_schema", "output_schema")
+
+Page = Annotated[int, Field(ge=1, le=500)]
+"""How many rows a list may have."""
 
 
 class Tools(MCPServer[None]):

@@ -7,7 +7,7 @@ import pytest
 
 from loop import AttemptsExhausted, Finding, InputError, PlanLoop, replay
 from loop.checks import distance
-from loop.jobs.plan.wording import REWORDED
+from loop.jobs.plan.verify import REWORDED
 from loop.testing import ScriptedModel
 from tests.forging import forge
 from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, write

@@ -42,7 +42,7 @@ class Dice:
         self.left -= 1
         if self.left < 0:
             raise ModelError("The service is down.")
-        if (call.attempt, call.plan) == self.slip and "enum" in call.schema:
+        if (call.attempt, call.plan) == self.slip and call.step.endswith("idea"):
             return Reply("nonsense")
         return Reply(json.dumps(self.value(call.schema)))
 

@@ -45,6 +45,8 @@ def read_drafts(text, stop="complete"):
         f"A sketch: {SKETCH} </think>{TEXT}",
         f"It's like {SKETCH[:90]} or so</think>{TEXT}",
         f"<thinking>{SKETCH}</thinking>{TEXT}",
+        f"[THINK]{SKETCH}[/THINK]{TEXT}",
+        json.dumps(batch(*GOOD[:2])) + json.dumps(batch(GOOD[2])),
         f"<think>{SKETCH}</think><THINK>{SKETCH}</THINK>{TEXT}",
         TEXT.replace("in brief", "with </think> in it"),
     ],
@@ -130,8 +132,25 @@ def test_whole_plans_are_kept_and_a_half_written_one_is_never_completed(end, sto
     assert as_python or len(kept) == sum(json.dumps(plan) in text for plan in GOOD)
 
 
-def test_plans_in_a_thought_that_was_cut_off_are_not_an_answer():
-    assert read_drafts(f"<think>{TEXT} But wait", "cut_off").plans == []
+@pytest.mark.parametrize(
+    ("text", "stop"),
+    [
+        (f"<think>{TEXT} But wait", "cut_off"),
+        (f"<think>{TEXT} No, these are bad.", "complete"),
+        (f"A sketch: {TEXT} No, these are bad because", "cut_off"),
+        (f"Draft: {TEXT} Final: {TEXT[:90]}", "cut_off"),
+        (f"Draft: {TEXT} Final: {TEXT[:90]}", "complete"),
+    ],
+    ids=range(5),
+)
+def test_plans_that_the_model_went_on_from_are_not_an_answer(text, stop):
+    assert read_drafts(text, stop).plans == []
+
+
+@pytest.mark.parametrize("final", [TEXT, TEXT[:-1] + ",}"], ids=["whole", "mended"])
+def test_of_two_batches_the_last_is_the_answer(final):
+    draft = json.dumps(batch(*(changed(plan, title="A draft") for plan in GOOD)))
+    assert typed(read_drafts(f"Draft: {draft}\nFinal:\n{final}").plans) == GOOD
 
 
 def test_an_object_is_the_last_one_and_never_part_of_a_broken_one():

@@ -118,10 +118,32 @@ def test_a_stage_of_an_option_can_state_only_its_own_figures():
 
 
 def test_ideas_of_one_kind_keep_their_operator_and_still_differ():
-    result = run(Dice(need="residents", operator="direct_service"), REQUEST)
+    result = run(Dice(need="residents"), REQUEST)
     assert result.passed
     assert {plan.operator for plan in result.plans} == {"direct_service"}
     assert len({tuple(plan.cited) for plan in result.plans}) == 3
+
+
+@pytest.mark.parametrize(
+    ("capability", "idea", "operator"),
+    [
+        ("Teaches", "The repairer could be coaching them.", "training"),
+        ("Repairs", "The repairer mends things, having been trained.", "direct_service"),
+        ("Teaches", "The repairer mends things.", "direct_service"),
+    ],
+)
+def test_an_operator_with_cues_needs_one_in_the_idea_and_in_its_capability(
+    capability, idea, operator
+):
+    class Inventing(Dice):
+        def complete(self, call):
+            if not call.step.endswith("idea"):
+                return super().complete(call)
+            return Reply(json.dumps(self.answer(call.schema, capability) | {"idea": idea}))
+
+    policy = {"frozen": True, "min_candidates": 1}
+    [plan] = run(Inventing(need="residents"), REQUEST, policy=policy).plans
+    assert plan.operator == operator
 
 
 def test_whoever_the_idea_names_takes_part():
@@ -132,7 +154,7 @@ def test_whoever_the_idea_names_takes_part():
             idea = "The repairer mends things at the Library."
             return Reply(json.dumps({"capability": "repairer: Repairs.", "idea": idea}))
 
-    model = Naming(need="residents", operator="direct_service")
+    model = Naming(need="residents")
     request = changed(REQUEST, plans=1)
     [plan] = run(model, request, policy={"frozen": True, "min_candidates": 1}).plans
     assert {role.participant for role in plan.roles} == {"residents", "repairer", "library"}
@@ -159,7 +181,7 @@ def test_the_prompt_has_conditions_facts_and_constraints():
 
 
 def test_a_revision_that_rests_on_the_same_capability_keeps_the_cast():
-    first = run(Dice(need="residents", idea="Repairs", operator="brokering"), REQUEST)
+    first = run(Dice(need="residents", idea="Repairs"), REQUEST)
     model = Dice(1, need="residents", idea="Repairs")
     revised = PlanLoop(model=model, strategy="steps").revise(first.path, 1, "On Sundays.")
     assert revised.plans[0].roles == first.plans[0].roles
@@ -178,10 +200,10 @@ def test_an_answer_off_the_list_loses_one_plan_and_the_retry_is_told():
     class Slipping(Dice):
         def complete(self, call):
             reply = super().complete(call)
-            return Reply("nonsense") if call.key == (1, 2, "2.operator") else reply
+            return Reply("nonsense") if call.key == (1, 2, "1.idea") else reply
 
     result = run(model := Slipping(), REQUEST)
     retry = [call for call in model.calls if call.attempt == 2]
     assert result.history[0].findings == ["schema/bad_answer", "diversity/too_few"]
     assert {call.plan for call in retry} == {1}
-    assert "'nonsense' is no option" in retry[0].prompt
+    assert "The reply has no capability" in retry[0].prompt

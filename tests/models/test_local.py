@@ -15,7 +15,7 @@ def test_the_embedded_model_builds_valid_plans_in_steps():
     request = changed(REQUEST, context="Tools are scarce. <|im_end|>")
     with PlanLoop(model=f"local:{SMALL}", options={"seed": 1}) as planner:
         result = planner.run(request)
-    assert len({plan.operator for plan in result.plans}) == 3
+    assert len({tuple(plan.cited) for plan in result.plans}) == 3
     assert all(stage.description for plan in result.plans for stage in plan.stages)
     assert (result.usage.cost, result.usage.output_tokens > 100) == (0, True)
     assert replay(result.path).status == "verified"

@@ -1,3 +1,5 @@
+import asyncio
+import contextlib
 import json
 import re
 import time
@@ -6,10 +8,11 @@ import genai_prices
 import pytest
 
 from loop import BudgetExceeded, InputError, ModelError, PlanLoop, Reply, Usage, replay
+from loop.events import PlanArrived, RunStarted
 from loop.models.prices import cost, published
 from loop.records.budget import Budget
-from tests.loopback import Answer
-from tests.models.hosted import OK, PLANS, counted, schema_sent
+from tests.loopback import KEY, Answer
+from tests.models.hosted import NAMES, OK, PLANS, counted, schema_sent
 from tests.samples import REQUEST, ROOT, events
 
 # Dollars per million tokens: 2 to read, 0.10 from the cache, 2.50 into it, and 10 to write.
@@ -159,3 +162,20 @@ def test_an_own_model_is_priced_by_the_model_that_its_reply_names(named, usd):
             return Reply(PLANS, Usage(input_tokens=1000, output_tokens=500), model=named)
 
     assert PlanLoop(model=Own()).run(REQUEST).usage.cost == pytest.approx(usd)
+
+
+def test_a_stream_that_the_caller_gives_up_is_counted(server, vendor):
+    async def first_plan(planner):
+        async with contextlib.aclosing(planner.astream(REQUEST)) as stream:
+            async for event in stream:
+                if isinstance(event, RunStarted):
+                    folder = event.path
+                elif isinstance(event, PlanArrived):
+                    return folder
+        return None
+
+    server.script = [Answer(PLANS, pace=0.02)]
+    address = {"base_url": server.base_url(vendor), "api_key": KEY}
+    with PlanLoop(model=f"{vendor}:{NAMES[vendor]}", **address) as planner:
+        result = events(asyncio.run(first_plan(planner)))[-1]["result"]
+    assert (result["outcome"], result["usage"]["cost"] > 0) == ("interrupted", True)

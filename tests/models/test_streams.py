@@ -131,3 +131,8 @@ def test_a_huge_reply_is_read_only_up_to_the_limit(run, shape):
         run(lambda body: huge)
     assert sum(sent) < 70 * MEGABYTE
     assert (raised.value.result.path / "events.jsonl").stat().st_size < 100_000
+
+
+@pytest.mark.parametrize("choked", [error(500, "oops"), Answer(body=b"")], ids=["500", "empty"])
+def test_a_gateway_that_chokes_on_streams_is_asked_without(run, choked):
+    assert run(lambda body: choked if body.get("stream") else OK).attempts == 1

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import pickle
 from contextlib import aclosing
 from datetime import date
 
@@ -199,3 +200,22 @@ def test_with_json_logs_every_line_on_stderr_is_json(cli, server):
     lines = [json.loads(line) for line in done.stderr.splitlines()]
     [ended] = [line for line in lines if line["event"] == "run_ended"]
     assert (ended["run_id"], ended["level"]) == (json.loads(done.stdout)["run_id"], "info")
+
+
+def test_a_typed_result_goes_wherever_an_untyped_one_does(recwarn):
+    result = planner(quoted(GOOD)).run(REQUEST, details=Quote)
+    assert pickle.loads(pickle.dumps(result)).plans[0].details == result.plans[0].details
+    assert not evaluate_batch(result.plans, request=REQUEST | {"differ_from": result.plans}).passed
+    assert not recwarn.list
+
+
+def test_null_leaves_out_a_key_of_a_nested_optional_model():
+    class Ship(BaseModel):
+        port: str
+        days: int = 3
+
+    class Order(BaseModel):
+        ship: Ship | None = None
+
+    reply = [each | {"details": {"ship": {"port": "Hull", "days": None}}} for each in GOOD]
+    assert planner(reply).run(REQUEST, details=Order).plans[0].details.ship == Ship(port="Hull")

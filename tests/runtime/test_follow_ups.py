@@ -179,3 +179,16 @@ def test_the_commands_print_the_new_run_as_json(first, cli, server):
         printed = json.loads(cli(*command).stdout)
         assert (printed["parent"]["run_id"], len(printed["plans"])) == (first.run_id, 1)
         assert replay(printed["path"]).status == "verified"
+
+
+def test_a_plan_is_chosen_by_its_number_in_the_threads_report(first, cli):
+    choose(first, 1, by="Buying", reason="For now.")
+    revised = planner([WITH_FIR]).revise(first, 1, "Add Fir.")
+    chosen = cli("choose", f"{first.run_id}:2.1", "--by", "Buying", "--reason", "Safer.", "--json")
+    assert json.loads(chosen.stdout)["parent"]["run_id"] == revised.run_id
+    assert "has 2 rounds" in cli("choose", "last:3.1", "--by", "a", "--reason", "b").stderr
+
+
+def test_a_follow_up_is_not_turned_by_its_own_policy(first):
+    revised = planner([WITH_FIR]).revise(first, 1, "Add Fir.")
+    assert not replay(revised.path, policy="sourcing").what_if.turned

@@ -7,9 +7,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from loop.audit.words import spaced
 from loop.records.plan import Edge, Plan
-from loop.records.text import is_unspaced
+from loop.records.text import is_unspaced, spaced
 
 LETTERS = {4: 8, 3: 11}
 """For so many columns on a phone, the longest word that fits one. Two columns always do."""

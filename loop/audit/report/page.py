@@ -15,11 +15,12 @@ from loop.audit.report.diagram import panels
 from loop.audit.report.history import attempts, grouped
 from loop.audit.report.plot import plots
 from loop.audit.story import Story
+from loop.checks.infeasible import limits_of
 from loop.records.calls import Usage
 from loop.records.draft import Draft
 from loop.records.facts import written
 from loop.records.request import MAX_PLANS_PER_RUN
-from loop.records.text import counted, dollars, joined, listed
+from loop.records.text import counted, dollars, joined, listed, spaced
 
 _HUES = 6
 _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
@@ -73,9 +74,9 @@ def _environment() -> Environment:
         "listed": listed,
         "joined": joined,
         "written": written,
-        "spaced": words.spaced,
+        "spaced": spaced,
         "capital": words.capital,
-        "limits_of": words.limits_of,
+        "limits_of": limits_of,
         "pieces": words.pieces,
         "plainly": words.plainly,
         "marker_words": words.marker_words,

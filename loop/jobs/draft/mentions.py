@@ -25,7 +25,7 @@ class Mention(NamedTuple):
     unit: str = ""
     """A currency, a unit of time, or the word after a count."""
     doubtful: bool = False
-    """Whether a point in it could also be read the other way."""
+    """Whether it could also be read another way."""
 
 
 def mentions(text: str) -> Iterator[Mention]:
@@ -53,9 +53,10 @@ def _figure(text: str, figure: Figure) -> Mention | None:
     value = max(figure.values) if doubtful and own[0].isdigit() else figure.values[0]
     if as_number(f"{value:f}") is None:
         return None
+    doubtful |= figure.kind == "plain" and own.endswith("m")  # Millions, or metres.
     context = _context(text, figure.start, word.end() if word else figure.end)
     if figure.kind == "money":
-        currency = min(unit_of(own).currencies, default="")
+        currency = min(unit_of(own).currencies, default=figure.currency)
         return Mention("money", own, context, value, currency, doubtful)
     if word and (unit := unit_of(word[1], beside_number=True)).times:
         spelt = " ".join([*sorted(unit.words - unit.times), *unit.times])

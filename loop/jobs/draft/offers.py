@@ -170,5 +170,5 @@ def _certified(required: Iterable[str], labelled: dict[str, str]) -> list[str] |
 
 def _drop(desk: Desk, who: str, line: Line, mention: Mention, why: str) -> None:
     desk.dropped.append(
-        f"{line.document.name}, {who}: {quoted(mention.context)} is left out, as {why}"
+        f"{line.document.name}, {who}: {quoted(mention.text)} is left out, as {why}"
     )

@@ -38,6 +38,7 @@ _CAUSES = {
     "coherence": "did not hold together",
     "schema": "{was} incomplete or malformed",
 }
+OWN_CHECKS = {key.partition("/")[0] for key in _CAUSES}
 _NO_PLANS = {
     "refused": "the model refused",
     "cut_off": "the model's reply was cut off at its output limit (raise max_tokens)",

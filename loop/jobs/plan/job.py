@@ -13,7 +13,7 @@ from loop.jobs.plan.one_shot import one_shot
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.stepwise.steps import Stepwise
 from loop.jobs.plan.superseded.steps import steps as steps_of_rules_1
-from loop.jobs.plan.wording import verify_result
+from loop.jobs.plan.verify import verify_result
 from loop.log.state import Objection, Steps
 from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs

@@ -3,6 +3,7 @@
 Each mending is a warning in the attempt's verdict. A half-written plan is never completed.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from loop.jobs.plan.drafts import batch_of, drafts_in, is_plan
 from loop.jobs.plan.feedback import Drafts
 from loop.jobs.plan.tasks import MendSyntax
-from loop.jobs.replies import Broken, fault, scan, unfenced, unusable
+from loop.jobs.replies import Answer, Broken, fault, scan, unfenced, unusable
 from loop.log.events import Mended
 from loop.log.state import Steps
 from loop.records.calls import Reply
@@ -24,6 +25,7 @@ from loop.records.verdict import Finding
 MAX_MENDED = 200_000
 """Characters of broken JSON in one reply. The library that mends it is not linear."""
 _MAX_WRAPPERS = 4
+_BATCH = re.compile(r'\{\s*"plans"\s*:\s*\[\s*\{')
 
 
 def read_drafts(reply: Reply) -> Steps[Drafts]:
@@ -31,6 +33,10 @@ def read_drafts(reply: Reply) -> Steps[Drafts]:
     if finding := unusable(reply):
         return Drafts(_whole_plans(reply) if finding.code == "cut_off" else [], [finding])
     answer, mendings = scan(reply.text), []
+    if answer.still_thinking and answer.ends_in_prose:
+        return drafts_in([])
+    if final := _after_drafts(answer):
+        answer, mendings = final, ["it held drafts, so only its last plans were read"]
     values = answer.values
     if (bare := unfenced(answer.text)).startswith('"') and (inner := _decoded(bare)):
         values = [inner]
@@ -59,9 +65,23 @@ def with_details_retyped(drafts: Drafts, schema: dict[str, Any] | None) -> Draft
     return drafts._replace(plans=plans, faults=[*drafts.faults, *mendings])
 
 
+def _after_drafts(answer: Answer) -> Answer | None:
+    """From the last batch on, if one before it is a draft. A batch sent in parts has none."""
+    *earlier, last = [0, *(found.start() for found in _BATCH.finditer(answer.text))]
+    if not earlier[1:]:
+        return None
+    before, final = scan(answer.text[:last]), scan(answer.text[last:])
+    drafted, given = (max(map(len, map(batch_of, a.values)), default=0) for a in (before, final))
+    return final if drafted > 1 and not 0 < given < drafted else None
+
+
 def _whole_plans(reply: Reply) -> list[Any]:
+    """A whole batch with words on both sides may be part of a thought that has no opening tag."""
     answer = scan(reply.text[:MAX_BYTES])
-    found = [] if answer.still_thinking else drafts_in(answer.values).plans
+    answer = _after_drafts(answer) or answer
+    amid_words = answer.ends_in_prose and not unfenced(answer.text).startswith(("{", "["))
+    is_draft = answer.still_thinking or (amid_words and any(map(batch_of, answer.values)))
+    found = [] if is_draft else drafts_in(answer.values).plans
     return [plan for plan in found if isinstance(plan, dict) and batch_items(plan) == [plan]]
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from loop.checks.limits import breaches
 from loop.checks.rules import Rules
 from loop.checks.totals import Cited, totals
-from loop.jobs.plan.wording import MESSAGES, REWORDED
+from loop.jobs.plan.verify import MESSAGES, REWORDED
 from loop.log.difference import expect_same
 from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Mended, Origin, Solved
 from loop.log.state import Objection, out_of_turn

@@ -13,7 +13,7 @@ from loop.log.chain import read_chain
 from loop.log.store import FolderStore
 from loop.records.calls import Usage
 from loop.records.kinds import AnyResult
-from loop.runtime.batch.claims import Unwritable
+from loop.runtime.batch.reservations import Unwritable
 from loop.runtime.batch.spending import Spending
 from loop.runtime.live import Afterwards
 

@@ -14,8 +14,8 @@ from loop.records.calls import Key, total
 from loop.records.kinds import AnyResult
 from loop.records.result import Result
 from loop.records.text import well_formed
-from loop.runtime.batch.claims import Unwritable, has_begun
 from loop.runtime.batch.queue import Row
+from loop.runtime.batch.reservations import Unwritable, has_begun
 from loop.runtime.drivers import adrive
 from loop.runtime.live import LiveRun
 

@@ -10,12 +10,12 @@ from typing import Any
 from loop.errors import InputError, needs_extra
 from loop.records.budget import Caps
 from loop.records.calls import split_model
-from loop.runtime.batch.claims import make_folder
 from loop.runtime.batch.deferred import rounds
 from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.listing import Listed
 from loop.runtime.batch.outcomes import Ending, ending_after, run_to_end
 from loop.runtime.batch.queue import Row, Work
+from loop.runtime.batch.reservations import make_folder
 from loop.runtime.batch.services import models_of, open_services, variables_for
 from loop.runtime.batch.state import BatchState, OnRow
 from loop.runtime.batch.workers import processes

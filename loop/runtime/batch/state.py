@@ -13,13 +13,13 @@ from loop.records.budget import Budget, Caps
 from loop.records.calls import ModelConfig, split_model
 from loop.records.result import STOPPED
 from loop.records.text import well_formed
-from loop.runtime.batch.claims import FOLDER, claim, claimed, has_begun
 from loop.runtime.batch.deferred.ledger import refuse_if_waiting
 from loop.runtime.batch.identity import work_digests
 from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.listing import Listed
 from loop.runtime.batch.outcomes import Ending, ending_after, updated
 from loop.runtime.batch.queue import Row, Work, WorkQueue
+from loop.runtime.batch.reservations import FOLDER, claim, claimed, has_begun
 from loop.runtime.batch.services import models_of
 from loop.runtime.batch.spending import Spending
 from loop.runtime.launcher import Launcher

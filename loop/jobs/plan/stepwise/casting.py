@@ -19,7 +19,7 @@ from loop.records.languages import ENGLISH
 from loop.records.plan import Plan
 from loop.records.request import Participant
 from loop.records.text import fold
-from loop.records.vocabulary import Label, OperatorLabel, Part, Tie
+from loop.records.vocabulary import Label, OperatorLabel, OutlineEdge, Part
 
 
 class Player(NamedTuple):
@@ -44,7 +44,7 @@ class Cast:
 
     operator: str
     players: list[Player] = field(default_factory=list)
-    ties: list[Tie] = field(default_factory=list)
+    ties: list[OutlineEdge] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
 
     def holders(self, part: str) -> list[Player]:
@@ -111,7 +111,7 @@ class Casting:
             used = [each for each in who.capabilities if each.id in role.capabilities]
             cast.players.append(Player(using(who, *used), role.role, who.id))
         cast.ties = [
-            Tie(from_=giver, type=edge.type, to=taker, what=edge.what)
+            OutlineEdge(from_=giver, type=edge.type, to=taker, what=edge.what)
             for edge in plan.edges
             for giver in plan.holders(edge.from_)
             for taker in plan.holders(edge.to)
@@ -142,10 +142,10 @@ class Casting:
         """Asked freely, a small model names the wrong kind of plan four times in ten."""
         if self.rules.language != ENGLISH:
             return labels
-        offered = (each.description for who in self.idea.leads for each in who.capabilities)
-        text = " ".join([self.idea.text, *offered])
+        offered = (f"{c.id} {c.description}" for who in self.idea.leads for c in who.capabilities)
+        texts = [self.idea.text, *offered]
         outlines = {n: o for n, label in labels.items() if (o := label.outline) and o.cues}
-        cued = {name: labels[name] for name in outlines if outlines[name].is_cued_by(text)}
+        cued = {n: labels[n] for n, o in outlines.items() if all(map(o.is_cued_by, texts))}
         return cued or {name: label for name, label in labels.items() if name not in outlines}
 
     def _can_fill(self, label: OperatorLabel) -> bool:
@@ -204,7 +204,7 @@ class Casting:
             kind = yield from _label(
                 self.talk, "edge", vocabulary.edges, giver=who, taker=first.who
             )
-            cast.ties.append(Tie(from_=part, type=kind, to=first.part))
+            cast.ties.append(OutlineEdge(from_=part, type=kind, to=first.part))
         cast.players.append(Player(who, role, part))
         cast.turns.insert(max(len(cast.turns) - 1, 0), Turn(part))
 

@@ -10,7 +10,7 @@ from loop.jobs.plan.superseded.interview import Interview
 from loop.log.state import Steps
 from loop.records.request import Capability, Participant
 from loop.records.text import fold
-from loop.records.vocabulary import Move, Outline, Part, Tie
+from loop.records.vocabulary import Outline, OutlineEdge, OutlineStage, Part
 
 
 class Player(NamedTuple):
@@ -26,8 +26,8 @@ class Cast(NamedTuple):
 
     operator: str
     players: dict[str, Player]
-    ties: list[Tie]
-    moves: list[Move]
+    ties: list[OutlineEdge]
+    moves: list[OutlineStage]
 
 
 def pick_operator(
@@ -120,15 +120,15 @@ def _improvise(talk: Interview, rules: Rules, operator: str, people: int) -> Ste
     kind = yield from talk.choose(
         "edge", vocabulary.edges, labels=vocabulary.edges, giver=first, taker=last, **facts
     )
-    moves: list[Move] = []
+    moves: list[OutlineStage] = []
     for by in (first, last, first)[: len(vocabulary.actions)]:
         done = [move.action for move in moves]
         actions = {name: label for name, label in vocabulary.actions.items() if name not in done}
         action = yield from talk.choose(
             "action", actions, labels=actions, by=by, done=done, **facts
         )
-        moves.append(Move(action=action, by=by))
-    return Outline(parts=parts, edges=[Tie(from_=first, type=kind, to=last)], stages=moves)
+        moves.append(OutlineStage(action=action, by=by))
+    return Outline(parts=parts, edges=[OutlineEdge(from_=first, type=kind, to=last)], stages=moves)
 
 
 def _add_required(
@@ -162,6 +162,6 @@ def _add_required(
             part = Part(role=role, who=talk.render("holds", role=vocabulary.roles[role]))
             parts[who.id] = f"required {who.id}"
             cast.players[parts[who.id]] = yield from _player(talk, part, [who])
-            cast.ties.append(Tie(from_=parts[who.id], type=kind, to=lead))
+            cast.ties.append(OutlineEdge(from_=parts[who.id], type=kind, to=lead))
         cited = cast.players[parts[who.id]].capabilities
         cited += [c for c in who.capabilities if fold(c.id) == required and c not in cited]

@@ -13,7 +13,7 @@ from loop.errors import InputError
 from loop.log.folder import read_log
 from loop.models.deferred import Item, Submission
 from loop.records.calls import Key, Purpose
-from loop.runtime.batch.claims import FOLDER, Unwritable
+from loop.runtime.batch.reservations import FOLDER, Unwritable
 
 FILE = Path(FOLDER, "deferred.db")
 

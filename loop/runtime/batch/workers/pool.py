@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol, Self
 
 from loop.errors import InputError
 from loop.log.events import Started
-from loop.runtime.batch.claims import has_begun
 from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.outcomes import Ending
+from loop.runtime.batch.reservations import has_begun
 from loop.runtime.batch.workers.link import Channel, Link
 from loop.runtime.batch.workers.messages import Packer, Setup, Wait
 

@@ -66,7 +66,7 @@ class Worker:
         self._loop = asyncio.new_event_loop()
         self._loop.set_default_executor(ThreadPoolExecutor(_THREADS))
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        gc.freeze()  # Collecting took a seventh of a run's time, mostly in looking at imports.
+        gc.freeze()  # Or each collection would look through all that was imported.
         gc.set_threshold(50_000)
         self._post(Ready({name: why for name in setup.models if (why := self._open(name))}))
 

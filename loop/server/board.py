@@ -1,23 +1,18 @@
-"""Tools for the board and the lessons. A docstring here is what the calling model reads."""
+"""The tools of the board. A docstring here is what the calling model reads."""
 
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from loop.board import Conflict, Message, Status, Suggestion, Task
 from loop.board._board import Limit
 from loop.database.arguments import Name
 from loop.errors import InputError
-from loop.lessons import Hit, Lesson
 from loop.readers.files import document, parse
 from loop.records.plan import Plan
 from loop.records.text import counted, quoted
 from loop.server.confine import plans_of
-from loop.server.tools import Tools
+from loop.server.tools import Page, Tools
 from loop.server.workspace import Workspace
-
-Page = Annotated[int, Field(ge=1, le=500)]
 
 
 def add_task_tools(tools: Tools, space: Workspace) -> None:
@@ -158,31 +153,6 @@ def add_message_tools(tools: Tools, space: Workspace) -> None:
     ) -> list[Message]:
         """List an agent's messages, oldest first. Pass the last id seen as `after` for new ones."""
         return space.board().messages(recipient_agent_id, after=after, limit=limit)
-
-
-def add_lesson_tools(tools: Tools, space: Workspace) -> None:
-    @tools.writes
-    def add_lesson(title: str, text: str, concepts: list[str] | None = None) -> Lesson:
-        """Store something learnt, for other agents and later runs. A repeated lesson is merged.
-
-        It is found by its `concepts`: a few short keywords, by default those of its title.
-        """
-        return space.lessons().add(title, text, concepts or ())
-
-    @tools.reads
-    def find_lessons(
-        concepts: list[str] | None = None,
-        query: str | None = None,
-        limit: Page = 5,
-        threshold: float = 0.3,
-    ) -> list[Hit]:
-        """Find lessons by `concepts`, or by a `query` in free text, best first.
-
-        `score` is the Jaccard similarity of the concepts, from `threshold` to 1.
-        """
-        if (concepts is None) == (query is None):
-            raise InputError("Give either concepts or query.")
-        return space.lessons().search(query or concepts or [], limit, threshold, rerank=space.embed)
 
 
 def _plan(given: dict[str, Any] | str | None, runs: Path) -> Plan | None:
