@@ -9,8 +9,9 @@ import click
 from loop.cli.output import json_option, say, say_json
 from loop.errors import InputError
 from loop.readers.builtin import DATA
+from loop.records.text import joined
 
-_EXAMPLES = {"sourcing": ("request.yaml", "suppliers.csv")}
+_EXAMPLES = {"sourcing": ("request.yaml", "suppliers.csv", "calls.md")}
 
 
 @click.command()
@@ -39,6 +40,6 @@ def init(folder: Path, example: str | None, as_json: bool) -> None:
     if as_json:
         say_json({"path": paths[0], "files": paths})
     elif example:
-        say(f"Wrote {paths[0]} and {paths[1]}. Edit them, then: planloop options {request}")
+        say(f"Wrote {joined(paths)}. Edit them, then: planloop options {request}")
     else:
         say(f"Wrote {paths[0]}. Edit it, then: planloop run {request}")

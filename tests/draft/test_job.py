@@ -160,3 +160,36 @@ def test_whatever_the_model_says_the_request_loads_and_its_numbers_are_quoted(ca
 )
 def test_spellings_of_one_firm_are_merged_and_no_others(names, count):
     assert len(set(merged(names, []).values())) == count
+
+
+def test_terms_that_are_taken_for_an_offer_still_become_conditions():
+    def all_offers(call, answer):
+        for [each] in answer.values() if call.step.startswith("sentences") else ():
+            each["kind"] = "offer" if each["kind"] == "restriction" else each["kind"]
+        return answer
+
+    _, request = draft(model=Labeller(all_offers))
+    assert [each.quote for who in request.participants for each in who.conditions] == [
+        "Alder wants 30% up front.",
+        "Birch is not NSF 61 approved.",
+    ]
+
+
+def test_a_small_model_has_no_choice_where_the_words_settle_it():
+    model = Labeller(lambda call, answer: answer)
+    notes = "Alder can cast. Birch can cast too. Their alloy is not approved."
+    draft(save(ROWS, "csv"), notes=notes, model=model, strategy="steps")
+    asked = {key: part for call in model.calls for key, part in call.schema["properties"].items()}
+    assert asked["s3"]["items"]["properties"]["who"]["enum"] == ["Birch"]
+    assert asked["Get_5000_housings"]["enum"] == ["quantity_needed"]
+    assert asked["MOQ"]["enum"] == ["smallest_order"]
+
+
+def test_a_column_of_numbers_that_no_total_counts_is_named():
+    rows = [[*row, cell] for row, cell in zip(ROWS, ("Freight", "300", "250", "0"), strict=True)]
+    assert "quotes.csv: no total counts 'Freight'." in draft(save(rows, "csv"))[0].doubts
+
+
+def test_a_figure_of_the_goal_that_became_no_limit_is_named():
+    made, _ = draft(goal=f"{GOAL} Ship in 40 crates.")
+    assert "the goal: '40' became no limit, so nothing holds plans to it." in made.doubts

@@ -127,9 +127,9 @@ def test_ideas_of_one_kind_keep_their_operator_and_still_differ():
 @pytest.mark.parametrize(
     ("capability", "idea", "operator"),
     [
-        ("Teaches", "The repairer could be coaching them.", "training"),
+        ("Coaches", "The repairer could be coaching them.", "training"),
         ("Repairs", "The repairer mends things, having been trained.", "direct_service"),
-        ("Teaches", "The repairer mends things.", "direct_service"),
+        ("Coaches", "The repairer mends things.", "direct_service"),
     ],
 )
 def test_an_operator_with_cues_needs_one_in_the_idea_and_in_its_capability(

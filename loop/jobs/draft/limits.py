@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from loop.jobs.draft.cues import narrowed
 from loop.jobs.draft.mentions import Mention, mentions
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
 from loop.log.state import Steps
@@ -18,6 +19,7 @@ _LABELS = {
     "certificate": ["required"],
 }
 _ANOTHER_TOTAL = "most_in_total"
+_GOAL = "the goal"
 _MOST_MENTIONS = 40
 
 
@@ -104,9 +106,7 @@ class Limits(NamedTuple):
 def read_limits(desk: Desk, rules: Iterable[tuple[str, str]]) -> Steps[Limits]:
     """`rules` are sentences, each after the name of its file. The goal's limits come first."""
     said = [
-        (where, text, m)
-        for where, text in [("the goal", desk.goal), *rules]
-        for m in mentions(text)
+        (where, text, m) for where, text in [(_GOAL, desk.goal), *rules] for m in mentions(text)
     ]
     asked = keyed((each[2].context, each) for each in said[:_MOST_MENTIONS])
     options = {key: _options(mention, desk.small) for key, (_, _, mention) in asked.items()}
@@ -124,6 +124,11 @@ def read_limits(desk: Desk, rules: Iterable[tuple[str, str]]) -> Steps[Limits]:
     )
     kept: dict[tuple[str, str], Limit] = {}
     for answer in (yield from desk.ask([question] if asked else [])):
+        desk.doubts += [
+            f"{_GOAL}: {quoted(mention.text)} became no limit, so nothing holds plans to it."
+            for key, (where, _, mention) in asked.items()
+            if where == _GOAL and key not in answer
+        ]
         for key, label in answer.items():
             where, text, mention = asked[key]
             limit = Limit(label, mention, f"{where}: {quoted(text, 200)}")
@@ -140,5 +145,7 @@ def read_limits(desk: Desk, rules: Iterable[tuple[str, str]]) -> Steps[Limits]:
 
 
 def _options(mention: Mention, small: bool) -> list[str]:
-    another = mention.kind == "count" and mention.unit.isascii() and mention.unit and not small
+    if small:
+        return narrowed([*_LABELS[mention.kind], OTHER], mention)
+    another = mention.kind == "count" and mention.unit.isascii() and mention.unit
     return [*_LABELS[mention.kind], *([_ANOTHER_TOTAL] if another else []), OTHER]

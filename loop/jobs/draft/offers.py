@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from loop.jobs.draft.cues import narrowed
 from loop.jobs.draft.limits import CERTIFIED, FEE, PRICE, Limits
 from loop.jobs.draft.mentions import Mention, mentions
 from loop.jobs.draft.questions import (
@@ -77,6 +78,8 @@ def _question(
         if each.kind != "certificate" or includes(limits.certificates, each.text)
     )
     options = {key: _options(each, limits, priced) for key, (_, each) in asked.items()}
+    if desk.small:
+        options = {key: narrowed(options[key], each) for key, (_, each) in asked.items()}
     if all(each.kind == "certificate" for _, each in asked.values()):
         return None
 

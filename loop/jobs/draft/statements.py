@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from loop.jobs.draft.cues import antecedent, restricts
 from loop.jobs.draft.names import name_words
 from loop.jobs.draft.questions import (
     OTHER,
@@ -178,10 +179,14 @@ def _sentences(
                 if isinstance(made := _statement(item, line, names), str):
                     faults.append(f"{key}, {quoted(line.text)}: {made}")
                 else:
-                    found.append(made)
+                    found += _with_restriction(made)
         return found
 
-    statement = record({"who": choice(names), "kind": choice(KINDS), "what": short_text(100)})
+    who, kinds = names, list(KINDS)
+    earlier = [each.text for each in (*part.before, *part.lines) if each.number < lines[0].number]
+    if desk.small and (meant := antecedent(lines[0].text, earlier, names[:-2])):
+        who, kinds = [meant], [kind for kind in KINDS if kind != RULE]
+    statement = record({"who": choice(who), "kind": choice(kinds), "what": short_text(100)})
     texts = {key: line.text for key, line in numbered.items()}
     return Question(
         f"sentences.{part.document.id}.{lines[0].number + 1}.{len(part.document.sentences)}",
@@ -204,3 +209,11 @@ def _statement(item: object, line: Line, names: list[str]) -> Statement | str:
     if figure := unfounded(what, line.text):
         return f"{quoted(what)} has the figure {quoted(figure)}, and the sentence does not."
     return Statement(line, who or NOBODY, kind, what)
+
+
+def _with_restriction(statement: Statement) -> list[Statement]:
+    """A party's terms are not lost by being taken for part of its offer."""
+    if statement.kind != OFFER or not restricts(statement.line.text):
+        return [statement]
+    restriction = statement._replace(kind=RESTRICTION, what="")
+    return [restriction] if restricts(statement.what) else [statement, restriction]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from loop.jobs.draft.cues import heading_labels
 from loop.jobs.draft.limits import CERTIFIED, ITEM, Limits
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
 from loop.log.state import Steps
@@ -44,11 +45,13 @@ def read_tables(desk: Desk, limits: Limits, logged: Sequence[DraftSheet]) -> Ste
         [_columns(desk, limits, i, sheet, logged[i].header) for i, sheet in enumerate(sheets)]
     )
     kept: list[tuple[Table, Sheet]] = []
-    for sheet, columns in zip(sheets, answers, strict=True):
+    for sheet, each, columns in zip(sheets, logged, answers, strict=True):
         if "supplier_name" not in columns:
             desk.dropped.append(f"{sheet.name}: no column names who offers each row.")
         elif table := _accepted(desk, limits, kept, _table(sheet, columns, limits), sheet):
             kept.append((table, sheet))
+            if unused := [h for h in _of_numbers(sheet, each.header) if h not in columns.values()]:
+                desk.doubts.append(f"{sheet.name}: no total counts {listed(map(quoted, unused))}.")
     rows = _load(limits, kept)
     desk.doubts += rows.warnings
     item = yield from _needed_item(desk, limits, rows)
@@ -69,6 +72,13 @@ def _columns(
         key: [*(limits.facts if is_numeric(column) else [*_NAMES, _CERTIFICATES]), OTHER]
         for key, column in cells.items()
     }
+    numeric = {headings[key].text: key for key in cells if is_numeric(cells[key])}
+    for heading, label in heading_labels(numeric).items() if desk.small else ():
+        if label in options[numeric[heading]]:
+            others = {
+                key: [each for each in allowed if each != label] for key, allowed in options.items()
+            }
+            options = others | {numeric[heading]: [label]}
     shown = {
         key: {
             "heading": headings[key].text[:100],
@@ -92,6 +102,13 @@ def _columns(
         labelling(options),
         read,
     )
+
+
+def _of_numbers(sheet: Sheet, header: int) -> list[str]:
+    """The headings of the columns that hold numbers."""
+    below = sheet.rows[header + 1 :][:50]
+    headings = sheet.rows[header].filled
+    return [cell.text for cell in headings if is_numeric(row.at(cell.column) for row in below)]
 
 
 def _table(sheet: Sheet, columns: dict[str, str], limits: Limits) -> Table:

@@ -1,0 +1,72 @@
+"""What a text's own words settle, so that a small model cannot get it wrong. English only."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from loop.jobs.draft.mentions import Mention
+from loop.jobs.draft.names import name_words
+from loop.records.text import words
+
+_RESTRICTS = re.compile(
+    r"\b(?:not|cannot|never|\w+n['’]t|up[ -]?front|in advance|deposit|prepay\w*)\b", re.I
+)
+_THEY = re.compile(r"(?:They|Their|He|His|She|Her)\b(?!.*\b(?:must|should|have to)\b)")
+_HEADINGS = {
+    "one_off_fee": r"tooling|set ?up|one (?:off|time)|nre",
+    "smallest_order": r"moq|min(?:imum)? (?:order|qty|quantity)",
+    "most_available": r"capacity|max(?:imum)? (?:order|qty|quantity)",
+    "order_multiple": r"(?:pack|lot) size|order multiple",
+}
+_EACH = r"#[ /](?:each|apiece|per|unit|piece|pc)$"
+# In the words around a figure, `#` stands for the figure.
+_FIGURES = {
+    "quantity_needed": r"\b(?:get|buy|order|source|procure|purchase|need)s? #(?! suppliers)",
+    "deadline": r"\bwithin #",
+    "total_budget": r"(?:at most|under|more than|budget(?: of| is)?) #(?![ /](?:each|ap|per|a$))",
+    "highest_unit_price": _EACH,
+    "required": r"\b(?:from|only|must (?:be|hold|have)) (?:an? )?#",
+    "unit_price": _EACH,
+    "one_off_fee": r"\b(?:tooling|set-?up)(?: charge| fee| cost)?(?: of| is|:)? #",
+    "lead_time": r"\b(?:deliver\w*|lead time)(?: in| within| takes| is| of|:)? #",
+    "smallest_order": r"\b(?:minimum(?: order)?|MOQ)(?: is| of|:)? #",
+    "most_available": r"\b(?:up to|capacity(?: is| of|:)?) #",
+}
+_OF_TIME = {"time", "days", "weeks", "hours"}
+
+
+def restricts(text: str) -> bool:
+    """Whether it denies something, or sets terms of payment."""
+    return bool(_RESTRICTS.search(text))
+
+
+def antecedent(sentence: str, before: Sequence[str], names: Iterable[str]) -> str | None:
+    """Whom "They" stands for: the one party in the last sentence that names any."""
+    known = {name: set(name_words(name)[:1]) for name in names}
+    for text in reversed(before) if _THEY.match(sentence) else ():
+        if named := [name for name, first in known.items() if first & set(name_words(text))]:
+            return None if named[1:] else named[0]
+    return None
+
+
+def narrowed(labels: list[str], mention: Mention) -> list[str]:
+    """The one label that the words around a figure point to, or else all."""
+    around = mention.context.replace(mention.text, "#")
+    fitting = [
+        label for label in labels if label in _FIGURES and re.search(_FIGURES[label], around, re.I)
+    ]
+    return fitting if len(fitting) == 1 else labels
+
+
+def heading_labels(headings: Collection[str]) -> dict[str, str]:
+    """The label of each column that alone has a usual heading for it."""
+    found = {}
+    for label, usual in _HEADINGS.items():
+        fitting = [
+            heading
+            for heading in headings
+            if re.search(rf"\b(?:{usual})\b", " ".join(words(heading)))
+            and _OF_TIME.isdisjoint(words(heading))
+        ]
+        if len(fitting) == 1:
+            found[fitting[0]] = label
+    return found
