@@ -102,7 +102,7 @@ def test_the_operator_of_an_option_follows_from_what_its_parties_are():
     one, two, _ = run(Dice(role="supplier"), SOURCING).plans
     assert (one.operator, one.title) == ("buy", "Alder Castings")
     assert one.summary == "Use Alder Castings for Housings (5,000)."
-    assert two.operator == "dual_source"
+    assert (two.operator, {edge.what for edge in two.edges}) == ("dual_source", {"Housings"})
     assert [stage.by for stage in two.stages] == [
         *("plant", "birch_foundry", "dogwood_machining", "plant")
     ]

@@ -1,6 +1,7 @@
 """Have the model write the words of a plan whose idea and cast are settled."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from loop.checks.rules import Rules
@@ -15,6 +16,7 @@ from loop.records.details import inlined
 from loop.records.facts import BOUNDS, written
 from loop.records.request import Participant
 from loop.records.text import joined, words
+from loop.records.vocabulary import OutlineEdge
 
 CROWD = 6
 """Holders of one part who are too many to have a stage each, or to be named in a title."""
@@ -53,7 +55,13 @@ def write(
     stages = list(_stages(cast))
     facets = _facets(rules, talk.system)
     fields = _fields(rules, talk.system, stages, alike)
-    fields |= {f"what{n}": phrase("") for n in range(1, len(cast.ties) + 1)}
+    # What a party of an option gives is its capability, so that needs no asking.
+    asked = [
+        tie
+        for tie in cast.ties
+        if not (idea.option and all(each.who in idea.leads for each in cast.holders(tie.from_)))
+    ]
+    fields |= {f"what{n}": phrase("") for n in range(1, len(asked) + 1)}
     fields |= {name: choice([*scale, UNSTATED]) for name, scale in facets.items()}
     if not idea.option:
         fields["title"] = phrase(talk.system)
@@ -70,7 +78,7 @@ def write(
                 "giver": cast.holders(tie.from_)[0].who,
                 "taker": cast.holders(tie.to)[0].who,
             }
-            for tie in cast.ties
+            for tie in asked
         ],
         facets=facets,
         titled=not idea.option,
@@ -81,17 +89,7 @@ def write(
         "summary": idea.text,
         "operator": cast.operator,
         "roles": [_role(player) for player in cast.players],
-        "edges": [
-            {
-                "from": a.who.id,
-                "type": tie.type,
-                "to": b.who.id,
-                "what": trimmed(answers[f"what{n}"]),
-            }
-            for n, tie in enumerate(cast.ties, 1)
-            for a in cast.holders(tie.from_)
-            for b in cast.holders(tie.to)
-        ],
+        "edges": list(_edges(cast, [(tie, answers[f"what{n}"]) for n, tie in enumerate(asked, 1)])),
         "stages": [
             {
                 "number": n,
@@ -109,6 +107,14 @@ def write(
         reply = yield from talk.ask("details", question, {"type": "object"} | inlined(schema))
         draft["details"] = read_object(reply)
     return draft
+
+
+def _edges(cast: Cast, said: list[tuple[OutlineEdge, str]]) -> Iterator[dict[str, str]]:
+    for tie in cast.ties:
+        what = next((trimmed(text) for of, text in said if of is tie), None)
+        for giver, taker in product(cast.holders(tie.from_), cast.holders(tie.to)):
+            given = what or joined(map(called, giver.who.capabilities))
+            yield {"from": giver.who.id, "type": tie.type, "to": taker.who.id, "what": given}
 
 
 def _stages(cast: Cast) -> Iterator[_Stage]:
