@@ -1,7 +1,5 @@
 """`options`."""
 
-import shutil
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from loop.checks.infeasible import explain, limits_of
 from loop.checks.totals import offers
 from loop.cli.flags import policy_option
 from loop.cli.output import json_option, say, say_json, say_table
+from loop.cli.screens import paragraph
 from loop.readers.request import load_request
 from loop.records.facts import written
 from loop.records.options import Options
@@ -81,6 +80,5 @@ def _rows(found: Options, request: LoadedRequest) -> Iterator[list[str]]:
 
 
 def _paragraphs(text: str) -> None:
-    width = min(100, shutil.get_terminal_size().columns)
     for line in text.splitlines():
-        say(textwrap.fill(line, width, subsequent_indent="  "))
+        paragraph(line)

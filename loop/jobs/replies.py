@@ -89,6 +89,11 @@ def read_object(reply: Reply) -> dict[str, Any]:
     return values[-1] if values and isinstance(values[-1], dict) else {}
 
 
+def whole_object(reply: Reply) -> dict[str, Any]:
+    """As `read_object`, but empty for a reply that did not come whole."""
+    return {} if unusable(reply) else read_object(reply)
+
+
 def unfenced(text: str) -> str:
     """The text without a Markdown fence around it."""
     return text.strip().removeprefix("```json").strip("`\n ")

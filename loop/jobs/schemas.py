@@ -18,6 +18,16 @@ def array(item: Schema) -> Schema:
     return {"type": "array", "items": item}
 
 
+def some(item: Schema, most: int, least: int = 0) -> Schema:
+    """A bounded number of these."""
+    return array(item) | {"minItems": least, "maxItems": most}
+
+
+def short_text(longest: int) -> Schema:
+    """A text of at most so many characters."""
+    return TEXT | {"maxLength": longest}
+
+
 def record(properties: dict[str, Schema]) -> Schema:
     """An object with exactly these keys."""
     return {

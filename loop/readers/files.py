@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -68,19 +68,27 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}: starts with a Markdown fence. Delete the ``` lines.")
     if not text.strip():
         raise InputError(f"{path}: is empty. Write its content and save it.")
-    try:
+    advice = "Look for a missing or extra comma, quote or bracket there; JSON has no comments."
+    with decoding(str(path), advice):
         with suppress(*(() if path.suffix.lower() == ".json" else [json.JSONDecodeError])):
             return Document(str(path), tidy(JSON.decode(text)))
         return Document(str(path), *read_yaml(str(path), text))
+
+
+@contextmanager
+def decoding(place: str, advice: str, *, one_line: bool = False) -> Iterator[None]:
+    """Turn what reading JSON raises into an InputError. `advice` is for broken syntax."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise InputError(f"{place}: is not UTF-8 text. Save the file as UTF-8.") from error
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}, column {error.colno}: is not valid JSON ({error.msg}). "
-            "Look for a missing or extra comma, quote or bracket there; JSON has no comments."
-        ) from error
+        at = f"{'' if one_line else f'line {error.lineno}, '}column {error.colno}"
+        raise InputError(f"{place}, {at}: is not valid JSON ({error.msg}). {advice}") from error
     except RecursionError as error:
-        raise InputError(f"{path}: {TOO_DEEP}") from error
+        raise InputError(f"{place}: {TOO_DEEP}") from error
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{place}: {error}") from error
 
 
 def document(source: object, name: str) -> Document:

@@ -40,7 +40,8 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
         words = line[0].rstrip()
         runs_on = (
             text.count("\n", end, line.start()) == 1
-            and not (_MARKER.match(words) or _HEADING.match(words) or _HEADING.match(before))
+            and (not _MARKER.match(words) or _ends_sentence(words, before, text[start : start + 5]))
+            and not (_HEADING.match(words) or _HEADING.match(before))
             and not words.startswith("|")
             and (len(before) >= _WRAPPED or words[0].islower() or before.endswith(","))
         )
@@ -49,6 +50,13 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
             start = line.start()
         end, before = line.start() + len(words), words
     yield start, end
+
+
+def _ends_sentence(line: str, before: str, opening: str) -> bool:
+    """Whether the "500." that starts a line ends "The minimum is", and is no list's number."""
+    number, earlier = (re.match(r"(\d+)[.)] ", each) for each in (line, opening))
+    next_in_list = int(earlier[1]) + 1 if earlier else 1
+    return bool(number and int(number[1]) != next_in_list and before[-1:].isalpha())
 
 
 def _split(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -63,8 +63,9 @@ def sound_answer(call):
     if call.step.startswith("sentences"):
         return {key: [_statement(re.search(f"^{key}: (.*)", question, re.M)[1])] for key in keys}
     if call.step.startswith("offers"):
-        figures = keys["offers"]["items"]["properties"]["figures"]["properties"]
-        return {"offers": [{"what": "casts housings", "figures": _labels(figures)}]}
+        offer = keys["offers"]["items"]["properties"]
+        what = {"what": "housings"} if "what" in offer else {}
+        return {"offers": [what | {"figures": _labels(offer["figures"]["properties"])}]}
     return _labels(keys)
 
 
@@ -80,6 +81,6 @@ def _statement(text):
 def _labels(keys):
     def label(key, allowed):
         fitting = (v for words, v in FIGURES.items() if v in allowed and re.search(words, key))
-        return next(fitting, "other")
+        return next(fitting, allowed[-1])
 
     return {key: label(key, schema["enum"]) for key, schema in keys.items()}

@@ -26,11 +26,11 @@ def test_notes_become_a_request_that_can_be_solved(strategy, caplog):
     made, request = draft(strategy=strategy)
     assert [each.ids for each in request.participants] == [
         ["our_team"],
-        ["alder_castings_inc", "casts_housings"],
-        ["birch", "casts_housings"],
+        ["alder_castings_inc", "housings"],
+        ["birch", "housings"],
         ["cedar", "test_castings"],
     ]
-    assert request.capability("alder_castings_inc", "casts_housings").facts == {
+    assert request.capability("alder_castings_inc", "housings").facts == {
         **{"max_quantity": 3000, "price": 21.5, "fee": 4000, "days": 42},
         "certified": ["ISO 9001"],
     }
@@ -82,7 +82,7 @@ def test_what_is_invented_is_asked_for_again_then_dropped_and_listed():
 )
 def test_a_figure_in_another_unit_stays_unknown(before, after, fact, why):
     made, request = draft(notes=NOTES.replace(before, after))
-    assert request.capability("birch", "casts_housings").facts[fact] is None
+    assert request.capability("birch", "housings").facts[fact] is None
     assert why in made.dropped[0]
     assert "Birch" in " ".join(made.missing)
 
@@ -177,10 +177,14 @@ def test_terms_that_are_taken_for_an_offer_still_become_conditions():
 
 def test_a_small_model_has_no_choice_where_the_words_settle_it():
     model = Labeller(lambda call, answer: answer)
-    notes = "Alder can cast. Birch can cast too. Their alloy is not approved."
+    notes = (
+        "Alder can cast. Birch can cast too. Their alloy is not approved.\n"
+        "# Cedar\nDelivery is by road.\n# At our plant\nInspectors check each lot."
+    )
     draft(save(ROWS, "csv"), notes=notes, model=model, strategy="steps")
     asked = {key: part for call in model.calls for key, part in call.schema["properties"].items()}
-    assert asked["s3"]["items"]["properties"]["who"]["enum"] == ["Birch"]
+    who = [asked[key]["items"]["properties"]["who"]["enum"] for key in ("s3", "s5", "s7")]
+    assert who == [["Birch"], ["Cedar"], ["us"]]
     assert asked["Get_5000_housings"]["enum"] == ["quantity_needed"]
     assert asked["MOQ"]["enum"] == ["smallest_order"]
 

@@ -94,6 +94,11 @@ def test_a_file_with_no_text_to_give_says_why(tmp_path, caplog):
         ("Price: $5\nLead time: 9 days", ["Price: $5", "Lead time: 9 days"]),
         ("They can ship it\nby sea. Or air.", ["They can ship it\nby sea.", "Or air."]),
         ("我们会铸造。不送货。", ["我们会铸造。", "不送货。"]),
+        (
+            f"{'Long ' * 10}order is\n500. They want more.",
+            [f"{'Long ' * 10}order is\n500.", "They want more."],
+        ),
+        (f"1. {'Long ' * 12}item\n2. Next", [f"{'Long ' * 12}item", "Next"]),
     ],
 )
 def test_a_text_is_cut_where_a_reader_would(text, expected):

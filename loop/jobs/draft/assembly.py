@@ -1,5 +1,6 @@
 """Put a request together from what was labelled, and see what it lacks."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ Data = dict[str, Any]
 
 _OUR_NAME = "Our team"
 _SMALL_WORDS = {"a", "an", "the", "of", "for", "to", "in", "on", "and", "with", "can", "has", "its"}
+_THING = re.compile(r" (\D{2,40}?)(?: (?:within|by|for|in|at|from|to|that|with)\b|[,.]|$)")
 _SPOKEN = {"max_quantity": "capacity", CERTIFIED: "word on certificates"}
 
 
@@ -95,7 +97,7 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
         name = found.our_name or _OUR_NAME if who == US else who
         listed_too = in_tables.get(who)
         taken = {fold(each.id) for each in listed_too.capabilities} if listed_too else set()
-        capabilities = list(_capabilities(found, who, statements, taken))
+        capabilities = list(_capabilities(desk.goal, found, who, statements, taken))
         restricting = [
             each.line
             for each in statements
@@ -118,13 +120,13 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
 
 
 def _capabilities(
-    found: Findings, who: str, statements: list[Statement], taken: set[str]
+    goal: str, found: Findings, who: str, statements: list[Statement], taken: set[str]
 ) -> Iterator[Data]:
     """Offers with facts, then each other offer whose sentence none of those quotes."""
     offers = [offer for offer in found.offers if offer.who == who]
     for offer in offers:
         facts = {k: as_json(v) if isinstance(v, Decimal) else v for k, v in offer.facts.items()}
-        what = offer.what or "Supplies what the goal needs"
+        what = offer.what or _thing(goal, found.limits)
         yield {
             **_named(what, taken),
             "facts": facts | found.tables.where,
@@ -140,6 +142,13 @@ def _capabilities(
         if kind == OFFER and not is_quoted and key not in seen:
             seen.add(key)
             yield {**_named(what or line.text, taken), **_cited(line, line)}
+
+
+def _thing(goal: str, limits: Limits) -> str:
+    """What the goal counts: the words after its quantity."""
+    quantity = limits.first("quantity_needed")
+    found = _THING.match(goal.partition(quantity.text)[2]) if quantity else None
+    return found[1] if found else "what the goal needs"
 
 
 def _named(what: str, taken: set[str]) -> Data:

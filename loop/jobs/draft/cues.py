@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from loop.jobs.draft.mentions import Mention
-from loop.jobs.draft.names import name_words
+from loop.jobs.draft.names import merged, name_words
 from loop.records.text import words
 
 _RESTRICTS = re.compile(
@@ -39,13 +39,36 @@ def restricts(text: str) -> bool:
     return bool(_RESTRICTS.search(text))
 
 
-def antecedent(sentence: str, before: Sequence[str], names: Iterable[str]) -> str | None:
-    """Whom "They" stands for: the one party in the last sentence that names any."""
-    known = {name: set(name_words(name)[:1]) for name in names}
-    for text in reversed(before) if _THEY.match(sentence) else ():
-        if named := [name for name, first in known.items() if first & set(name_words(text))]:
-            return None if named[1:] else named[0]
-    return None
+def only_restricts(text: str) -> bool:
+    """Whether it has no other clause, which might be an offer."""
+    return restricts(text) and not re.search(r"[,;:] | (?:but|and|or|if|unless) ", text)
+
+
+def subject(sentence: str, before: Sequence[str], heading: str, names: Iterable[str]) -> str | None:
+    """Whom a sentence that names no party is about: the one named last, or that of its heading."""
+    full = merged(names, ())
+
+    def named(text: str) -> set[str]:
+        said = set(name_words(text))
+        return {party for name, party in full.items() if said.issuperset(name_words(name))}
+
+    if named(sentence):
+        return None
+    if _THEY.match(sentence):
+        found = next(filter(None, map(named, reversed(before))), set())
+    else:
+        found = set() if speaks_of_us(sentence) else named(heading)
+    return min(found) if len(found) == 1 else None
+
+
+def speaks_of_us(text: str) -> bool:
+    """Whether it has "we", "us" or "our"."""
+    return not {"we", "us", "our"}.isdisjoint(words(text))
+
+
+def is_name(text: str) -> bool:
+    """Whether it can be one, unlike a title or a sentence."""
+    return ":" not in text and sum(word.islower() for word in text.split()[1:]) < 3
 
 
 def narrowed(labels: list[str], mention: Mention) -> list[str]:

@@ -14,12 +14,10 @@ from loop.jobs.draft.questions import (
     keyed,
     labelling,
     labels,
-    short_text,
-    some,
     text_of,
 )
 from loop.jobs.draft.statements import Line, unfounded
-from loop.jobs.schemas import record
+from loop.jobs.schemas import record, short_text, some
 from loop.log.state import Steps
 from loop.readers.tables.units import may_mean
 from loop.records.facts import bounds_problem, includes
@@ -97,13 +95,17 @@ def _question(
                 found.append((what, labelled))
         return found
 
-    offer = record({"what": short_text(100), "figures": labelling(options)})
+    # A small model's words for an offer are its figures again, or the prompt's example.
+    offer = record(
+        ({} if desk.small else {"what": short_text(100)}) | {"figures": labelling(options)}
+    )
     return Question(
         f"offers.{lines[0].document.id}.{number}",
         f"{lines[0].document.name}, {who}",
         desk.render(
             "offers",
             who=who,
+            worded=not desk.small,
             sentences=[line.text for line in lines[:_MOST_MENTIONS]],
             mentions={key: each.text for key, (_, each) in asked.items()},
             labels=[*limits.facts, *(["holds", "lacks"] if limits.certificates else [])],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from loop.jobs.prompts import Render
-from loop.jobs.replies import read_object, unusable
+from loop.jobs.replies import whole_object
 from loop.jobs.schemas import Schema, choice, record
 from loop.log.state import Replies, Steps
 from loop.records.calls import Call, Message, Reply
@@ -57,7 +57,7 @@ class Desk:
         }
         replies = yield list(again.values())
         for i, call in again.items():
-            if _object(replies[call.key]):
+            if whole_object(replies[call.key]):
                 answers[i] = _read(questions[i], replies[call.key])
             self.dropped += [f"{questions[i].about}: {fault}" for fault in answers[i][1]]
         return [value for value, _ in answers]
@@ -67,14 +67,6 @@ class Desk:
             {"role": "assistant", "content": reply.text[:_LONGEST_ECHO].strip() or "{}"},
             {"role": "user", "content": self.render("again", faults=faults[:20])},
         ]
-
-
-def some(item: Schema, most: int, least: int = 0) -> Schema:
-    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
-
-
-def short_text(longest: int) -> Schema:
-    return {"type": "string", "maxLength": longest}
 
 
 def keyed(items: Iterable[tuple[str, T]]) -> dict[str, T]:
@@ -132,13 +124,9 @@ def _call(question: Question[T], attempt: int, messages: list[Message]) -> Call:
     )
 
 
-def _object(reply: Reply) -> dict[str, Any]:
-    return {} if unusable(reply) else read_object(reply)
-
-
 def _read(question: Question[T], reply: Reply) -> tuple[T, list[str]]:
     faults: list[str] = []
-    value = question.read(answer := _object(reply), faults)
+    value = question.read(answer := whole_object(reply), faults)
     if not answer:
         what = {"refused": "The model refused.", "cut_off": "The answer was cut off."}
         faults = [what.get(reply.stop, "The answer held no JSON object.")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from loop.jobs.draft.cues import antecedent, restricts
+from loop.jobs.draft.cues import is_name, only_restricts, restricts, speaks_of_us, subject
 from loop.jobs.draft.names import name_words
 from loop.jobs.draft.questions import (
     OTHER,
@@ -11,11 +11,9 @@ from loop.jobs.draft.questions import (
     Question,
     chosen,
     items_of,
-    short_text,
-    some,
     text_of,
 )
-from loop.jobs.schemas import choice, record
+from loop.jobs.schemas import choice, record, short_text, some
 from loop.log.state import Steps
 from loop.records.draft import DraftDocument
 from loop.records.figures import figures, states
@@ -149,6 +147,8 @@ def _parties(desk: Desk, part: Part) -> Question[tuple[str, list[str]]]:
             name = name.removeprefix("The ").removeprefix("the ")
             if not (own := name_words(name)) or name.lower() in (US, "we", NOBODY, ours.lower()):
                 continue
+            if desk.small and not is_name(name):
+                continue
             if (in_text | in_goal).issuperset(own):
                 names.setdefault(own, name)
             else:
@@ -182,10 +182,7 @@ def _sentences(
                     found += _with_restriction(made)
         return found
 
-    who, kinds = names, list(KINDS)
-    earlier = [each.text for each in (*part.before, *part.lines) if each.number < lines[0].number]
-    if desk.small and (meant := antecedent(lines[0].text, earlier, names[:-2])):
-        who, kinds = [meant], [kind for kind in KINDS if kind != RULE]
+    who, kinds = _narrowed(part, lines[0], names) if desk.small else (names, list(KINDS))
     statement = record({"who": choice(who), "kind": choice(kinds), "what": short_text(100)})
     texts = {key: line.text for key, line in numbered.items()}
     return Question(
@@ -195,6 +192,20 @@ def _sentences(
         record(dict.fromkeys(numbered, some(statement, 2 if desk.small else 6, 1))),
         read,
     )
+
+
+def _narrowed(part: Part, line: Line, names: list[str]) -> tuple[list[str], list[str]]:
+    """The parties and the kinds that a sentence's own words leave open."""
+    earlier = [each for each in (*part.before, *part.lines) if each.number < line.number]
+    heading = next((each.text for each in reversed(earlier) if each.is_heading), "")
+    others = [name for name in names if name not in (US, NOBODY)]
+    kinds = [kind for kind in KINDS if kind != OFFER or not only_restricts(line.text)]
+    if meant := subject(line.text, [each.text for each in earlier], heading, others):
+        return [meant], [kind for kind in kinds if kind != RULE]
+    said = set(name_words(f"{heading} {line.text}"))
+    if speaks_of_us(f"{heading} {line.text.split()[0]}"):
+        return [*(name for name in others if said.issuperset(name_words(name))), US], kinds
+    return names, kinds
 
 
 def _statement(item: object, line: Line, names: list[str]) -> Statement | str:

@@ -1,9 +1,8 @@
 """What a reviewer must answer, and the findings that come of it."""
 
 import re
-from typing import Any
 
-from loop.jobs.replies import read_object, unusable
+from loop.jobs.replies import whole_object
 from loop.jobs.schemas import TEXT, array, choice, record
 from loop.records.calls import Reply
 from loop.records.plan import Plan
@@ -23,7 +22,7 @@ SAME = record({"why": TEXT, "quote": TEXT, "verdict": choice(["same", "different
 
 def read_faults(reply: Reply, plans: list[Plan]) -> list[Finding] | None:
     """The findings on one plan, or None if the reply is no answer to `FAULTS`."""
-    faults = _answer(reply).get("faults")
+    faults = whole_object(reply).get("faults")
     if not isinstance(faults, list) or not all(
         _has_texts(f, "quote", "why", "kind") for f in faults
     ):
@@ -38,15 +37,11 @@ def read_faults(reply: Reply, plans: list[Plan]) -> list[Finding] | None:
 
 def read_same(reply: Reply, plans: list[Plan]) -> list[Finding] | None:
     """The findings on a pair, or None if the reply is no answer to `SAME`."""
-    answer = _answer(reply)
+    answer = whole_object(reply)
     if not _has_texts(answer, "quote", "why", "verdict"):
         return None
     same = _finding("same_plan", "is the other plan in new words", answer, plans)
     return {"same": [same], "different": []}.get(fold(answer["verdict"]))
-
-
-def _answer(reply: Reply) -> dict[str, Any]:
-    return {} if unusable(reply) else read_object(reply)
 
 
 def _has_texts(answer: object, *keys: str) -> bool:

@@ -66,7 +66,8 @@ def _chosen(sheets: list[Any], name: str, title: str | None) -> list[Any]:
 
 
 def _rows(sheet: Any, formulas: Any, name: str, stale: bool) -> list[Row]:
-    with sheet._get_source() as source:  # Read row by row, a sheet tells of no merged cells.
+    # Read row by row, a sheet tells of no merged cells. This call is why openpyxl is pinned.
+    with sheet._get_source() as source:
         xml = source.read().decode(errors="replace")
     hidden = {
         int(place[1])

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from loop.errors import InputError
-from loop.readers.files import Document, parse
+from loop.readers.files import Document, decoding, parse
 from loop.readers.request import Request, load_request
-from loop.records.data import JSON, MAX_BYTES, TOO_DEEP, tidy
+from loop.records.data import JSON, MAX_BYTES, tidy
 
 _LINES = (".jsonl", ".ndjson")
 _KNOWN = (".yaml", ".yml", ".json", *_LINES)
@@ -72,19 +72,9 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _from_line(place: str, line: str, folder: Path) -> Request:
-    try:
+    advice = "Each line should hold one whole request, with no comma after it."
+    with decoding(place, advice, one_line=True):
         if len(line.encode()) > MAX_BYTES:
             raise ValueError("is larger than 10 MB. Shorten it.")
         data = tidy(JSON.decode(line))
-    except UnicodeError as error:
-        raise InputError(f"{place}: is not UTF-8 text. Save the file as UTF-8.") from error
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{place}, column {error.colno}: is not valid JSON ({error.msg}). "
-            "Each line should hold one whole request, with no comma after it."
-        ) from error
-    except RecursionError as error:
-        raise InputError(f"{place}: {TOO_DEEP}") from error
-    except ValueError as error:
-        raise InputError(f"{place}: {error}") from error
     return parse(Request, Document(place, data), folder)

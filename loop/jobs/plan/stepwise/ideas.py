@@ -32,11 +32,6 @@ def using(who: Participant, *capabilities: Capability) -> Participant:
     return who.model_copy(update={"capabilities": list(capabilities)})
 
 
-def cited(option: Option) -> frozenset[Cited]:
-    """The capabilities that an option takes."""
-    return frozenset((each.participant, each.capability) for each in option.quantities)
-
-
 def invent(
     talk: Interview,
     people: list[Participant],
@@ -65,7 +60,7 @@ def invent(
 
 def from_option(talk: Interview, rules: Rules, option: Option) -> Idea:
     """The option in words. No model writes these, so their figures are the solver's."""
-    taken = cited(option)
+    taken = option.cited
     leads = [
         using(who, *capabilities)
         for who in rules.usable

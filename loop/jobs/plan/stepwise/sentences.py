@@ -4,6 +4,7 @@ import re
 
 from loop.jobs.schemas import Schema
 from loop.records.request import Capability, Participant
+from loop.records.text import spaced
 
 SENTENCE, PHRASE = 320, 80
 """Characters at which a model that rambles is stopped. Most texts end well before."""
@@ -16,7 +17,7 @@ _WHOLE_CLAUSES = re.compile(r".*(?=[,;] |，| and | by | to )")
 
 def called(who: Participant | Capability) -> str:
     """The name that prompts use."""
-    return " ".join((who.name or who.id.replace("_", " ")).split()) or who.id
+    return " ".join(who.name.split()) or spaced(who.id) or who.id
 
 
 def sentence(record: str, subject: str = "") -> Schema:

@@ -10,7 +10,7 @@ from loop.checks.rules import Rules
 from loop.checks.totals import Cited
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
-from loop.jobs.plan.stepwise.ideas import cited, from_option, invent, stated
+from loop.jobs.plan.stepwise.ideas import from_option, invent, stated
 from loop.jobs.plan.stepwise.interview import Interview, Unanswered
 from loop.jobs.plan.stepwise.sentences import called
 from loop.jobs.plan.stepwise.writing import profile, write
@@ -95,7 +95,9 @@ class Stepwise:
         buyers = may_have_the_need(self.people)
         talks = self._interviews(context, buyers)
         needy = yield from self._needy(talks[0], buyers)
-        options = sorted(context.options, key=lambda option: cited(option) in self._too_alike)
+        options = sorted(
+            context.options, key=lambda option: frozenset(option.cited) in self._too_alike
+        )
         if context.revision:
             options = [(yield from self._nearest(talks[0], options))]
         casts = []
