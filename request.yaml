@@ -2,7 +2,7 @@
 goal: Get residents' broken household items working again.
 context: Few residents own tools.
 
-# Who can take part. A plan may cite only the capabilities listed here.
+# Who can take part, first whoever has the need. A plan may cite only the capabilities listed here.
 participants:
   - id: residents
     about: Neighbours with broken kettles and lamps.

@@ -7,6 +7,7 @@ import pytest
 from loop import AttemptsExhausted, PlanLoop, Reply, replay
 from loop.models.portable import portable
 from tests.samples import REQUEST, ROOT, changed
+from tests.sourcing import HOUSINGS
 
 OWN = {
     "operators": {name: f"To {name}." for name in ("sail", "row", "drift")},
@@ -207,3 +208,16 @@ def test_an_answer_off_the_list_loses_one_plan_and_the_retry_is_told():
     assert result.history[0].findings == ["schema/bad_answer", "diversity/too_few"]
     assert {call.plan for call in retry} == {1}
     assert "The reply has no capability" in retry[0].prompt
+
+
+def test_the_need_is_that_of_the_first_participant_or_of_one_that_the_goal_names():
+    run(model := Dice(), changed(REQUEST, goal="Help the library to mend things."))
+    assert model.asked("need")[0].schema["enum"] == ["residents", "library"]
+
+
+def test_a_supplier_whose_offer_is_barred_is_not_taken_for_the_buyer():
+    plant, *suppliers = changed(HOUSINGS)["participants"]
+    suppliers[4]["capabilities"].append("casts")
+    request = changed(HOUSINGS, participants=[*suppliers, plant], vocabulary="procurement")
+    plans = run(Dice(role="supplier"), request).plans
+    assert {plan.roles[0].participant for plan in plans} == {"plant"}

@@ -11,6 +11,9 @@ _RESTRICTS = re.compile(
     r"\b(?:not|cannot|never|\w+n['’]t|up[ -]?front|in advance|deposit|prepay\w*)\b", re.I
 )
 _THEY = re.compile(r"(?:They|Their|He|His|She|Her)\b(?!.*\b(?:must|should|have to)\b)")
+_RULE = re.compile(
+    r"\b(?:must|only|may|should|need|requir|rule|budget|deadline|most|least|no\b)", re.I
+)
 _HEADINGS = {
     "one_off_fee": r"tooling|set ?up|one (?:off|time)|nre",
     "smallest_order": r"moq|min(?:imum)? (?:order|qty|quantity)",
@@ -37,6 +40,11 @@ _OF_TIME = {"time", "days", "weeks", "hours"}
 def restricts(text: str) -> bool:
     """Whether it denies something, or sets terms of payment."""
     return bool(_RESTRICTS.search(text))
+
+
+def sets_a_rule(text: str) -> bool:
+    """Whether it has a word of obligation or of a limit."""
+    return bool(_RULE.search(text))
 
 
 def only_restricts(text: str) -> bool:

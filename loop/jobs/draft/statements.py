@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from loop.jobs.draft.cues import is_name, only_restricts, restricts, speaks_of_us, subject
+from loop.jobs.draft.cues import (
+    is_name,
+    only_restricts,
+    restricts,
+    sets_a_rule,
+    speaks_of_us,
+    subject,
+)
 from loop.jobs.draft.names import name_words
 from loop.jobs.draft.questions import (
     OTHER,
@@ -204,6 +211,7 @@ def _narrowed(part: Part, line: Line, names: list[str]) -> tuple[list[str], list
         return [meant], [kind for kind in kinds if kind != RULE]
     said = set(name_words(f"{heading} {line.text}"))
     if speaks_of_us(f"{heading} {line.text.split()[0]}"):
+        kinds.remove(RESTRICTION if sets_a_rule(line.text) else RULE)
         return [*(name for name in others if said.issuperset(name_words(name))), US], kinds
     return names, kinds
 

@@ -5,7 +5,7 @@ part may have several holders.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from loop.jobs.plan.stepwise.sentences import called
 from loop.log.state import Steps
 from loop.records.languages import ENGLISH
 from loop.records.plan import Plan
-from loop.records.request import Participant
+from loop.records.request import LoadedRequest, Participant
 from loop.records.text import fold
 from loop.records.vocabulary import Label, OperatorLabel, OutlineEdge, Part
 
@@ -126,8 +126,8 @@ class Casting:
     def complete(self, cast: Cast) -> Steps[None]:
         """Bring in whoever the idea names, and whatever the request requires."""
         assert self.rules.request
-        for who in [] if self.idea.option else self._named():
-            if not cast.has(who):
+        for who in [] if self.idea.option else self.people:
+            if _is_named(who, self.idea.text) and not cast.has(who):
                 yield from self._join(cast, who)
         for required in map(fold, self.rules.request.require):
             owners = [each for each in self.people if required in map(fold, each.ids)]
@@ -222,13 +222,6 @@ class Casting:
     def _can_hold(self, who: Participant, part: Part) -> bool:
         return bool(who.capabilities) or not self.rules.vocabulary.roles[part.role].needs_capability
 
-    def _named(self) -> Iterable[Participant]:
-        for who in self.people:
-            if re.search(
-                rf"(?<![^\W_]){re.escape(fold(called(who)))}(?![^\W_])", fold(self.idea.text)
-            ):
-                yield who
-
 
 def open_turns(cast: Cast) -> list[Turn]:
     """Stages that no outline gives: the first part begins and ends, and the others act between."""
@@ -236,9 +229,18 @@ def open_turns(cast: Cast) -> list[Turn]:
     return [Turn(part) for part in (first, *(others or [first]), first)]
 
 
-def may_have_the_need(people: Collection[Participant]) -> list[Participant]:
-    """Where capabilities have facts, those who have none: the others are what is chosen among."""
-    return [who for who in people if not _has_facts(who)]
+def may_have_the_need(people: Collection[Participant], request: LoadedRequest) -> list[Participant]:
+    """The first who is listed, and any whom the goal names. Of more, a small model picks a helper.
+
+    Whoever has facts on record, even of a capability that is barred, is chosen among instead.
+    """
+    suppliers = {who.id for who in request.participants if _has_facts(who)}
+    others = [who for who in people if who.id not in suppliers]
+    return [who for who in others if who is others[0] or _is_named(who, request.goal)]
+
+
+def _is_named(who: Participant, text: str) -> bool:
+    return bool(re.search(rf"(?<![^\W_]){re.escape(fold(called(who)))}(?![^\W_])", fold(text)))
 
 
 def _has_facts(who: Participant) -> bool:

@@ -31,6 +31,7 @@ class Stepwise:
         self.inputs, self.rules = inputs, rules
         self.render = renderer(inputs.templates, "steps")
         self.people = eligible(rules)
+        self.buyers = may_have_the_need(self.people, inputs.request)
         self._too_alike: set[frozenset[Cited]] = set()
         """What plans cited that failed for being like another."""
 
@@ -67,7 +68,7 @@ class Stepwise:
         self, context: AttemptContext, faults: list[Finding]
     ) -> Steps[list[tuple[Casting, Cast]]]:
         talks = self._interviews(context, self.people)
-        needy = yield from self._needy(talks[0], may_have_the_need(self.people) or self.people)
+        needy = yield from self._needy(talks[0], self.buyers or self.people)
         assert needy
         before = [*self.rules.earlier, *context.kept]
         uses = Counter(each for plan in before for each in plan.cited)
@@ -92,9 +93,8 @@ class Stepwise:
     def _on_options(
         self, context: AttemptContext, faults: list[Finding]
     ) -> Steps[list[tuple[Casting, Cast]]]:
-        buyers = may_have_the_need(self.people)
-        talks = self._interviews(context, buyers)
-        needy = yield from self._needy(talks[0], buyers)
+        talks = self._interviews(context, self.buyers)
+        needy = yield from self._needy(talks[0], self.buyers)
         options = sorted(
             context.options, key=lambda option: frozenset(option.cited) in self._too_alike
         )
