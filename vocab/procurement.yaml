@@ -44,6 +44,7 @@ operators:
       internal production, own production, self manufacture, build in house, produce internally,
       vertical integration, 自制]
     outline:
+      cues: [own, our, in-house, internal]
       parts:
         customer: {role: buyer, who: needs the goods, cites: false}
         shop: {role: own_shop, who: belongs to the same firm and can make the goods}
@@ -59,6 +60,7 @@ operators:
     synonyms: [make plus buy, buy and make, part make part buy, concurrent sourcing,
       plural sourcing, hybrid sourcing, tapered integration, buy and finish, 自制加外购]
     outline:
+      cues: [own, our, in-house, internal]
       parts:
         customer: {role: buyer, who: needs the goods, cites: false}
         shop: {role: own_shop, who: belongs to the same firm and can make the goods}

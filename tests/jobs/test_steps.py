@@ -221,3 +221,8 @@ def test_a_supplier_whose_offer_is_barred_is_not_taken_for_the_buyer():
     request = changed(HOUSINGS, participants=[*suppliers, plant], vocabulary="procurement")
     plans = run(Dice(role="supplier"), request).plans
     assert {plan.roles[0].participant for plan in plans} == {"plant"}
+
+
+def test_an_outside_firm_cannot_be_taken_for_the_buyers_own_shop():
+    run(model := Dice(role="supplier"), SOURCING)
+    assert "own_shop" not in model.asked("role")[0].schema["enum"]

@@ -82,14 +82,20 @@ class Casting:
     def cast_option(self) -> Steps[Cast]:
         """The model says what each lead is, and the first operator with such parts is taken."""
         vocabulary, leads = self.rules.vocabulary, self.idea.leads
-        parts = {name: _lead_parts(label) for name, label in vocabulary.operators.items()}
+        said = " ".join(_said_of(who) for who in leads)
+        operators = {
+            name: label
+            for name, label in vocabulary.operators.items()
+            if not (label.outline and label.outline.cues) or label.outline.is_cued_by(said)
+        }
+        parts = {name: _lead_parts(label) for name, label in operators.items()}
         roles = {
             part.role: vocabulary.roles[part.role] for of in parts.values() for part in of.values()
         }
         held = []
         for who in leads if roles else []:
             held.append((yield from _label(self.talk, "role", roles, who=who)))
-        for operator, label in vocabulary.operators.items():
+        for operator, label in operators.items():
             by_role = {part.role: name for name, part in parts[operator].items()}
             buyer = [next(iter(label.outline.parts.values())).role] if label.outline else []
             if held and by_role.keys() == set(held) and allows(label, [*buyer, *held]):
@@ -241,6 +247,11 @@ def may_have_the_need(people: Collection[Participant], request: LoadedRequest) -
 
 def _is_named(who: Participant, text: str) -> bool:
     return bool(re.search(rf"(?<![^\W_]){re.escape(fold(called(who)))}(?![^\W_])", fold(text)))
+
+
+def _said_of(who: Participant) -> str:
+    offered = (f"{each.id} {each.description}" for each in who.capabilities)
+    return " ".join([called(who), who.about, *offered])
 
 
 def _has_facts(who: Participant) -> bool:
