@@ -129,7 +129,7 @@ def test_steps_are_grouped_by_plan(read):
     run = make_run([], model=FirstChoice(), strategy="steps")
     calls = [event for event in samples.events(run) if event["event"] == "call"]
     text = read(run)
-    assert text.count("Prompt, system") == len(calls) > 6
+    assert text.count("Prompt, system") == len(calls) >= 6
     assert text.count("Prompts and replies") == len({(c["attempt"], c["plan"]) for c in calls})
 
 

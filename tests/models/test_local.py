@@ -51,7 +51,7 @@ def test_an_interrupted_conversion_leaves_no_model_and_is_done_again(tmp_path, m
     whole = weights.fetch(SMALL).read_bytes()
     monkeypatch.setattr(weights, "cached_assets_path", lambda *_: tmp_path)
 
-    def interrupted(folder, target, progress):
+    def interrupted(folder, shards, target, progress):
         target.write_bytes(whole[:1000])
         raise KeyboardInterrupt
 
