@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from loop.audit.comparison import Entry
-from loop.audit.words import capital, when
+from loop.audit.words import when
 from loop.log.events import Started
 from loop.records.choice import ChoiceInputs
 from loop.records.facts import written
 from loop.records.measure import Measure
-from loop.records.text import spaced
+from loop.records.text import capital, spaced
 
 FORCED = "This plan, or its run, failed the checks. It was chosen all the same."
 

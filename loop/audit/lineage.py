@@ -5,12 +5,11 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from loop.audit.reading import Reading
-from loop.audit.words import capital
 from loop.checks.infeasible import limits_of
 from loop.records.facts import written
 from loop.records.lineage import Difference
 from loop.records.request import LoadedRequest
-from loop.records.text import counted, spaced
+from loop.records.text import capital, counted, spaced
 
 
 class Change(NamedTuple):

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 
 from loop.checks.distance import REARRANGE
 from loop.records.plan import Plan
-from loop.records.text import spaced
+from loop.records.text import capital, spaced
 from loop.records.verdict import Finding
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
@@ -32,11 +32,6 @@ _GISTS = {
     "breaks_rule": "The reviewer found that this breaks a rule.",
     "off_goal": "The reviewer found that this would not serve the goal.",
 }
-
-
-def capital(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the other letters alone."""
-    return text[:1].upper() + text[1:]
 
 
 def plainly(finding: Finding) -> str:

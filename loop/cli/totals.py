@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from loop.audit.comparison import Comparison
-from loop.audit.words import capital
 from loop.cli.output import say, say_table
+from loop.records.text import capital
 
 _TITLE = 30
 

@@ -49,6 +49,11 @@ def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split())
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def listed(items: Iterable[object], limit: int = 12) -> str:
     """Items joined by commas, with a count in place of those past the limit."""
     names = [str(item) for item in items]

@@ -7,9 +7,9 @@ from loop.audit.comparison import Comparison
 from loop.audit.decision import Decision
 from loop.audit.overview import Card, Overview
 from loop.audit.story import Story
-from loop.audit.words import capital, data_lines, inert, when
+from loop.audit.words import data_lines, inert, when
 from loop.records.facts import written
-from loop.records.text import spaced
+from loop.records.text import capital, spaced
 
 # What is markup anywhere, and what is markup only at the start of a line or in an address.
 _MARKUP = re.compile(r"[\\`*\[\]<>|#~$]|\b_+|_+\b|&(?=#?\w+;)|^[-+=]|:(?=//)|(?<=www)\.")

@@ -7,10 +7,10 @@ from io import BytesIO
 
 from loop.audit.comparison import Cell, Column
 from loop.audit.story import Story
-from loop.audit.words import capital, data_items, data_text, inert
+from loop.audit.words import data_items, data_text, inert
 from loop.records.facts import written
 from loop.records.measure import Measure
-from loop.records.text import spaced
+from loop.records.text import capital, spaced
 
 Value = str | Decimal | int | datetime | None
 Rows = Iterator[Sequence[Value]]

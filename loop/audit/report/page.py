@@ -20,7 +20,7 @@ from loop.records.calls import Usage
 from loop.records.draft import Draft
 from loop.records.facts import written
 from loop.records.request import MAX_PLANS_PER_RUN
-from loop.records.text import counted, dollars, joined, listed, spaced
+from loop.records.text import capital, counted, dollars, joined, listed, spaced
 
 _HUES = 6
 _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
@@ -75,7 +75,7 @@ def _environment() -> Environment:
         "joined": joined,
         "written": written,
         "spaced": spaced,
-        "capital": words.capital,
+        "capital": capital,
         "limits_of": limits_of,
         "pieces": words.pieces,
         "plainly": words.plainly,

@@ -51,7 +51,7 @@ def unrecorded_figures(passage: Passage, record: Record, derived: Derived) -> It
         if not (unit := claimed_in(passage, figure, record)):
             continue
         around = sentence(text, figure.start, figure.end)
-        if not _borne_out(text, figure, unit, record, derived):
+        if not _borne_out(text, figure, around, unit, record, derived):
             fault = _fault(text, figure, unit, record, derived, "is not on record")
             # The other plan may be any mix of suppliers, so the figure may well be right.
             unsure = record.units and _THAN_ANOTHER.match(around.after)
@@ -62,8 +62,9 @@ def unrecorded_figures(passage: Passage, record: Record, derived: Derived) -> It
                 yield _fault(text, figure, unit, record, derived, "is on record for something else")
 
 
-def _borne_out(text: str, figure: Figure, unit: Unit, record: Record, derived: Derived) -> bool:
-    around = sentence(text, figure.start, figure.end)
+def _borne_out(
+    text: str, figure: Figure, around: Around, unit: Unit, record: Record, derived: Derived
+) -> bool:
     is_rate = _is_rate(figure, around)
 
     def known(low: Decimal, high: Decimal) -> bool:

@@ -13,7 +13,7 @@ from loop.jobs.draft.tables import Tables
 from loop.records.draft import DraftDocument
 from loop.records.facts import as_json
 from loop.records.request import MAX_PARTICIPANTS, id_from
-from loop.records.text import fold, listed, quoted, words
+from loop.records.text import capital, fold, listed, quoted, words
 
 Data = dict[str, Any]
 
@@ -154,7 +154,7 @@ def _thing(goal: str, limits: Limits) -> str:
 def _named(what: str, taken: set[str]) -> Data:
     telling = [word for word in words(what) if word not in _SMALL_WORDS and not word.isdigit()]
     name = "_".join(telling[:3]) if what.isascii() or " " in what else id_from(what[:20])
-    return {"id": _unique(name, taken), "description": what[0].upper() + what[1:]}
+    return {"id": _unique(name, taken), "description": capital(what)}
 
 
 def _unique(name: str, taken: set[str]) -> str:

@@ -68,11 +68,12 @@ def _columns(
     below = sheet.rows[header + 1 :]
     headings = keyed((cell.text, cell) for cell in sheet.rows[header].filled[:_MOST_COLUMNS])
     cells = {key: [row.at(cell.column) for row in below[:50]] for key, cell in headings.items()}
+    of_numbers = [key for key, column in cells.items() if is_numeric(column)]
     options = {
-        key: [*(limits.facts if is_numeric(column) else [*_NAMES, _CERTIFICATES]), OTHER]
-        for key, column in cells.items()
+        key: [*(limits.facts if key in of_numbers else [*_NAMES, _CERTIFICATES]), OTHER]
+        for key in cells
     }
-    numeric = {headings[key].text: key for key in cells if is_numeric(cells[key])}
+    numeric = {headings[key].text: key for key in of_numbers}
     for heading, label in heading_labels(numeric).items() if desk.small else ():
         if label in options[numeric[heading]]:
             others = {

@@ -169,9 +169,9 @@ def _unit(layout: Layout, column: int, amounts: list[Amount], expected: Unit) ->
     if not amounts:
         return Unit()
     heading = unit_of(layout.heading(column))
-    in_cells = any(WORKING in each.unit.words for each in amounts)
+    in_cells = [each for each in amounts if WORKING in each.unit.words]
     if expected.times and WORKING not in expected.words and (in_cells or WORKING in heading.words):
-        cell = next((a.cell for a in amounts if WORKING in a.unit.words), amounts[0].cell)
+        cell = (in_cells or amounts)[0].cell
         raise layout.error(
             cell,
             f"units are mixed: {quoted(cell.text)} is working time, and its measure is in calendar "

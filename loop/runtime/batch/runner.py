@@ -9,7 +9,7 @@ from typing import Any
 
 from loop.errors import InputError, needs_extra
 from loop.records.budget import Caps
-from loop.records.calls import split_model
+from loop.records.calls import LOCAL, split_model
 from loop.runtime.batch.deferred import rounds
 from loop.runtime.batch.keeper import Keeper
 from loop.runtime.batch.listing import Listed
@@ -122,7 +122,7 @@ class BatchRunner:
     def _seats(self, cores: int) -> int:
         """Workers for a machine. The embedded model uses every core from one."""
         wanted = math.ceil(self._at_once() / self._machines() / JOBS_A_WORKER)
-        return self._workers or (1 if "local" in self._providers() else min(cores, wanted))
+        return self._workers or (1 if LOCAL in self._providers() else min(cores, wanted))
 
     def _processes(self) -> int:
         """Workers on this machine. A single one would gain nothing."""
@@ -135,7 +135,7 @@ class BatchRunner:
         return count if count > 1 else 0
 
     def _warm_up(self) -> None:
-        processes.warm_up(self._providers() - {"local"})
+        processes.warm_up(self._providers() - {LOCAL})
 
     async def _in_workers(
         self, host: Host, seats: Callable[[int], int], usual: str, on_row: OnRow

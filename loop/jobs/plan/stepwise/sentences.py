@@ -4,7 +4,7 @@ import re
 
 from loop.jobs.schemas import Schema
 from loop.records.request import Capability, Participant
-from loop.records.text import spaced
+from loop.records.text import capital, spaced
 
 SENTENCE, PHRASE = 320, 80
 """Characters at which a model that rambles is stopped. Most texts end well before."""
@@ -24,7 +24,7 @@ def sentence(record: str, subject: str = "") -> Schema:
     """One that starts with its subject, and has no figure that is not in `record`."""
     opening = ""
     if subject and not re.search(r'["\\]', subject):
-        spellings = (subject[0].upper() + subject[1:], subject.title(), f"The {subject}")
+        spellings = (capital(subject), subject.title(), f"The {subject}")
         opening = f"({'|'.join(map(_literal, dict.fromkeys(spellings)))})"
     return {"type": "string", "pattern": f"^{opening}{_character(record)}{{8,{SENTENCE}}}$"}
 

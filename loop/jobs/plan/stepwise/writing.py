@@ -15,7 +15,7 @@ from loop.log.state import Steps
 from loop.records.details import inlined
 from loop.records.facts import BOUNDS, written
 from loop.records.request import Participant
-from loop.records.text import joined, words
+from loop.records.text import capital, joined, words
 from loop.records.vocabulary import OutlineEdge
 
 CROWD = 6
@@ -85,7 +85,7 @@ def write(
     )
     title = _names(talk, idea.leads) if idea.option else trimmed(answers["title"])
     draft: dict[str, Any] = {
-        "title": title[:1].upper() + title[1:],
+        "title": capital(title),
         "summary": idea.text,
         "operator": cast.operator,
         "roles": [_role(player) for player in cast.players],
