@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from benchmarks import contenders
 from benchmarks.peers import REPLIES, as_asked, without_keys
 from loop import Usage
-from loop.models.prices import published
+from loop.providers.prices import published
 from tests.loopback import KEY, Loopback
 
 MODELS = ("anthropic:claude-sonnet-5-6", "openai:gpt-6.2-sol", "openai:gpt-5.5")

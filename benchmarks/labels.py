@@ -9,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-from loop.checks.labels import map_label
+from loop.checks.judged.labels import map_label
 from loop.readers.vocabulary import load_vocabulary
 from loop.records.text import fold
 

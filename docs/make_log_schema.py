@@ -2,7 +2,7 @@
 
 import json
 
-from loop.log.events import EVENT, FORMAT
+from loop.runs.events import EVENT, FORMAT
 
 schema = EVENT.json_schema(mode="serialization")
 head = {

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from loop.audit.report.page import page
-from loop.audit.story import read_story
-from loop.log.folder import RUNS, find_run
+from loop.report.page import page
+from loop.report.story import read_story
+from loop.runs.folder import RUNS, find_run
 
 WIDTH = 1280
 

@@ -8,8 +8,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from loop.audit.export import export
-    from loop.audit.replay import Replay, replay
     from loop.errors import (
         AttemptsExhausted,
         BudgetExceeded,
@@ -30,10 +28,12 @@ if TYPE_CHECKING:
     from loop.records.result import Result
     from loop.records.verdict import Finding, Verdict
     from loop.records.vocabulary import Vocabulary
+    from loop.report.export import export
     from loop.runtime.choosing import choose
     from loop.runtime.evaluate import evaluate_batch, structural_tokens
     from loop.runtime.options import options
     from loop.runtime.planner import PlanLoop
+    from loop.verify.replay import Replay, replay
 
 __all__ = [
     "AttemptsExhausted",
@@ -70,8 +70,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    "audit.export": ("export",),
-    "audit.replay": ("Replay", "replay"),
+    "report.export": ("export",),
+    "verify.replay": ("Replay", "replay"),
     "errors": (
         *("AttemptsExhausted", "BudgetExceeded", "InputError", "ModelError"),
         *("PlanLoopError", "RunError"),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.models import registry
+from loop.providers import registry
 from tests.draft.labeller import Labeller
 from tests.golden.scenes import Dice
 from tests.samples import ROOT

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from loop.database.connection import Database
 from loop.database.sql import among
 from loop.database.tables import tasks
-from loop.embedding import DIMENSIONS, embed
+from loop.vectors import DIMENSIONS, embed
 
 if TYPE_CHECKING:
     import numpy as np

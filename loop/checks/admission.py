@@ -7,10 +7,9 @@ from pydantic import ValidationError
 
 from loop.checks.candidate import Candidate, ValidCandidate, as_valid
 from loop.checks.checklist import check_pair, check_plan
-from loop.checks.details import as_findings
-from loop.checks.mapping import Mapper
+from loop.checks.exact.details import as_findings
+from loop.checks.judged.mapping import Mapper
 from loop.checks.rules import Rules
-from loop.checks.superseded import without_quantities
 from loop.records.base import mistakes
 from loop.records.data import dotted
 from loop.records.plan import Plan
@@ -20,7 +19,7 @@ from loop.records.verdict import Finding, has_error
 MAX_PARTS = 2000
 """Roles, edges and stages in one plan."""
 MAX_STAGES = 100
-"""Comparing two plans takes time with the square of their stages. Rules version 1 had no limit."""
+"""Comparing two plans takes time with the square of their stages."""
 
 
 def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
@@ -32,16 +31,16 @@ def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
 
 def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
     try:
-        given = Plan.model_validate(raw if rules.version >= 2 else without_quantities(raw))
+        given = Plan.model_validate(raw)
     except ValidationError as error:
         faults = [f"{dotted(place) or 'The plan'} {what}" for place, what in mistakes(error)]
         return Candidate(
-            raw, None, [_schema("wrong_shape", fault) for fault in as_findings(faults, rules)]
+            raw, None, [_schema("wrong_shape", fault) for fault in as_findings(faults)]
         )
     if len(given.roles) + len(given.edges) + len(given.stages) > MAX_PARTS:
         message = f"The plan has over {MAX_PARTS:,} roles, edges and stages. Use far fewer."
         return Candidate(raw, None, [_schema("too_large", message)])
-    if len(given.stages) > MAX_STAGES and rules.version >= 2:
+    if len(given.stages) > MAX_STAGES:
         message = f"The plan has {len(given.stages):,} stages. Use at most {MAX_STAGES}."
         return Candidate(raw, None, [_schema("too_large", message)])
     mapper = Mapper(rules, spellings)

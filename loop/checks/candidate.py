@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from loop.checks.disguise.arrangement import Arrangement, arrangement
-from loop.checks.disguise.comparison import Evidence
-from loop.checks.limits import Taken
+from loop.checks.exact.limits import Taken
+from loop.checks.judged.disguise.arrangement import Arrangement, arrangement
+from loop.checks.judged.disguise.comparison import Evidence
 from loop.checks.rules import Rules
-from loop.checks.totals import amounts
+from loop.problem.totals import amounts
 from loop.records.markers import markers
 from loop.records.plan import Plan
 from loop.records.verdict import Finding, Mapped

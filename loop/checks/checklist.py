@@ -6,16 +6,15 @@ It must be off unless the policy or the request asks for it, so that old logs ke
 from collections.abc import Callable, Iterable
 
 from loop.checks.candidate import ValidCandidate
-from loop.checks.claims.check import claims
-from loop.checks.coherence import coherence
-from loop.checks.details import details
-from loop.checks.disguise.check import disguise
 from loop.checks.distance import decided_by, distance
-from loop.checks.facets import unproven_facets
-from loop.checks.grounding import constraints, grounding, substance
-from loop.checks.limits import limits
-from loop.checks.operators import operators
-from loop.checks.revision import changed
+from loop.checks.exact.coherence import coherence, operators
+from loop.checks.exact.details import details
+from loop.checks.exact.grounding import constraints, grounding, substance
+from loop.checks.exact.limits import limits
+from loop.checks.exact.revision import changed
+from loop.checks.judged.claims.check import claims
+from loop.checks.judged.disguise.check import disguise
+from loop.checks.judged.facets import unproven_facets
 from loop.checks.rules import Rules
 from loop.records.plan import Plan
 from loop.records.verdict import Finding

@@ -4,21 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from loop.checks.claims.record import Record
-from loop.checks.totals import Cited, Offer, offers
+from loop.checks.judged.claims.record import Record
 from loop.errors import InputError
+from loop.problem.totals import Cited, Offer, offers
 from loop.records.languages import language_code
 from loop.records.plan import Plan
 from loop.records.policy import Policy
 from loop.records.request import Capability, LoadedRequest, Participant
 from loop.records.text import fold, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
-
-RULES_VERSION = 2
-"""Raised, once a release at most, when a correction can alter a verdict or a run's course.
-
-What was corrected stays in its package's `superseded`, for logs of the older number.
-"""
 
 
 @dataclass(frozen=True)
@@ -28,7 +22,6 @@ class Rules:
     policy: Policy
     vocabulary: Vocabulary
     request: LoadedRequest | None = None
-    version: int = RULES_VERSION
     revised: Plan | None = None
     """The plan that a revision must not merely repeat."""
 

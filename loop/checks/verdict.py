@@ -6,7 +6,7 @@ from itertools import chain, combinations, takewhile
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.checklist import check_pair
 from loop.checks.distance import is_close, pair_report
-from loop.checks.limits import plan_totals
+from loop.checks.exact.limits import plan_totals
 from loop.checks.rules import Rules
 from loop.records.text import counted
 from loop.records.verdict import Closest, Finding, Pair, Verdict, at, has_error
@@ -45,7 +45,7 @@ def judge(candidates: Sequence[Candidate], rules: Rules, extra: Iterable[Finding
             for i, each in enumerate(candidates)
             for change in each.mapped
         ],
-        totals=[plan_totals(each.plan, rules) for each in candidates if rules.version >= 2],
+        totals=[plan_totals(each.plan, rules) for each in candidates],
     )
 
 

@@ -25,7 +25,7 @@ _MODULES = {
     "runs": "runs",
     "show": "show",
     "report": "report",
-    "export": "export",
+    "export": "report",
     "vocab": "vocab",
     "scan": "scan",
     "tasks": "tasks",

@@ -10,16 +10,16 @@ from typing import Any
 
 import click
 
+from loop.batch.listing import requests_in
+from loop.batch.queue import Row, State
+from loop.batch.runner import JOBS, BatchRunner
+from loop.batch.state import BatchState, OnRow
 from loop.cli.flags import amended, limits, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say
 from loop.readers.files import document, parse
 from loop.readers.request import Request
 from loop.records.budget import Caps
 from loop.records.text import counted, dollars
-from loop.runtime.batch.listing import requests_in
-from loop.runtime.batch.queue import Row, State
-from loop.runtime.batch.runner import JOBS, BatchRunner
-from loop.runtime.batch.state import BatchState, OnRow
 
 _EXIT_CODES: dict[State, int] = {
     "passed": 0,

@@ -13,7 +13,7 @@ from loop.cli.flags import budget_option, policy_option, reviewer_options, runs_
 from loop.cli.output import json_option, note, say_json
 from loop.cli.screens import show_check
 from loop.errors import InputError
-from loop.readers.plans import read_plans
+from loop.readers.files import read_plans
 from loop.readers.request import load_request
 from loop.records.verdict import Verdict
 from loop.runtime.evaluate import rules_for

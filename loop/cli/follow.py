@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from loop.audit.thread import round_of
 from loop.cli.flags import key_values, planner_options, runs_option, strategy_option
 from loop.cli.output import json_option
 from loop.cli.session import carry_out
 from loop.cli.show import show_run
-from loop.log.folder import find_run, split_reference
 from loop.records.request import MAX_PLANS_PER_RUN
+from loop.runs.folder import find_run, split_reference
+from loop.runs.threads import round_of
 from loop.runtime import choosing
 
 plan_argument = click.argument("plan", metavar="RUN:N")

@@ -35,9 +35,9 @@ def mcp(
     if not http and (host, port) != (None, None):
         raise InputError("--host and --port are for HTTP. Add --http.")
     with needs_extra("mcp"):
-        from loop.server.http import TOKEN_VARIABLE, Endpoint, serve
-    from loop.server.app import build
-    from loop.server.workspace import Workspace
+        from loop.mcp.http import TOKEN_VARIABLE, Endpoint, serve
+    from loop.mcp.app import build
+    from loop.mcp.workspace import Workspace
 
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     endpoint = http and Endpoint(host or "127.0.0.1", 8000 if port is None else port, token)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from loop.checks.infeasible import explain, limits_of
-from loop.checks.totals import offers
 from loop.cli.flags import policy_option
 from loop.cli.output import json_option, say, say_json, say_table
 from loop.cli.screens import paragraph
+from loop.problem.totals import offers
+from loop.problem.wording import explain, limits_of
 from loop.readers.request import load_request
 from loop.records.facts import written
 from loop.records.options import Options

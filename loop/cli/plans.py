@@ -1,11 +1,5 @@
 """A run's plans as a person reads them."""
 
-from loop.audit.comparison import compare
-from loop.audit.decision import Decision
-from loop.audit.ending import set_aside
-from loop.audit.lineage import Lineage
-from loop.audit.overview import Card, Overview
-from loop.audit.words import data_lines, pieces, when
 from loop.cli.output import say
 from loop.cli.screens import (
     paragraph,
@@ -19,6 +13,12 @@ from loop.records.choice import Choice
 from loop.records.facts import written
 from loop.records.result import Result
 from loop.records.text import counted, quoted, spaced
+from loop.report.comparison import compare
+from loop.report.decision import Decision
+from loop.report.ending import set_aside
+from loop.report.lineage import Lineage
+from loop.report.overview import Card, Overview
+from loop.report.words import data_lines, pieces, when
 
 _REJECTED = 5
 

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from loop.audit.replay import Precedence, Replay
-from loop.audit.replay import replay as verify
-from loop.audit.what_if import WhatIf
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.screens import finding_line
 from loop.errors import InputError
-from loop.log.folder import find_run
 from loop.readers.policy import frozen_policy
 from loop.records.text import counted, listed
+from loop.runs.folder import find_run
+from loop.verify.replay import Precedence, Replay
+from loop.verify.replay import replay as verify
+from loop.verify.what_if import WhatIf
 
 
 @click.command()

@@ -1,20 +1,20 @@
-"""`report`."""
+"""`report` and `export`."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from loop.audit.export import save
-from loop.audit.replay import examine
-from loop.audit.report.page import draft_page, page
-from loop.audit.story import read_story
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
-from loop.log.chain import read_start
-from loop.log.folder import EVENTS, RESULT, find_run, read_result
 from loop.records.draft import Draft
+from loop.report.export import save, write_export
+from loop.report.page import draft_page, page
+from loop.report.story import read_story
+from loop.runs.chain import read_start
+from loop.runs.folder import EVENTS, RESULT, find_run, read_result
+from loop.verify.replay import examine
 
 plans_only_option = click.option(
     "--plans-only", is_flag=True, help="Leave out the attempts and the request's private parts."
@@ -67,3 +67,23 @@ def say_written(written: Written, warnings: list[str], as_json: bool) -> None:
         say_json(written._asdict())
     else:
         say(str(written.path))
+
+
+@click.command()
+@click.argument("reference", metavar="RUN")
+@click.option(
+    "-o", "--out", type=Path, metavar="FILE", help="A .md or .xlsx file.  [default: RUN_ID.md]"
+)
+@plans_only_option
+@runs_option
+@json_option
+def export(reference: str, out: Path | None, plans_only: bool, runs: Path, as_json: bool) -> None:
+    """Write the options, totals and choice as Markdown or a workbook.
+
+    RUN is a folder, the start of an id, or `last`. Its whole thread is written.
+    """
+    run = find_run(reference, runs)
+    story = read_story(run, private=not plans_only)
+    out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.md")
+    write_export(story, out)
+    say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)

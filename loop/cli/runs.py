@@ -7,11 +7,11 @@ from typing import get_args
 
 import click
 
-from loop.audit.summaries import Row, Summary, rows, summarise
 from loop.cli.flags import key_values, runs_option
 from loop.cli.output import json_option, say, say_json, say_table
 from loop.records.result import Outcome
 from loop.records.text import counted, dollars, listed, quoted
+from loop.runs.summaries import Row, Summary, rows, summarise
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

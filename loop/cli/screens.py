@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from loop.audit.comparison import Comparison, Entry, compare
-from loop.audit.scope import Point, scope
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.rules import Rules
 from loop.cli.output import say
@@ -15,6 +13,8 @@ from loop.cli.totals import show_totals
 from loop.records.calls import Usage
 from loop.records.text import counted, dollars, joined, listed, quoted, spaced
 from loop.records.verdict import Closest, Finding, Verdict
+from loop.report.comparison import Comparison, Entry, compare
+from loop.report.scope import Point, scope
 
 _MATRIX = 12
 _LINES = 20

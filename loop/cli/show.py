@@ -4,20 +4,20 @@ from pathlib import Path
 
 import click
 
-from loop.audit.decision import decision
-from loop.audit.overview import overview
-from loop.audit.reading import read_run
-from loop.audit.thread import sibling
-from loop.cli.draft_screens import show_draft
+from loop.cli.draft import show_draft
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.cli.plans import show_decision, show_plans
-from loop.log.chain import read_start
-from loop.log.events import Started
-from loop.log.folder import find_run, read_result
 from loop.records.choice import Choice
 from loop.records.draft import Draft
 from loop.records.inputs import PlanInputs
+from loop.report.decision import decision
+from loop.report.overview import overview
+from loop.report.reading import read_run
+from loop.runs.chain import read_start
+from loop.runs.events import Started
+from loop.runs.folder import find_run, read_result
+from loop.runs.threads import sibling
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """`tasks`: the board, for people and for agents that have a shell."""
 
+import json
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -7,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages
+from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages, say_text
 from loop.cli.flags import db_option, page_options, runs_option, stacked
 from loop.cli.output import json_option, note, say, say_json
-from loop.cli.task_screens import say_details, say_message, say_suggestions, say_task
-from loop.embedding import load_model
 from loop.errors import InputError
+from loop.vectors import load_model
 
 if TYPE_CHECKING:
     from loop.board import Board, Task
@@ -43,6 +43,8 @@ _work = stacked(
     click.option("--plan", metavar="RUN:N", help="A run's plan, counted from 1, or FILE[:N]."),
     runs_option,
 )
+if TYPE_CHECKING:
+    from loop.board import Message, Suggestion, Task
 
 
 @click.group()
@@ -227,9 +229,64 @@ def _describe(
         if title is None:
             raise InputError("Say what the work is: give a TITLE, or --plan RUN:N.")
         return title, description or "", None
-    from loop.log.folder import earlier_plans
+    from loop.runs.folder import earlier_plans
 
     found = earlier_plans(plan, runs)
     if len(found) != 1:
         raise InputError(f"--plan {plan}: names {len(found)} plans. Choose one, as in {plan}:1.")
     return title or found[0].title, description or found[0].summary, found[0]
+
+
+def say_task(task: "Task", as_json: bool) -> None:
+    """Print a task's state and title."""
+    if as_json:
+        say_json(task)
+        return
+    state = task.status.replace("_", " ")
+    if task.replaced_by_task_id:
+        state += f" in favour of task {task.replaced_by_task_id}"
+    elif task.claimed_by_agent_id and task.status != "cancelled":
+        state += f" by {task.claimed_by_agent_id}"
+    if task.lease_expires_at:
+        state += f" until {task.lease_expires_at:%Y-%m-%d %H:%M:%S} UTC"
+    say(one_line(f"Task {task.id} ({state}): {task.title}"))
+
+
+def say_suggestions(found: list["Suggestion"], as_json: bool) -> None:
+    """Print overlaps, each with its evidence."""
+    if as_json:
+        say_json(found)
+        return
+    for each in found:
+        holder = each.candidate_claimed_by_agent_id
+        state = each.candidate_status.replace("_", " ") + (f", {holder}" if holder else "")
+        verdict = f"{each.similarity_score:.2f} {each.suggested_action:9}"
+        task = one_line(f"task {each.candidate_task_id} ({state}): {each.candidate_title}")
+        say(f"{verdict}  {task}")
+        say(f"{'':16}{one_line(each.evidence)}", dim=True)
+    if not found:
+        note("No overlap found. That does not prove the work is unique.")
+
+
+def say_details(task: "Task") -> None:
+    """Print what `say_task` leaves out."""
+    output = task.output
+    if not isinstance(output, str | None):
+        output = json.dumps(output, ensure_ascii=False)
+    details = {
+        "Mission": task.mission_id,
+        "Domain": task.domain_id,
+        "Submitted": f"{task.created_at:%Y-%m-%d %H:%M:%S} UTC",
+        "Plan": task.plan and f"{task.plan.title} ({task.plan.operator}); --json prints it whole",
+        "Output": output,
+        "Description": task.description,
+    }
+    for name, value in details.items():
+        if value:
+            say_text(f"{name}:", value)
+
+
+def say_message(message: "Message") -> None:
+    """Print a message, with its sender."""
+    about = f", about task {message.task_id}" if message.task_id else ""
+    say_text(f"Message {message.id} from {message.agent_id}{about}:", message.text)

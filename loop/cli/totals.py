@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from loop.audit.comparison import Comparison
 from loop.cli.output import say, say_table
 from loop.records.text import capital
+from loop.report.comparison import Comparison
 
 _TITLE = 30
 

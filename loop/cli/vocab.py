@@ -2,7 +2,7 @@
 
 import click
 
-from loop.checks.labels import map_label, rejection
+from loop.checks.judged.labels import map_label, rejection
 from loop.cli.flags import vocab_option
 from loop.cli.output import json_option, say, say_json, say_table
 from loop.readers.builtin import builtins

@@ -1,1 +1,1 @@
-"""Jobs: generators with no side effects, as `log/state.py` describes. `kinds.py` lists them."""
+"""Jobs: generators with no side effects, as `jobs/state.py` describes. `kinds.py` lists them."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from loop.log.difference import expect_same
-from loop.log.state import Steps
+from loop.jobs.difference import expect_same
+from loop.jobs.state import Steps
 from loop.records.calls import Usage
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.result import JobResult, Outcome
 
 
 class ChooseJob:
-    def __init__(self, inputs: ChoiceInputs, _version: int) -> None:
+    def __init__(self, inputs: ChoiceInputs) -> None:
         self.inputs = inputs
 
     def steps(self) -> Steps[Outcome]:

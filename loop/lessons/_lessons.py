@@ -11,7 +11,6 @@ from loop.database.connection import Store
 from loop.database.keywords import language_of
 from loop.database.sql import among
 from loop.database.tables import lessons
-from loop.embedding import embed
 from loop.errors import InputError
 from loop.lessons import _index as index
 from loop.lessons._concepts import key
@@ -19,6 +18,7 @@ from loop.lessons._records import Draft, Hit, Lesson, Query, read_drafts
 from loop.lessons._saving import keys, save
 from loop.readers.files import FileOrData, document, parse
 from loop.records.languages import language_code
+from loop.vectors import embed
 
 _RERANKED = 30
 _PART = 2000

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from loop.errors import InputError
-from loop.readers.archives import MAX_UNPACKED, read_archive
-from loop.readers.files import read_bytes, read_text
+from loop.readers.files import MAX_UNPACKED, read_archive, read_bytes, read_text
 from loop.records.data import MAX_BYTES
 from loop.records.text import listed, quoted, well_formed
 

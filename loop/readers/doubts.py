@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from loop.readers.figures import currency_of, states
 from loop.records.facts import written
-from loop.records.figures import currency_of, states
-from loop.records.forms import form, label_words
 from loop.records.measure import COUNT
 from loop.records.request import Capability, LoadedRequest
 from loop.records.text import listed, quoted, spaced
+from loop.records.vocabulary import form, label_words
 
 _NOT_HELD = re.compile(r"\b(expired|lapsed|suspended|withdrawn|pending|applied|in progress)", re.I)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from loop.errors import InputError
 from loop.readers.documents import read_source
-from loop.readers.paths import is_inside
+from loop.readers.files import is_inside
 from loop.readers.sentences import sentences
 from loop.readers.tables.cells import Row, Sheet
 from loop.readers.tables.numbers import amount_in

@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,14 +15,16 @@ from pydantic import BaseModel, ValidationError
 
 from loop.errors import InputError
 from loop.readers.yaml import read_yaml
-from loop.records.base import mistakes
+from loop.records.base import Mistake, mistakes
 from loop.records.data import JSON, MAX_BYTES, TOO_DEEP, Place, dotted, tidy
+from loop.records.plan import MAX_PLANS, batch_items
 from loop.records.text import fold
 
 R = TypeVar("R", bound=BaseModel)
 
 FileOrData = str | os.PathLike[str] | Mapping[str, Any]
 """Where a record can come from: a file, or its content."""
+MAX_UNPACKED = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -124,3 +128,40 @@ def _as_typed(data: Any, place: Place) -> Place:
     elif isinstance(data, list) and isinstance(head, int) and head < len(data):
         inner = data[head]
     return (head, *_as_typed(inner, place[1:]))
+
+
+def inside(folder: Path, typed: str, place: Place) -> Path:
+    """The file that a request names at this place. Links are followed before it is judged."""
+    path = folder / typed.replace("\\", "/")
+    if "\0" in typed or not is_inside(folder, path):
+        raise Mistake(place, "lies outside the request's folder. Move the file into it.")
+    return path
+
+
+def is_inside(folder: Path, path: Path) -> bool:
+    """Whether a file is in the folder or below."""
+    return Path(os.path.realpath(path)).is_relative_to(folder.resolve())
+
+
+def read_archive(path: Path, kind: str) -> bytes:
+    """The file's content, if it is an archive of bounded size. `kind` is what it should be."""
+    data = read_bytes(path, MAX_UNPACKED)
+    try:
+        size = sum(member.file_size for member in zipfile.ZipFile(BytesIO(data)).infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise InputError(
+            f"{path}: is not {kind}, or is locked by a password. Save it as one, with no password."
+        ) from error
+    if size > MAX_UNPACKED:
+        raise InputError(f"{path}: unpacks to more than 50 MB. Shorten or split it.")
+    return data
+
+
+def read_plans(path: Path) -> list[Any]:
+    """The unchecked plans in a file."""
+    items = batch_items(read_document(path).data)
+    if items is None:
+        raise InputError(f'{path}: holds no plans. Write them as {{"plans": [...]}} or as a list.')
+    if len(items) > MAX_PLANS:
+        raise InputError(f"{path}: holds {len(items):,} plans. Check {MAX_PLANS:,} at most.")
+    return items

@@ -12,15 +12,14 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 from loop.errors import InputError
 from loop.readers.builtin import is_name
 from loop.readers.consistency import check_constraints, check_facts, check_ids
+from loop.readers.details import schema_problem
 from loop.readers.documents import read_source
 from loop.readers.doubts import warn_of_doubts
 from loop.readers.evidence import check_evidence
-from loop.readers.files import FileOrData, document, parse
-from loop.readers.paths import inside
+from loop.readers.files import FileOrData, document, inside, parse
 from loop.records.base import Mistake
 from loop.records.calls import split_model
 from loop.records.data import Place
-from loop.records.details import schema_problem
 from loop.records.plan import Plan
 from loop.records.request import MAX_PARTICIPANTS, LoadedRequest, Participant, Source
 from loop.records.table import Table

@@ -9,9 +9,8 @@ from typing import Any
 from loop.errors import InputError
 from loop.readers.builtin import DEFAULT_VOCABULARY, is_name, locate, setting
 from loop.readers.files import Document, FileOrData, parse
-from loop.records.forms import form
 from loop.records.text import fold, quoted
-from loop.records.vocabulary import KINDS, Vocabulary
+from loop.records.vocabulary import KINDS, Vocabulary, form
 
 _MERGED_LEVELS = 3  # The file, a kind and a label. A label's outline or needs are replaced whole.
 _MAX_CHAIN = 20

@@ -1,5 +1,6 @@
 """A vocabulary: the closed lists of labels that plans are written in."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -8,11 +9,26 @@ from pydantic import Field
 
 from loop.records.base import InputModel, Several, Text
 from loop.records.data import Place
-from loop.records.forms import form, label_words, uninflected
-from loop.records.text import quoted, suggestion
+from loop.records.text import quoted, suggestion, words
 
 Kind = Literal["operator", "role", "edge", "action"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+# Words that people put around a label without changing it: "to teach", "review phase".
+_WRAPPING = re.compile(
+    r"^(to|the|an?) | (to|for|role|phase|stage|step|model|approach|scheme|strategy|based)$"
+)
+_ENDINGS = [
+    (re.compile(ending), replacement)
+    for ending, replacement in (
+        (r"(?<=..)ie[sd]$", "y"),
+        (r"(?<=..[^s])s$", ""),
+        (r"(?<=...)eed$", "ee"),
+        (r"(?<=..[^e])ed$|(?<=...)ing$", ""),
+        (r"(?<=..[^e])e$", ""),
+        (r"([bgmnprtl])\1$", r"\1"),
+        (r"(?<=[iy])z", "s"),
+    )
+]
 
 
 class Label(InputModel):
@@ -211,3 +227,21 @@ class Vocabulary(InputModel):
         for i, move in enumerate(outline.stages):
             yield ("stages", i, "action"), move.action, self.actions
             yield ("stages", i, "by"), move.by, outline.parts
+
+
+def label_words(label: str) -> list[str]:
+    """A label's words, camelCase split."""
+    spaced = " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label)))
+    return _WRAPPING.sub("", spaced).split()
+
+
+def form(label: str) -> str:
+    """Equal for `Hand-over`, `handover` and `handing over`; different for trainer and trainee."""
+    return "".join(map(uninflected, label_words(label)))
+
+
+def uninflected(word: str) -> str:
+    """A word without its plural or tense. A stemmer would go on to merge a doer with the deed."""
+    for ending, replacement in _ENDINGS:
+        word = ending.sub(replacement, word)
+    return word

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic_core import to_jsonable_python
 
 from loop.errors import AttemptsExhausted
-from loop.jobs.check import CheckJob
+from loop.jobs.plan.job import CheckJob
 from loop.records.data import typed
 from loop.records.inputs import CheckInputs
 from loop.records.request import LoadedRequest

@@ -5,20 +5,20 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from loop.audit.thread import decision
-from loop.checks.limits import plan_totals
-from loop.checks.mapping import Mapper
+from loop.checks.exact.limits import plan_totals
+from loop.checks.judged.mapping import Mapper
 from loop.errors import InputError
 from loop.jobs.kinds import job_of
-from loop.log.folder import RUNS
-from loop.log.numbering import numbered
-from loop.log.state import RunState
-from loop.log.store import FolderStore
-from loop.log.writer import Writer
+from loop.jobs.state import RunState
 from loop.records.budget import Budget
 from loop.records.calls import ModelConfig
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.text import quoted, well_formed
+from loop.runs.folder import RUNS
+from loop.runs.numbering import numbered
+from loop.runs.store import FolderStore
+from loop.runs.threads import decision
+from loop.runs.writer import Writer
 from loop.runtime.drivers import drive
 from loop.runtime.follow_ups import RunRef, read_parent
 from loop.runtime.hooks import Hooks

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from typing import Any, TypeVar, get_args
 
 from loop.errors import ModelError, as_model_error
-from loop.models.service import Service
+from loop.providers.service import Service
 from loop.records.calls import Call, Reply, Stop, Usage, Watch
 from loop.records.kinds import AnyResult
 from loop.runtime.live import LiveRun

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from loop.checks.admission import admit
 from loop.checks.candidate import Candidate, ValidCandidate
-from loop.checks.mapping import Mapper
+from loop.checks.judged.mapping import Mapper
 from loop.checks.rules import Rules
 from loop.checks.verdict import judge
 from loop.errors import InputError
-from loop.log.folder import RUNS, earlier_plans
-from loop.readers.files import FileOrData, document, parse
-from loop.readers.plans import read_plans
+from loop.readers.files import FileOrData, document, parse, read_plans
 from loop.readers.policy import frozen_policy, load_policy
 from loop.readers.request import Request, load_request
 from loop.readers.vocabulary import load_vocabulary
@@ -23,6 +21,7 @@ from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
 from loop.records.verdict import Finding, Verdict, at
 from loop.records.vocabulary import Vocabulary
+from loop.runs.folder import RUNS, earlier_plans
 
 if TYPE_CHECKING:
     from loop.runtime.user_checks import Check

@@ -1,34 +1,46 @@
 """Runs that follow from a logged one: `revise`, `more` and `choose`. None needs a request file."""
 
 import os
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from loop.audit.replay import examine, with_ancestors
-from loop.audit.thread import results, sibling
 from loop.checks.rules import Rules
 from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
-from loop.log.events import Ended, Started
-from loop.log.folder import RUNS, find_run
-from loop.log.numbering import numbered
-from loop.log.store import FolderStore
+from loop.readers.files import document, parse
+from loop.readers.request import Request
 from loop.records.budget import Budget
 from loop.records.calls import ModelConfig
 from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent, Revision
+from loop.records.measure import Measure
 from loop.records.request import MAX_PLANS_PER_RUN, LoadedRequest
 from loop.records.result import JobResult, Result
-from loop.records.text import listed, well_formed
-from loop.runtime.amendments import Amendments, amended
+from loop.records.text import fold, listed, quoted, suggestion, well_formed
+from loop.runs.events import Ended, Started
+from loop.runs.folder import RUNS, find_run
+from loop.runs.numbering import numbered
+from loop.runs.store import FolderStore
+from loop.runs.threads import results, sibling
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import Launcher, started
 from loop.runtime.live import LiveRun
 from loop.runtime.user_checks import check_name
+from loop.verify.replay import examine, with_ancestors
 
 RunRef = JobResult | str | os.PathLike[str]
 """A result, a run's folder, the start of its id, or `last`."""
+_SIDES = ("at_least", "at_most")
+
+
+class Amendments(NamedTuple):
+    """`PlanLoop.revise` describes these."""
+
+    require: Iterable[str] = ()
+    exclude: Iterable[str] = ()
+    limits: Mapping[str, object] | None = None
 
 
 class Logged(NamedTuple):
@@ -118,3 +130,39 @@ def _begin(
     start = started("plan", inputs, config, logged.start.provenance)
     folder = logged.home(launcher.runs) / start.run_id
     return launcher.launch(start, hooks, partial(FolderStore, folder))
+
+
+def amended(request: LoadedRequest, changes: Amendments) -> LoadedRequest:
+    """What is now required is no longer excluded, and the other way round."""
+    require, exclude = (
+        [n] if isinstance(n, str) else list(n) for n in (changes.require, changes.exclude)
+    )
+    if not (require or exclude or changes.limits):
+        return request
+    data = request.model_dump(exclude_defaults=True)
+    data["require"] = [*_without(request.require, exclude), *require]
+    data["exclude"] = [*_without(request.exclude, require), *exclude]
+    for key, value in (changes.limits or {}).items():
+        name, side = _limit(key, request.measures)
+        data["measures"][name][side] = value
+    return parse(Request, document(data, "revise"))
+
+
+def _without(names: list[str], dropped: list[str]) -> list[str]:
+    return [name for name in names if fold(name) not in map(fold, dropped)]
+
+
+def _limit(key: str, measures: Mapping[str, Measure]) -> tuple[str, str]:
+    """The measure and the side that `cost` or `cost.at_most` means."""
+    typed, _, side = key.rpartition(".")
+    typed, side = (typed, fold(side)) if fold(side) in _SIDES else (key, "")
+    name = next((name for name in measures if fold(name) == fold(typed)), None)
+    if name is None:
+        advice = suggestion(typed, measures)
+        raise InputError(f"--limit: no measure is called {quoted(typed)}. {advice}")
+    measure = measures[name]
+    by_preference = {"low": ["at_most"], "high": ["at_least"]}.get(measure.prefer or "", [])
+    sides = [side] if side else [each for each, _ in measure.limits()] or by_preference
+    if len(sides) != 1:
+        raise InputError(f"--limit: say which limit, as {name}.at_most=N or {name}.at_least=N.")
+    return name, sides[0]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack
 
 from loop.errors import InputError
-from loop.log.writer import Listener, notify
 from loop.readers.files import document, parse
 from loop.records.budget import Budget
+from loop.runs.writer import Listener, notify
 from loop.runtime.narrator import Observer
 from loop.runtime.user_checks import Awaiter, Check
 

@@ -7,19 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from loop.checks.rules import RULES_VERSION, Rules
+from loop.checks.rules import Rules
 from loop.errors import InputError
 from loop.jobs.kinds import job_of
 from loop.jobs.plan.job import PlanJob
 from loop.jobs.prompts import templates
-from loop.log.events import Ended, Provenance, Resumed, Started
-from loop.log.folder import new_run_id
-from loop.log.provenance import provenance
-from loop.log.releases import libraries, release
-from loop.log.state import Job, RunState
-from loop.log.store import FolderStore, Store
-from loop.log.writer import Writer
-from loop.models.registry import ModelRegistry
+from loop.jobs.state import Job, RunState
+from loop.providers.registry import ModelRegistry
 from loop.readers.builtin import DEFAULT_POLICY, DEFAULT_VOCABULARY, Setting
 from loop.readers.files import FileOrData
 from loop.readers.policy import frozen_policy
@@ -33,6 +27,11 @@ from loop.records.policy import Policy
 from loop.records.request import MAX_PLANS_PER_RUN, LoadedRequest
 from loop.records.result import Result
 from loop.records.vocabulary import Vocabulary
+from loop.runs.events import Ended, Provenance, Resumed, Started
+from loop.runs.folder import new_run_id
+from loop.runs.provenance import libraries, provenance, release
+from loop.runs.store import FolderStore, Store
+from loop.runs.writer import Writer
 from loop.runtime.evaluate import rules_for
 from loop.runtime.hooks import Hooks
 from loop.runtime.live import LiveRun
@@ -209,7 +208,6 @@ def started(
         job=job,
         run_id=run_id or new_run_id(),
         release=release(),
-        rules=RULES_VERSION,
         libraries=libraries(),
         setup=config,
         provenance=dict(origins or {}),

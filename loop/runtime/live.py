@@ -18,20 +18,19 @@ from loop.errors import (
     kind_of,
 )
 from loop.events import RunStarted
-from loop.jobs.kinds import retrace_log
-from loop.log.chain import Mismatch
-from loop.log.events import AnyEvent, Billed, Called, Ended, Replied, Started
-from loop.log.state import Job, RunState
-from loop.log.writer import Writer
-from loop.models.prices import cost
+from loop.jobs.state import Job, RunState
+from loop.providers.prices import cost
 from loop.records.calls import Call, Key, Model, ModelConfig, Reply, Usage, Watch
 from loop.records.kinds import AnyResult
 from loop.records.result import Outcome, Result
 from loop.records.text import well_formed
+from loop.runs.chain import Mismatch
+from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied, Started
+from loop.runs.writer import Writer
 from loop.runtime.hooks import Hooks
-from loop.runtime.narrator import Narrator
-from loop.runtime.operations import log_end, log_progress, progress_logger
+from loop.runtime.narrator import Narrator, log_end, log_progress, progress_logger
 from loop.runtime.tasks import perform
+from loop.verify.retrace import retrace
 
 DEFERRED_PRICE = 0.5
 """What both vendors' batch services charge, as a share of the usual price."""
@@ -131,7 +130,7 @@ class LiveRun:
             try:
                 # An interrupt can fall between any two lines; the log says what really happened.
                 chain = self.log.follow()
-                self.state = retrace_log(chain, self.log.store.path).state
+                self.state = retrace(chain.events).state
                 last = chain.events[-1]
                 self.ended = last.result if isinstance(last, Ended) and not chain.torn else None
                 self.log.trim(chain)

@@ -1,11 +1,11 @@
 """The best ways to meet a request's limits, with no model."""
 
 from loop.errors import InputError
-from loop.log.folder import RUNS
 from loop.readers.files import FileOrData
 from loop.readers.request import Request, load_request
 from loop.records.options import Options
 from loop.records.policy import Policy
+from loop.runs.folder import RUNS
 from loop.runtime.evaluate import rules_for
 from loop.solver.search import solve
 

@@ -6,16 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack, cast, get_args
 
-from loop.checks.rules import RULES_VERSION
 from loop.errors import InputError
 from loop.events import Progress, RunEnded
 from loop.jobs.plan.job import PlanJob
-from loop.log.folder import RUNS
-from loop.log.state import RunState
-from loop.log.store import FolderStore
-from loop.log.writer import Listener
-from loop.models.registry import ModelRegistry
-from loop.models.settings import Settings
+from loop.jobs.state import RunState
+from loop.providers.registry import ModelRegistry
+from loop.providers.settings import Settings
 from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.budget import Budget
@@ -26,19 +22,20 @@ from loop.records.policy import Policy
 from loop.records.result import Result
 from loop.records.verdict import Verdict
 from loop.records.vocabulary import Vocabulary
-from loop.runtime.amendments import Amendments
-from loop.runtime.calling import arun_typed, run_typed, stream_typed
+from loop.runs.folder import RUNS
+from loop.runs.store import FolderStore
+from loop.runs.writer import Listener
+from loop.runtime.calling import arun_typed, run_typed, stream_typed, with_details
 from loop.runtime.checking import check_plans
 from loop.runtime.drafting import begin_draft
 from loop.runtime.drivers import drive
 from loop.runtime.evaluate import Plans
-from loop.runtime.follow_ups import RunRef, begin_more, begin_revision, folder_of
+from loop.runtime.follow_ups import Amendments, RunRef, begin_more, begin_revision, folder_of
 from loop.runtime.hooks import Hooks, RunOptions
 from loop.runtime.launcher import Launcher
 from loop.runtime.live import LiveRun
 from loop.runtime.reviewers import Reviewers
 from loop.runtime.tasks import perform
-from loop.runtime.typed_details import with_details
 from loop.runtime.user_checks import Check
 
 
@@ -242,7 +239,7 @@ class PlanLoop:
     def first_call(self, request: Request | FileOrData) -> Call:
         """What `run` would ask first. Needs no key, and writes no log."""
         hooks = self._launcher.hooks
-        job = PlanJob(self._launcher.inputs(load_request(request), hooks), RULES_VERSION)
+        job = PlanJob(self._launcher.inputs(load_request(request), hooks))
         state = RunState(job)
         while state.task:
             state.take(perform(state.task, hooks))
@@ -268,7 +265,7 @@ class PlanLoop:
         return self._launcher.launch(self._launcher.prepare(request, hooks), hooks)
 
     def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
-        from loop.runtime.batch.deferred.ledger import refuse_if_waiting
+        from loop.batch.deferred.ledger import refuse_if_waiting
 
         refuse_if_waiting(folder := folder_of(run, self._launcher.runs))
         return self._launcher.reopen(FolderStore(folder), hooks)

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from loop.errors import InputError
-from loop.readers.paths import is_inside
+from loop.readers.files import is_inside
 from loop.records.draft import Draft
 from loop.records.kinds import AnyResult
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from loop.errors import InputError
-from loop.jobs.kinds import retrace_log
-from loop.log.chain import Chain, Mismatch
-from loop.log.retrace import Retraced
-from loop.log.writer import Writer
 from loop.records.text import listed
+from loop.runs.chain import Chain, Mismatch
+from loop.runs.writer import Writer
+from loop.verify.retrace import Retraced, retrace
 
 
 def read_resumable(log: Writer, checks: Sequence[str]) -> tuple[Chain, Retraced]:
@@ -17,7 +16,7 @@ def read_resumable(log: Writer, checks: Sequence[str]) -> tuple[Chain, Retraced]
         chain = log.follow()
         if not chain.events:
             raise InputError(f"{path}: stopped before its first event. Start a new run.")
-        run = retrace_log(chain, path)
+        run = retrace(chain.events)
     except Mismatch as mismatch:
         raise InputError(
             f"{path}: line {mismatch.line} of its log {mismatch}. "

@@ -3,8 +3,8 @@
 import os
 
 from loop.errors import InputError
-from loop.models.registry import ModelRegistry
-from loop.models.settings import Settings
+from loop.providers.registry import ModelRegistry
+from loop.providers.settings import Settings
 from loop.readers.files import document, parse
 from loop.records.calls import Model, ModelConfig, ReviewerConfig, split_model
 

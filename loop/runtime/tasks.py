@@ -11,10 +11,10 @@ from loop.jobs.plan.tasks import (
     MendSyntax,
     RunUserChecks,
 )
-from loop.log.events import AnyEvent, Checked, Fitted, Mended, Solved
-from loop.log.state import Task
+from loop.jobs.state import Task
 from loop.records.options import Options
 from loop.records.text import well_formed
+from loop.runs.events import AnyEvent, Checked, Fitted, Mended, Solved
 from loop.runtime.hooks import Hooks
 from loop.runtime.user_checks import run_checks
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from loop.embedding import embed
 from loop.scan._space import Floats, Ints, Space
+from loop.vectors import embed
 
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")

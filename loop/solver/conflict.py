@@ -6,8 +6,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from loop.records.facts import DIGITS
 from loop.records.measure import Side
 from loop.records.options import Options, Relaxation
+from loop.solver.columns import Problem
 from loop.solver.highs import Undecided
-from loop.solver.problem import Problem
 from loop.solver.program import Program, at_least
 
 _OPPOSITE: dict[Side, Side] = {"at_most": "at_least", "at_least": "at_most"}

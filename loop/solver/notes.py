@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loop.checks.totals import Cited, Offer
+from loop.problem.totals import Cited, Offer
 from loop.records.facts import includes, written
 from loop.records.request import LoadedRequest
 from loop.records.text import quoted, spaced
-from loop.solver.problem import Problem, lots, named_by
+from loop.solver.columns import Problem, lots, named_by
 
 _NAMED = 5
 

@@ -10,15 +10,15 @@ from decimal import Decimal
 from itertools import islice
 
 from loop.checks.rules import Rules
-from loop.checks.totals import Cited
 from loop.errors import InputError
+from loop.problem.totals import Cited
 from loop.records.measure import Side
 from loop.records.options import Option, Options
 from loop.records.text import quoted
+from loop.solver.columns import Problem
 from loop.solver.conflict import diagnose
 from loop.solver.highs import Unbounded, Undecided
 from loop.solver.notes import notes
-from loop.solver.problem import Problem
 from loop.solver.program import Point, Program, at_least, at_most, extra, items, used
 
 Goal = tuple[str, Side]

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from loop import replay
-from loop.log.folder import run_folders
+from loop.runs.folder import run_folders
 from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.runtime.batch.reservations import FOLDER, claim
+from loop.batch.reservations import FOLDER, claim
 from loop.runtime.live import LiveRun
 from tests.batch.helpers import (
     ThreeAttempts,

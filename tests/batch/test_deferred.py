@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from loop.runtime.batch.deferred import courier
-from loop.runtime.batch.spending import Spending
+from loop.batch.deferred import courier
+from loop.batch.spending import Spending
 from tests.batch.helpers import (
     ThreeAttempts,
     finding_no_fault,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.log.folder import run_folders
+from loop.runs.folder import run_folders
 from tests.batch.helpers import ThreeAttempts, numbered, statuses, streets, write_lines
 from tests.loopback import error
 from tests.samples import GOOD

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from loop.batch.listing import requests_in
 from loop.errors import InputError
 from loop.records.data import MAX_BYTES
-from loop.runtime.batch.listing import requests_in
 from tests.batch.helpers import numbered, write_lines
 from tests.samples import write
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from loop.batch import runner
+from loop.batch.workers import processes
+from loop.batch.workers.pool import Seat, choose
 from loop.lessons import Lessons
-from loop.log.chain import read_start
-from loop.runtime.batch import runner
-from loop.runtime.batch.workers import processes
-from loop.runtime.batch.workers.pool import Seat, choose
+from loop.runs.chain import read_start
 from tests.batch.helpers import (
     ThreeAttempts,
     finding_no_fault,

@@ -1,7 +1,7 @@
 import pytest
 
 from loop import evaluate_batch
-from loop.checks.labels import map_label, rejection
+from loop.checks.judged.labels import map_label, rejection
 from loop.readers.builtin import builtins
 from loop.readers.vocabulary import load_vocabulary
 from loop.records.vocabulary import KINDS

@@ -3,7 +3,7 @@
 import pytest
 
 from loop import evaluate_batch
-from loop.checks.operators import allows
+from loop.checks.exact.coherence import allows
 from loop.readers.vocabulary import load_vocabulary
 from tests.samples import plan
 

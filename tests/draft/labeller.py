@@ -6,7 +6,7 @@ import re
 import jsonschema
 
 from loop import Reply
-from loop.models.portable import portable
+from loop.providers.portable import portable
 
 GOAL = "Get 5,000 housings within 60 days for at most $120,000, from ISO 9001 certified suppliers."
 NOTES = """# Calls

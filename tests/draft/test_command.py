@@ -9,9 +9,9 @@ from loop import Call, InputError, PlanLoop
 from loop.readers.request import load_request
 from tests.draft.labeller import GOAL, NOTES, Labeller, sound_answer
 from tests.loopback import KEY, error
+from tests.mcp.serving import call, in_process, model_flags
 from tests.readers.documents import pdf, word
 from tests.readers.spreadsheets import ROWS, facts, save
-from tests.server.serving import call, in_process, model_flags
 
 
 def labelled(body):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from loop import AttemptsExhausted, PlanLoop, Reply, replay
-from loop.models.portable import portable
+from loop.providers.portable import portable
 from tests.samples import REQUEST, ROOT, changed
 from tests.sourcing import HOUSINGS
 

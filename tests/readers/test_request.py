@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from loop import InputError, PlanLoop, replay
+from loop.mcp.confine import request_from
 from loop.readers.request import load_request
-from loop.server.confine import request_from
 from loop.testing import ScriptedModel
 from tests.readers.spreadsheets import ROWS, TABLE, load, save
 from tests.samples import GOOD, REQUEST, changed, events, write

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from loop import InputError, PlanLoop, replay
-from loop.checks.labels import map_label
+from loop.checks.judged.labels import map_label
 from loop.readers.vocabulary import load_vocabulary
 from loop.testing import ScriptedModel
 from tests.samples import GOOD, REQUEST

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loop.records.figures import figures, states
+from loop.readers.figures import figures, states
 
 
 @pytest.mark.parametrize(

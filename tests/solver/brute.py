@@ -4,8 +4,8 @@ import random
 from decimal import Decimal
 from itertools import product
 
-from loop.checks.limits import breaches
-from loop.checks.totals import totals
+from loop.checks.exact.limits import breaches
+from loop.problem.totals import totals
 from loop.readers.request import load_request
 from loop.runtime.evaluate import rules_for
 

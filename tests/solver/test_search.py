@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 import loop
-from loop.checks.infeasible import explain
+from loop.problem.wording import explain
 from loop.solver import highs, program
 from loop.solver.search import best_quantities
 from tests.solver.brute import request_of, rules_of

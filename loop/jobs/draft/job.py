@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from loop.jobs.difference import expect_same
 from loop.jobs.draft.assembly import Findings, assemble, is_our_rule
 from loop.jobs.draft.limits import Limits, read_limits
 from loop.jobs.draft.mentions import mentions
@@ -12,8 +13,7 @@ from loop.jobs.draft.questions import Desk
 from loop.jobs.draft.statements import NOBODY, US, Line, Reading, Statement, read_documents
 from loop.jobs.draft.tables import read_tables
 from loop.jobs.prompts import renderer
-from loop.log.difference import expect_same
-from loop.log.state import Objection, Steps
+from loop.jobs.state import Objection, Steps
 from loop.records.calls import Usage
 from loop.records.draft import Draft, DraftInputs
 from loop.records.result import JobResult, Outcome
@@ -23,7 +23,7 @@ _REMARKS = {"dropped", "doubts", "missing"}
 
 
 class DraftJob:
-    def __init__(self, inputs: DraftInputs, _version: int) -> None:
+    def __init__(self, inputs: DraftInputs) -> None:
         if any(not 0 <= sheet.header < len(sheet.rows) for sheet in inputs.sheets):
             raise Objection("has a table whose headings are not among its rows")
         self.inputs = inputs

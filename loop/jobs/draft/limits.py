@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from loop.jobs.draft.cues import narrowed
 from loop.jobs.draft.mentions import Mention, mentions
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.records.facts import as_json
 from loop.records.text import fold, quoted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from loop.readers.figures import Figure, figures
 from loop.readers.tables.units import unit_of
 from loop.records.facts import as_number
-from loop.records.figures import Figure, figures
 
 _STANDARD = re.compile(r"\b[A-Z]{2,}(?:/[A-Z]+)?(?:[ -]?\d+\b|\b(?=[ -](?:certif|approv|accred)))")
 _OF_CERTIFICATES = re.compile(r"certif|zertif|approv|accredit|complian|认证|\bISO", re.IGNORECASE)

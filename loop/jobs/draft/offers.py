@@ -18,7 +18,7 @@ from loop.jobs.draft.questions import (
 )
 from loop.jobs.draft.statements import Line, unfounded
 from loop.jobs.schemas import record, short_text, some
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.readers.tables.units import may_mean
 from loop.records.facts import bounds_problem, includes
 from loop.records.text import quoted

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from loop.jobs.prompts import Render
 from loop.jobs.replies import whole_object
 from loop.jobs.schemas import Schema, choice, record
-from loop.log.state import Replies, Steps
+from loop.jobs.state import Replies, Steps
 from loop.records.calls import Call, Message, Reply
 from loop.records.text import fold, listed, quoted
 

@@ -21,9 +21,9 @@ from loop.jobs.draft.questions import (
     text_of,
 )
 from loop.jobs.schemas import choice, record, short_text, some
-from loop.log.state import Steps
+from loop.jobs.state import Steps
+from loop.readers.figures import figures, states
 from loop.records.draft import DraftDocument
-from loop.records.figures import figures, states
 from loop.records.text import listed, quoted, words
 
 US, NOBODY = "us", "nobody"

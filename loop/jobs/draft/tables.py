@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from loop.jobs.draft.cues import heading_labels
 from loop.jobs.draft.limits import CERTIFIED, ITEM, Limits
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.readers.tables.cells import Cell, Row, Sheet
 from loop.readers.tables.columns import is_numeric
 from loop.readers.tables.joining import Joined, with_tables

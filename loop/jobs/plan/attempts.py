@@ -1,18 +1,23 @@
 """The loop: ask, check, and feed back what failed. `run`, `resume` and `replay` all drive it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from loop.checks.selection import Selection
 from loop.jobs.plan.feedback import Ask, AttemptContext, feedback
 from loop.jobs.plan.pool import NO_FAULT, Pool
 from loop.jobs.plan.reading import with_details_retyped
+from loop.jobs.plan.review import Review
 from loop.jobs.plan.solving import Solving
-from loop.jobs.plan.tasks import AttemptVerdict
-from loop.jobs.plan.vetting import Vetting
-from loop.log.events import Judged
-from loop.log.state import Steps
+from loop.jobs.plan.tasks import AttemptVerdict, RunUserChecks
+from loop.jobs.state import Steps
 from loop.records.inputs import PlanInputs
 from loop.records.result import Outcome, Shortfall
 from loop.records.verdict import Finding
+from loop.runs.events import Checked, Judged
+
+MAX_ROUNDS = 8
+"""Sets that the user's checks may turn down in one selection."""
 
 
 class Attempts:
@@ -37,7 +42,7 @@ class Attempts:
             if self._out_of_options():
                 return "fewer"
             drafts = yield from self._ask(self._with_starting_points(context))
-            schema = self._inputs.request.details if rules.version >= 2 else None
+            schema = self._inputs.request.details
             plans, faults, shortfall = with_details_retyped(drafts, schema)
             new = pool.add(attempt, plans)
             shown, chosen = yield from self._choose(attempt, new)
@@ -99,3 +104,48 @@ class Attempts:
         if replacing or selection.merit > pool.best.merit:
             pool.best = selection
         return sorted({*before, *selection.chosen, *new}), selection.chosen
+
+
+class Vetting:
+    """The checks that cannot be worked out again, and whose answers are therefore logged."""
+
+    def __init__(self, inputs: PlanInputs, pool: Pool) -> None:
+        self._pool, self._has_checks = pool, bool(inputs.checks)
+        self._review = None if inputs.review == "off" else Review(inputs, pool)
+
+    def select(self, attempt: int, shown: list[int], among: list[int]) -> Steps[Selection]:
+        """Reviews cost money, so only plans that would otherwise be kept get one."""
+        seen: list[tuple[int, ...]] = []
+        selection = yield from self._select_checked(shown, among, seen)
+        while (yield from self.review(attempt, selection.chosen)):
+            selection = yield from self._select_checked([], among, seen)
+        return selection
+
+    def user_checks(self, numbers: tuple[int, ...]) -> Steps[None]:
+        """Have the user's checks, if there are any, look at these plans together."""
+        pool = self._pool
+        if numbers and self._has_checks:
+            plans = [pool.valid[number].plan for number in numbers]
+            origins = [pool.origins[number] for number in numbers]
+            checked: Checked = yield RunUserChecks(origins, plans, pool.rules.request)
+            pool.note(numbers, checked.findings)
+
+    def review(self, attempt: int, numbers: Sequence[int]) -> Steps[bool]:
+        """Have the reviewer, if there is one, read them. Says whether any was new to it."""
+        return bool(self._review and (yield from self._review.read(attempt, numbers)))
+
+    def _select_checked(
+        self, shown: list[int], among: list[int], seen: list[tuple[int, ...]]
+    ) -> Steps[Selection]:
+        """A complete set is one that the user's checks saw just as it is."""
+        pool, needed = self._pool, self._pool.rules.needed
+        if not self._has_checks:
+            return pool.select(among, needed)
+        numbers = tuple(number for number in shown if number in pool.valid)
+        for _ in range(MAX_ROUNDS):
+            yield from self.user_checks(numbers)
+            seen.append(numbers)
+            selection = pool.select(among, needed)
+            if len(numbers := selection.chosen) < needed or numbers in seen:
+                return selection
+        return pool.select(among, needed - 1)

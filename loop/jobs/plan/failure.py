@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.solving import Solving
-from loop.log.events import Judged
 from loop.records.result import Shortfall
 from loop.records.text import counted, joined, quoted
 from loop.records.verdict import Finding
+from loop.runs.events import Judged
 
 SAME = "{was} the same plan under other names"
 ALIKE = "{was} too like another plan"

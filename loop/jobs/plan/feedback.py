@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from loop.checks.candidate import Candidate, ValidCandidate
-from loop.checks.limits import eligible
+from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
-from loop.log.events import Judged
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.records.lineage import Revision
 from loop.records.options import Option
 from loop.records.plan import Plan
 from loop.records.result import Shortfall
 from loop.records.verdict import Finding, Pair
+from loop.runs.events import Judged
 
 
 class Entry(NamedTuple):
@@ -103,3 +103,37 @@ def feedback(rules: Rules, shown: Sequence[Candidate], judged: Judged) -> Attemp
             if (each.id, capability.id) not in used
         ],
     )
+
+
+def rules_data(rules: Rules) -> dict[str, Any]:
+    """`rules` in a template."""
+    return {
+        "policy": rules.policy,
+        "vocabulary": rules.vocabulary,
+        "earlier": rules.earlier,
+        "quantities": any(offer.needs_quantity for offer in rules.offers.values()),
+    }
+
+
+def context_data(context: AttemptContext) -> dict[str, Any]:
+    """`brief` in a template. `AttemptContext` says what each key holds."""
+    return {
+        "attempt": context.attempt,
+        "wanted": context.wanted,
+        "entries": [
+            {"number": each.number, "plan": each.plan, "markers": each.markers, "kept": each.kept}
+            for each in context.entries
+        ],
+        "kept": context.kept,
+        "pairs": context.pairs,
+        "failing": context.failing,
+        "findings": context.findings,
+        "unused_operators": context.unused_operators,
+        "unused_capabilities": context.unused_capabilities,
+        "options": context.options,
+        "complete": context.complete,
+        "fitted": context.fitted,
+        "challenge": context.challenge,
+        "revision": context.revision,
+        "revised": context.revision and context.revision.plan.model_dump(exclude_defaults=True),
+    }

@@ -1,10 +1,8 @@
-"""The `plan` job as a whole: which strategy asks, and what the result holds."""
+"""The `plan` and `check` jobs as a whole: which strategy asks, and what the result holds."""
 
 from collections.abc import Mapping
 
-from loop.checks.coverage import coverage
-from loop.checks.infeasible import explain
-from loop.checks.revision import difference
+from loop.checks.exact.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
 from loop.jobs.plan.failure import why_fewer, why_too_few
@@ -12,23 +10,23 @@ from loop.jobs.plan.feedback import Ask
 from loop.jobs.plan.one_shot import one_shot
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.stepwise.steps import Stepwise
-from loop.jobs.plan.superseded.steps import steps as steps_of_rules_1
-from loop.jobs.plan.verify import verify_result
-from loop.log.state import Objection, Steps
+from loop.jobs.plan.tasks import verify_result
+from loop.jobs.state import Objection, Steps
+from loop.problem.wording import coverage, explain
 from loop.records.calls import Usage, total
-from loop.records.inputs import PlanInputs
+from loop.records.inputs import CheckInputs, PlanInputs
 from loop.records.result import AttemptSummary, JobResult, Outcome, Result
 
 
 class PlanJob:
     """`ask` stands in for the strategy, where plans come from somewhere else than a model."""
 
-    def __init__(self, inputs: PlanInputs, version: int, ask: Ask | None = None) -> None:
+    def __init__(self, inputs: PlanInputs, ask: Ask | None = None) -> None:
         if not inputs.policy.frozen:
             raise Objection("has a policy that is not frozen")
         self.inputs = inputs
         revised = inputs.revision.plan if inputs.revision else None
-        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, version, revised)
+        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, revised)
         self.pool = Pool(self.rules)
         self.attempts = Attempts(inputs, self.pool, ask or self._strategy())
 
@@ -57,7 +55,7 @@ class PlanJob:
             rejected=pool.rejected(judged),
             verdict=pool.verdict(pool.best.chosen),
             unchecked_constraints=[c.rule for c in constraints if c.checked_by == "nothing"],
-            constraints=constraints if self.rules.version >= 2 else [],
+            constraints=constraints,
             options=solved,
             conflict=solved.conflict if solved else [],
             relax=solved.relax if solved else [],
@@ -78,7 +76,7 @@ class PlanJob:
     def _strategy(self) -> Ask:
         if self.inputs.strategy == "batch":
             return one_shot(self.inputs, self.rules)
-        return (Stepwise if self.rules.version >= 2 else steps_of_rules_1)(self.inputs, self.rules)
+        return Stepwise(self.inputs, self.rules)
 
     def _summary(self, attempt: int, usage: Usage) -> AttemptSummary:
         if attempt > len(self.attempts.verdicts):
@@ -96,3 +94,18 @@ class PlanJob:
             findings=[f"{finding.check}/{finding.code}" for finding in verdict.findings],
             strays=[f"{kind}:{label[:80]}" for kind, label in strays],
         )
+
+
+class CheckJob(PlanJob):
+    """One attempt that nobody wrote. Its logged verdict is about every plan that was given."""
+
+    inputs: CheckInputs
+
+    def steps(self) -> Steps[Outcome]:
+        pool, vetting = self.pool, self.attempts.vetting
+        given = pool.add(1, self.inputs.plans)
+        yield from vetting.user_checks(tuple(pool.valid))
+        yield from vetting.review(1, [n for n in pool.valid if not pool.has_error(n)])
+        pool.best = pool.select(given, len(given))
+        judged = yield from self.attempts.judge(1, given, pool.best.chosen, [])
+        return "passed" if judged.verdict.passed else "exhausted"

@@ -1,16 +1,14 @@
 """The `batch` strategy: ask for all the plans in one reply."""
 
-from loop.checks.limits import eligible
+from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
-from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
-from loop.jobs.plan.prompt_data import context_data, rules_data
+from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts, context_data, rules_data
 from loop.jobs.plan.reading import read_drafts
-from loop.jobs.plan.superseded import replies as rules_1
 from loop.jobs.prompts import renderer
 from loop.jobs.schemas import TEXT, Schema, array, choice, record
-from loop.log.state import Steps, ask
+from loop.jobs.state import Steps, ask
+from loop.readers.details import inlined
 from loop.records.calls import Call
-from loop.records.details import inlined
 from loop.records.inputs import PlanInputs
 from loop.records.request import Participant
 
@@ -37,7 +35,7 @@ def one_shot(inputs: PlanInputs, rules: Rules) -> Ask:
             expected_tokens=context.wanted * _TOKENS_A_PLAN,
         )
         reply = yield from ask(call)
-        return (yield from read_drafts(reply)) if rules.version >= 2 else rules_1.read_drafts(reply)
+        return (yield from read_drafts(reply))
 
     return attempt
 
@@ -70,8 +68,7 @@ def _schema(rules: Rules, cast: list[Participant], details: Schema | None) -> Sc
         amount = {"participant": who, "capability": capability, "quantity": {"type": "number"}}
         plan["quantities"] = array(record(amount))
     plan |= {"roles": array(role), "edges": array(edge), "stages": array(stage)}
-    reply = {"plans": array(record(plan))}
-    if rules.version >= 2:
-        shortfall = record({"reason": TEXT, "would_need": TEXT})
-        reply["shortfall"] = {"anyOf": [shortfall, {"type": "null"}]}
-    return record(reply)
+    shortfall = record({"reason": TEXT, "would_need": TEXT})
+    return record(
+        {"plans": array(record(plan)), "shortfall": {"anyOf": [shortfall, {"type": "null"}]}}
+    )

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 from loop.checks.admission import admit
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.checklist import check_pair
-from loop.checks.disguise.check import is_copy
-from loop.checks.disguise.returns import Returns
+from loop.checks.judged.disguise.check import is_copy
+from loop.checks.judged.disguise.returns import Returns
 from loop.checks.rules import Rules
 from loop.checks.selection import Selection, select, with_originals
 from loop.checks.verdict import judge
-from loop.log.events import Origin
 from loop.records.data import typed
 from loop.records.markers import jaccard_distance
 from loop.records.plan import Plan
 from loop.records.result import Rejected
 from loop.records.text import quoted
 from loop.records.verdict import Finding, Verdict, at
+from loop.runs.events import Origin
 
 NO_FAULT = "It has no fault, but a better set was chosen."
 
@@ -94,7 +94,7 @@ class Pool:
         barred = {frozenset(note.plans) for note in errors if not note.whole}
         refused = {frozenset(note.plans) for note in errors if note.whole}
         best = select(numbers, distances, needed, barred, refused)
-        if self.rules.version < 2 or not self.rules.policy.disguise_check:
+        if not self.rules.policy.disguise_check:
             return best
 
         def originals(copy: int) -> Iterable[int]:

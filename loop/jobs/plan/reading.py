@@ -3,29 +3,30 @@
 Each mending is a warning in the attempt's verdict. A half-written plan is never completed.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from loop.jobs.plan.drafts import batch_of, drafts_in, is_plan
+from loop.checks.exact.details import retyped
 from loop.jobs.plan.feedback import Drafts
 from loop.jobs.plan.tasks import MendSyntax
 from loop.jobs.replies import Answer, Broken, fault, scan, unfenced, unusable
-from loop.log.events import Mended
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.records.calls import Reply
-from loop.records.data import JSON, MAX_BYTES, tidy
-from loop.records.detail_faults import retyped
+from loop.records.data import JSON, MAX_BYTES, TOO_DEEP, tidy
 from loop.records.plan import batch_items
 from loop.records.result import Shortfall
-from loop.records.text import fold
+from loop.records.text import fold, quoted
 from loop.records.verdict import Finding
+from loop.runs.events import Mended
 
 MAX_MENDED = 200_000
 """Characters of broken JSON in one reply. The library that mends it is not linear."""
 _MAX_WRAPPERS = 4
 _BATCH = re.compile(r'\{\s*"plans"\s*:\s*\[\s*\{')
+MAX_DRAFTS = 100
 
 
 def read_drafts(reply: Reply) -> Steps[Drafts]:
@@ -142,3 +143,44 @@ def _shortfall(answer: dict[str, Any]) -> Shortfall | None:
 def _mended(what: str) -> Finding:
     finding = fault("mended", f"The reply was mended: {what}.")
     return finding.model_copy(update={"severity": "warning"})
+
+
+def drafts_in(values: list[Any]) -> Drafts:
+    """Plans may come as batches, as lists or one by one, in code fences or among prose."""
+    drafts: list[Any] = []
+    problem, whole = None, False
+    for value in values:
+        if isinstance(value, Broken | Exception):
+            problem = problem or (value.error if isinstance(value, Broken) else value)
+        elif is_plan(value):
+            drafts.append(value)
+        elif items := batch_of(value):
+            drafts += items
+            whole = True
+    faults = [] if whole or (drafts and not problem) else [_unreadable(problem)]
+    if len(drafts) > MAX_DRAFTS:
+        message = f"Only the first {MAX_DRAFTS} of {len(drafts):,} plans were read. Send fewer."
+        faults.append(fault("too_many", message).model_copy(update={"severity": "warning"}))
+    return Drafts(drafts[:MAX_DRAFTS], faults)
+
+
+def is_plan(value: Any) -> bool:
+    """Whether it is meant as one, however faulty."""
+    return isinstance(value, dict) and not {"operator", "roles"}.isdisjoint(map(fold, value))
+
+
+def batch_of(value: Any) -> list[Any]:
+    """The items of `{"plans": [...]}`, or of a list with a plan in it."""
+    items = [] if is_plan(value) else batch_items(value) or []
+    return items if isinstance(value, dict) or any(map(is_plan, items)) else []
+
+
+def _unreadable(problem: Exception | None) -> Finding:
+    fix = 'Answer with one JSON object: {"plans": [...]}.'
+    if problem is None:
+        return fault("no_plans", f"The reply holds no plans as JSON. {fix}")
+    if isinstance(problem, json.JSONDecodeError):
+        near = quoted(problem.doc[max(0, problem.pos - 30) : problem.pos + 20])
+        return fault("not_json", f"The reply is not valid JSON near {near}: {problem.msg}. {fix}")
+    what = TOO_DEEP if isinstance(problem, RecursionError) else problem
+    return fault("not_json", f"The reply {what} {fix}")

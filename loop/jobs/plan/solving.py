@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from loop.checks.candidate import Candidate
-from loop.checks.totals import Cited
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.tasks import FindOptions, FitQuantities
-from loop.log.events import Fitted, Solved
-from loop.log.state import Steps
+from loop.jobs.state import Steps
+from loop.problem.totals import Cited
 from loop.records.options import Option, Options
 from loop.records.plan import Plan
 from loop.records.result import Shortfall
 from loop.records.text import counted
+from loop.runs.events import Fitted, Solved
 
 SPARE = 2
 """Options beyond those needed, for the model to choose among."""

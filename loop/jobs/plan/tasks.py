@@ -1,17 +1,24 @@
 """What the `plan` job needs besides a model. `runtime/tasks.py` carries these out."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from loop.checks.limits import breaches
+from loop.checks.exact.limits import breaches
 from loop.checks.rules import Rules
-from loop.checks.totals import Cited, totals
-from loop.jobs.plan.verify import MESSAGES, REWORDED
-from loop.log.difference import expect_same
-from loop.log.events import AnyEvent, Checked, Event, Fitted, Judged, Mended, Origin, Solved
-from loop.log.state import Objection, out_of_turn
+from loop.jobs.difference import expect_same
+from loop.jobs.state import Objection, out_of_turn
+from loop.problem.totals import Cited, totals
+from loop.records.data import Place
 from loop.records.options import Option
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
+from loop.records.result import Result
+from loop.runs.events import AnyEvent, Checked, Event, Fitted, Judged, Mended, Origin, Solved
+
+MESSAGES: Any = {"findings": {"__all__": {"message"}}}
+REWORDED = "the wording of findings, which is not this release's"
+
+_UNCOMPARED: Any = {"verdict": MESSAGES, "rejected": {"__all__": {"reasons"}}, "overlaps": True}
 
 
 class RunUserChecks(NamedTuple):
@@ -99,3 +106,25 @@ def _verify_option(option: Option, rules: Rules) -> None:
     summed = totals(taken, rules.offers, rules.request.measures)
     right = option.model_copy(update={"totals": summed})
     expect_same(option.model_dump(), right.model_dump(), ("option",))
+
+
+def verify_result(logged: Result, expected: Result, wording: Mapping[str, str]) -> str | None:
+    """`wording` has the logged message for each of today's that some verdict holds."""
+    dumps = (each.model_dump(exclude=_UNCOMPARED) for each in (logged, expected))
+    expect_same(next(dumps), next(dumps), ("result",))
+    on_trust = None
+    for (place, written), (_, todays) in zip(_texts(logged), _texts(expected), strict=True):
+        if len(written) != len(todays):
+            expect_same(written, todays, place)
+        for i, (text, today) in enumerate(zip(written, todays, strict=True)):
+            if text != today:
+                on_trust = REWORDED
+                if known := max(filter(today.endswith, wording), key=len, default=None):
+                    expect_same(text, today.removesuffix(known) + wording[known], (*place, i))
+    return on_trust
+
+
+def _texts(result: Result) -> Iterator[tuple[Place, list[str]]]:
+    yield ("result", "verdict", "findings"), [each.message for each in result.verdict.findings]
+    for i, rejected in enumerate(result.rejected):
+        yield ("result", "rejected", i, "reasons"), rejected.reasons

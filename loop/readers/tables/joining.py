@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.readers.paths import inside
+from loop.readers.files import inside
 from loop.readers.tables.cells import Sheet
 from loop.readers.tables.columns import Use
 from loop.readers.tables.rows import Loaded, load_table

@@ -16,7 +16,7 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from loop.errors import InputError
-from loop.readers.archives import read_archive
+from loop.readers.files import read_archive
 from loop.readers.tables.cells import MAX_COLUMNS, MAX_ROWS, Cell, Row, Sheet, too_large, typed_cell
 from loop.records.facts import DIGITS
 from loop.records.text import fold, quoted, suggestion

@@ -9,12 +9,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from loop.checks.operators import allows
+from loop.checks.exact.coherence import allows
 from loop.checks.rules import Rules
 from loop.jobs.plan.stepwise.ideas import Idea, using
 from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called
-from loop.log.state import Steps
+from loop.jobs.state import Steps
 from loop.records.languages import ENGLISH
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest, Participant

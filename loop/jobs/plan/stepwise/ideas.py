@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from loop.checks.rules import Rules
-from loop.checks.totals import Cited
 from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called, ended, sentence
 from loop.jobs.schemas import choice
-from loop.log.state import Steps
+from loop.jobs.state import Steps
+from loop.problem.totals import Cited
 from loop.records.calls import Message
 from loop.records.facts import written
 from loop.records.options import Option

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from loop.jobs.prompts import Render
 from loop.jobs.replies import fault, read_answer, read_object, unusable
 from loop.jobs.schemas import Schema, choice, record
-from loop.log.state import Steps, ask
+from loop.jobs.state import Steps, ask
 from loop.records.calls import Call, Message, Reply
 from loop.records.text import fold, listed, quoted
 from loop.records.verdict import Finding

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from loop.checks.limits import eligible
+from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
-from loop.checks.totals import Cited
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
 from loop.jobs.plan.stepwise.ideas import from_option, invent, stated
@@ -15,7 +14,8 @@ from loop.jobs.plan.stepwise.interview import Interview, Unanswered
 from loop.jobs.plan.stepwise.sentences import called
 from loop.jobs.plan.stepwise.writing import profile, write
 from loop.jobs.prompts import renderer
-from loop.log.state import Steps
+from loop.jobs.state import Steps
+from loop.problem.totals import Cited
 from loop.records.calls import Message
 from loop.records.facts import written
 from loop.records.inputs import PlanInputs

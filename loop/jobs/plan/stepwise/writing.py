@@ -11,8 +11,8 @@ from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called, ended, phrase, sentence, trimmed
 from loop.jobs.replies import read_answer, read_object
 from loop.jobs.schemas import Schema, choice
-from loop.log.state import Steps
-from loop.records.details import inlined
+from loop.jobs.state import Steps
+from loop.readers.details import inlined
 from loop.records.facts import BOUNDS, written
 from loop.records.request import Participant
 from loop.records.text import capital, joined, words

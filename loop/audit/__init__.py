@@ -1,1 +1,0 @@
-"""Reading runs after the fact: replay, summaries and the HTML report."""

@@ -1,0 +1,1 @@
+"""Checks that rest on judgement, and so may change from one release to the next."""

@@ -1,0 +1,172 @@
+"""Standards, licences and certificates: where a text states one, and who has it on record."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from loop.checks.judged.claims.names import Names
+from loop.checks.judged.claims.prose import SENTENCE_END, any_of, clause, ending_in
+from loop.records.request import LoadedRequest
+from loop.records.text import words
+
+_BODIES = "ISO|IEC|IATF|AS|EN|BS|DIN|NSF|ANSI|UL|ASTM|ASME|API|AWS|SAE|VDA|OHSAS|SOC|MIL|STD|TS|SA"
+_MARKS = (
+    "HACCP|c?GMP|GDP|BRCGS|BRC|SQF|FSC|PEFC|N(?:ADCAP|adcap)|ITAR|RoHS|HIPAA|PCI[ -]DSS|FedRAMP|"
+    "ATEX|WRAS|UKAS|LEED|CE(?=[ -]mark)|Gas Safe|B Corp|Fairtrade"
+)
+_GRANTED = "certified|accredited|licen[cs]ed|chartered|authori[sz]ed|bonded|vetted"
+_ENDORSED = "approved|registered|qualified|listed|endorsed|recogni[sz]ed|compliant|audited|rated"
+_TRADES = r"\w+(?:ists?|ians?)|nurses?|accountants?|pharmacy|charity"
+_TRADES += r"|(?!suppl|vend|bidd|use|custom|memb|volunt|own|ord)\w+[eo]rs"
+_CREDENTIAL = re.compile(
+    rf"\b(?=\w{{2}})(?:(?P<standard>\b(?:(?:{_BODIES})[ /-]?){{1,3}}[A-Z]?\d+(?![.,]?\d)"
+    rf"|\b[A-Z]{{2,6}}[ -]?\d{{2,6}}(?=(?::\d+)?[ -](?:certif|accredit|complian))"
+    rf"|(?:(?<=certified to )|(?<=accredited to ))[A-Z]{{2,6}}[ -]?\d{{2,6}}|\b(?:{_MARKS})\b)"
+    rf"|\b(?P<by>[A-Z]{{2,}}(?=[ -])|(?!Pre|Re|Un|Self|Top|Well|Short)[A-Z][a-z]+(?=-)|"
+    rf"(?i:government|state|council|board|factory|manufacturer|"
+    rf"industry|police)(?=-))[ -](?:{_GRANTED}|{_ENDORSED})\b"
+    rf"|\b(?:{_GRANTED}|{_ENDORSED}) (?:by|with) (?:the )?(?P<body>[A-Z]\w+(?: [A-Z]\w+){{0,3}})"
+    rf"|(?i:\b(?P<granted>{_GRANTED})\b"
+    rf"|\b(?:registered|qualified) (?:\w+ )??(?P<trade>{_TRADES})\b"
+    r"|\b(?P<paper>certificat(?:e|ion)s?|accreditations?|licen[cs]es?|permits?|diplomas?)\b"
+    r"|\b(?P<fame>(?:award|prize)-winning|track record"
+    r"|(?:years|decades?)['’]? (?:of )?(?:\w+ )?experience"
+    r"|ha(?:s|ve) (?:already|previously) \w+ (?:several|many|dozens|hundreds|thousands)"
+    r"|ha(?:s|ve) \w+ed (?:\w+ ){1,6}for (?:over )?(?:\w+ years|a decade|decades))\b))"
+)
+_HOLDS = ending_in(r"(?:holds?|holding|has|have|carries)(?:_[\w'’-]+){0,4}")
+_ANY_PAPER = any_of(
+    r"certif\w+ accredit\w+ licen[cs]\w+ charter\w* authori[sz]\w+ qualifi\w+ permits?"
+)
+_A_PAST = any_of(
+    r"award\w* prizes? track_record years decades? experienc\w+ since "
+    r"ha(?:s|ve)_\w+ed"
+)
+_NO_STANDING = re.compile(r" (?:under|to (?:sign|approve)|users?|requests?|orders?|payments?)\b")
+_CHECKED = any_of(r"background_checks? cleared vetting")
+
+# Lacked, to be got, asked for or looked into: none of these says that anyone has it.
+_UNCLAIMED = any_of(
+    r"no not non(?=-$) never nor neither without cannot \w+n['’]t lack\w* los(?:t|es) missing "
+    r"obtain\w* get(?:s|ting)? gain\w* earn\w* seek\w* pursu\w+ appl(?:y|ies|ied|ying)_for "
+    r"towards? become\w* achiev(?:e|es|ing) renew\w* await\w* pending prepar\w+_for "
+    r"(?:will|to)_(?:be|have) "
+    r"if unless whether once until must should need\w* requir\w+ only_(?:from|use\w*) only(?=_$) "
+    r"(?:check|confirm|request|ask|demand|insist|look)(?:s|ing)? verif(?:y|ies|ying) rather_than "
+    r"instead_of"
+)
+_LAPSED = any_of(
+    r"laps\w+ expir(?:ed) pending withdrawn suspended revoked missing unknown false none "
+    r"(?:is|are)_(?:not|required|needed) requirements? rule in_progress under_?way"
+)
+_DEMANDS = any_of(r"must should needs? needed requir\w+ only")
+_ANSWERED_NO = re.compile(r"\w*: (?:no|false|none|n/a|-)\s*$", re.I)
+
+ANY = ""
+"""The key of a certificate or licence that has no name."""
+FAME = "a track record"
+
+
+class Credential(NamedTuple):
+    """A credential that a text says someone has."""
+
+    start: int
+    end: int
+    key: str
+    """A standard, a body or a trade, with neither case nor spaces, or `ANY`, or `FAME`."""
+    is_standard: bool
+    root: str
+    """How its word starts: `certi` for certified and certificate."""
+
+
+def credentials(text: str) -> Iterator[Credential]:
+    """Those that the text states as held."""
+    for found in _CREDENTIAL.finditer(text):
+        before, after = clause(text, *found.span())
+        if _UNCLAIMED.search(before) or _LAPSED.search(" ".join(after.split()[:5])):
+            continue
+        if found["paper"] and not _HOLDS.search(before):
+            continue
+        # Text is licensed under terms, and a payment is authorised: that is no one's standing.
+        passive = before.endswith((" is ", " are ", " be ", " has ", " have ")) or not after.strip()
+        if found["granted"] and (
+            _NO_STANDING.match(after) or (passive and found[0].startswith(("author", "vetted")))
+        ):
+            continue
+        name = found["standard"] or found["by"] or found["body"] or found["trade"]
+        key = _key(name) if name else FAME if found["fame"] else ANY
+        yield Credential(*found.span(), key, bool(found["standard"]), found[0][:5].casefold())
+
+
+class Holdings:
+    """What the record says of each participant's credentials."""
+
+    def __init__(self, request: LoadedRequest, own: Mapping[str, list[str]], names: Names) -> None:
+        self._said: dict[str | None, list[str]] = defaultdict(list)
+        """Sentences by participant. Those under None could be about anyone."""
+        self._demands: list[str] = []
+        for who, texts in own.items():
+            self._said[who] += [part for text in texts for part in SENTENCE_END.split(text)]
+        citers: dict[str | None, set[str]] = defaultdict(set)
+        for each in request.participants:
+            cited = [c.source for c in each.capabilities] + [c.source for c in each.conditions]
+            for name in cited:
+                citers[name].add(each.id)
+        for source in request.sources:
+            self._share_out(source.text, citers[source.id], names)
+        for text in (request.goal, request.context, *request.constraints):
+            self._share_out(text, set(), names)
+        self._demands += [*request.constraints]
+
+    def has(self, who: str | None, credential: Credential) -> bool:
+        """Whether the record gives it to this participant or, for None, to no one by name."""
+        if any(_bears_out(text, credential) for text in self._said[who]):
+            return True
+        # A plan may repeat a rule, "only certified welders", but not say that Alder meets it.
+        demands = [] if who and credential.is_standard else self._demands
+        return any(_names(text, credential) for text in _in_its_words(demands, credential))
+
+    def about_anyone(self, credential: Credential) -> bool:
+        """Whether a sentence that names no one has it, such as "All suppliers hold ISO 9001"."""
+        said = _in_its_words(self._said[None], credential)
+        return any(_bears_out(text, credential) for text in said)
+
+    def _share_out(self, text: str, citers: set[str], names: Names) -> None:
+        """A sentence is about those it names. Naming none, it goes on about the same ones."""
+        about: set[str | None] = set()
+        for part in SENTENCE_END.split(text):
+            if named := {mention.who for mention in names.mentions(part)}:
+                about = {*named, *(citers if len(citers) == 1 else ())}
+            elif _DEMANDS.search(part):
+                self._demands.append(part)
+            for who in about or citers or {None}:
+                self._said[who].append(part)
+
+
+def _in_its_words(texts: list[str], credential: Credential) -> list[str]:
+    """What is said of no one bears out a nameless credential only in the very same word."""
+    return [text for text in texts if credential.key or credential.root in text.casefold()]
+
+
+def _bears_out(text: str, credential: Credential) -> bool:
+    """Whether a sentence of the record has the credential, and not as lacking."""
+    found = _names(text, credential)
+    if not found or _ANSWERED_NO.search(text):
+        return False
+    before, after = clause(text, *found.span())
+    return not _UNCLAIMED.search(before) and not _LAPSED.search(after)
+
+
+def _names(text: str, credential: Credential) -> re.Match[str] | None:
+    if credential.key == FAME:
+        return _A_PAST.search(text)
+    if credential.key == ANY:
+        return _ANY_PAPER.search(text) or _CREDENTIAL.search(text) or _CHECKED.search(text)
+    spaced = r"(?:/[A-Z]+)?[\W_]{0,2}".join(map(re.escape, credential.key))
+    return re.search(rf"(?<![^\W\d_]){spaced}(?!\d)", text, re.I)
+
+
+def _key(name: str) -> str:
+    """`ISO/IEC 27001` and `ISO 27001` are one standard, as are `NSF/ANSI 61` and `NSF 61`."""
+    return "".join(words(re.sub(r"/[A-Z]+|s$", "", name)))

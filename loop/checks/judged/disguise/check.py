@@ -1,0 +1,65 @@
+"""The disguise check's verdict on a pair of plans."""
+
+from loop.checks.candidate import ValidCandidate
+from loop.checks.distance import REARRANGE, decided_by
+from loop.checks.judged.disguise import evidence, telling
+from loop.checks.judged.disguise.arrangement import Arrangement
+from loop.checks.judged.disguise.comparison import DIFFERENT, Comparison, Evidence, Strength
+from loop.checks.rules import Rules
+from loop.records.text import listed
+from loop.records.verdict import Finding
+
+
+def disguise(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | None:
+    """The finding for a pair that is, or may be, one arrangement."""
+    if not rules.policy.disguise_check or not (found := _weighed(a, b, rules)).strength:
+        return None
+    reason = _explain(found, a.arrangement, b.arrangement)
+    if found.strength is Strength.COPY:
+        message = f"One arrangement under different labels: {reason}. {REARRANGE}"
+        return Finding(check="disguise", code="same_arrangement", message=message)
+    message = f"Perhaps one arrangement: {reason}. The evidence cannot decide, so read both."
+    return Finding(check="disguise", code="maybe_same", severity="warning", message=message)
+
+
+def is_copy(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> bool:
+    """Whether the later plan, `b`, is surely `a` again, under the same labels or others."""
+    return _weighed(a, b, rules).strength is Strength.COPY and not decided_by(a, b, rules)
+
+
+def _weighed(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Evidence:
+    """Worked out once for a pair, which a run looks at many times."""
+    if a not in b.weighed:
+        b.weighed[a] = _weigh(a.arrangement, b.arrangement)
+    return b.weighed[a]
+
+
+def _weigh(a: Arrangement, b: Arrangement) -> Evidence:
+    """The evidence that either plan is the other with padding and new labels."""
+    if a.cast.isdisjoint(b.cast):
+        return DIFFERENT
+    either_way = (
+        next(filter(None, (rule(pair) for rule in evidence.RULES)), DIFFERENT)
+        for pair in (Comparison(a, b), Comparison(b, a))
+    )
+    found = max(either_way, key=lambda each: (each.strength, each.ground == "twins"))
+    if found.strength and (telling.tells(a, b, found) or telling.tells(b, a, found)):
+        return Evidence(Strength(found.strength - 1), found.ground)
+    return found
+
+
+def _explain(found: Evidence, a: Arrangement, b: Arrangement) -> str:
+    cast = []
+    for who in sorted(a.cast & b.cast):
+        cited = sorted(name for user, name in a.uses & b.uses if user == who)
+        cast.append(f"{who} ({listed(cited, 3)})" if cited else who)
+    order = min(a.actors, b.actors, key=len)
+    ground = {
+        "twins": "each stage of one is repeated in the other, in much the same words",
+        "wording": "their stages are worded alike",
+        "order": f"they act in much the same order ({listed(order, 8)})",
+        "links": "the same ones are linked",
+    }[found.ground]
+    padding = sorted(a.cast ^ b.cast)
+    extras = f"; the rest is padding ({listed(padding, 4)})" if padding else ""
+    return f"both use {listed(cast, 6)}, and {ground}{extras}"

@@ -1,1 +1,0 @@
-"""How earlier rules versions asked for plans. Their logs still replay and resume through it."""

@@ -1,0 +1,135 @@
+"""Where a run stands. Live runs, resumed runs and replays all go through `RunState`.
+
+A job is a generator that touches no disk, clock or network. It yields what it needs, and is sent
+the answer:
+
+    a list of calls -> the replies, by key, once all have come, in whatever order
+    a task          -> the event that logs its outcome
+"""
+
+from collections import defaultdict
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from loop.records.calls import Call, Key, ModelConfig, Reply, Usage, total
+from loop.records.kinds import AnyResult
+from loop.records.result import JobResult, Outcome
+from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied, Resumed, Started, Trimmed
+
+Replies = dict[Key, Reply]
+T = TypeVar("T")
+
+
+class Objection(Exception):
+    """A logged event is not what the job comes to. The text completes "line 7 ..."."""
+
+
+def out_of_turn(event: AnyEvent) -> Objection:
+    """For an event of another kind than the job is waiting for."""
+    return Objection(f"is a {event.event} event that the loop does not come to here")
+
+
+class Task(Protocol):
+    """Something that a job needs done, or put on record, without a model."""
+
+    def verify(self, event: AnyEvent) -> str | None:
+        """Raise Objection unless the event can be its outcome. Returns what is taken on trust."""
+
+
+Steps = Generator[list[Call] | Task, Any, T]
+"""A job, or a part of one that returns a T."""
+
+
+class Job(Protocol):
+    """One run's work. `jobs/kinds.py` lists the kinds."""
+
+    def steps(self) -> Steps[Outcome]:
+        """The work, from its beginning."""
+
+    def failure(self) -> str:
+        """Why the job, which is done, did not pass."""
+
+    def result(self, common: JobResult, spent: Mapping[int, Usage]) -> AnyResult:
+        """The result, were the run to end here. `spent` is by attempt."""
+
+    def verify(self, logged: Any, expected: Any) -> str | None:
+        """As `Task.verify`, for a logged result."""
+
+
+def ask(call: Call) -> Steps[Reply]:
+    """For a job that can go on only when this one call is answered."""
+    replies: Replies = yield [call]
+    return replies[call.key]
+
+
+class RunState:
+    """Offers what a job is waiting for, and takes the events that answer it."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.calls: dict[Key, Call] = {}
+        """Those that have no reply yet."""
+        self.task: Task | None = None
+        self.outcome: Outcome | None = None
+        """None while the job has more to ask."""
+        self.resumed_with: ModelConfig | None = None
+        self.seconds = 0.0
+        """Spent waiting for models. Of calls side by side, the longest counts."""
+        self._round: list[Replied] = []
+        self._spent: dict[int, list[Usage]] = defaultdict(list)
+        self._steps = job.steps()
+        self._go_on(None)
+
+    @property
+    def usage(self) -> Usage:
+        return total([usage for usages in self._spent.values() for usage in usages])
+
+    def take(self, event: AnyEvent) -> None:
+        """Take an event that has been logged."""
+        match event:
+            case Billed():
+                self._spent[event.attempt].append(event.usage)
+            case Replied():
+                self._spent[event.attempt].append(event.usage)
+                self._round.append(event)
+                del self.calls[event.key]
+                if not self.calls:
+                    replies, self._round = self._round, []
+                    self.seconds += max(each.seconds for each in replies)
+                    self._go_on({each.key: Reply(each.text, stop=each.stop) for each in replies})
+            case Resumed():
+                self.resumed_with = event.setup
+            case Started() | Called() | Trimmed() | Ended():
+                pass
+            case _:
+                self._go_on(event)
+
+    def result(self, start: Started, path: Path, outcome: Outcome, error: str | None) -> AnyResult:
+        """The result, were the run to end here."""
+        common = JobResult(
+            run_id=start.run_id,
+            path=path,
+            passed=outcome == "passed",
+            outcome=outcome,
+            error=error,
+            model=(self.resumed_with or start.setup).model,
+            started=start.time,
+            usage=self.usage,
+        )
+        return self.job.result(common, {key: total(each) for key, each in self._spent.items()})
+
+    def _go_on(self, answer: object) -> None:
+        self.task = None
+        try:
+            step = self._steps.send(answer)
+            while step == []:
+                step = self._steps.send({})
+        except StopIteration as done:
+            self.outcome = done.value
+            return
+        if isinstance(step, list):
+            self.calls = {call.key: call for call in step}
+            assert len(self.calls) == len(step), "Each call needs a key of its own."
+        else:
+            self.task = step

@@ -1,0 +1,115 @@
+"""Make a caller's arguments safe to hand to the library, which reads most strings as paths."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic.json_schema import SkipJsonSchema
+
+from loop.errors import InputError
+from loop.readers.builtin import Setting, builtins
+from loop.readers.files import document, parse
+from loop.readers.request import Request
+from loop.records.plan import Plan
+from loop.records.request import Source
+from loop.records.text import listed, quoted, suggestion
+from loop.runs.folder import EVENTS, RESULT, earlier_plans, run_folders
+
+
+def _refused(reason: str) -> BeforeValidator:
+    def refuse(_: object) -> NoReturn:
+        raise ValueError(reason)
+
+    return BeforeValidator(refuse)
+
+
+def _built_in(kind: Setting) -> AfterValidator:
+    def check(name: str) -> str:
+        if name.lower() not in (known := builtins(kind)):
+            raise ValueError(
+                f"{quoted(name)} is no built-in {kind}, and the server reads no file for a caller. "
+                + suggestion(name, known)
+            )
+        return name.lower()
+
+    return AfterValidator(check)
+
+
+def _choices(kind: Setting) -> Any:
+    return Field(json_schema_extra={"enum": [*builtins(kind)]})
+
+
+PolicyName = Annotated[str, _built_in("policy"), _choices("policy")]
+VocabularyName = Annotated[str, _built_in("vocabulary"), _choices("vocabulary")]
+
+
+class InlineSource(Source):
+    """A text that capabilities quote."""
+
+    path: Annotated[
+        SkipJsonSchema[None], _refused("the server reads no file for a caller. Send it as `text`.")
+    ] = None
+
+
+class InlineRequest(Request):
+    """What to plan, and who can take part.
+
+    `plans` is how many to return. `require` and `exclude` hold ids of participants or
+    capabilities. `differ_from` holds plans, or "RUN" or "RUN:N" for those of an earlier run.
+    `details` is a JSON Schema for extra fields in each plan.
+    """
+
+    sources: list[InlineSource] = []  # type: ignore[assignment]
+    tables: SkipJsonSchema[
+        Annotated[list[Any], _refused("the server reads no file for a caller. Send `facts`.")]
+    ] = Field([], exclude=True)
+    model: Annotated[
+        SkipJsonSchema[None], _refused("is chosen by the server's operator. Leave it out.")
+    ] = None
+    policy: PolicyName | None = None
+    vocabulary: VocabularyName | None = None
+
+
+# Callers are shown the record's schema, but it is parsed in the tool, off the event loop.
+RequestData = Annotated[
+    dict[str, Any], BeforeValidator(lambda data: data, json_schema_input_type=InlineRequest)
+]
+PlanData = Annotated[
+    dict[str, Any], BeforeValidator(lambda data: data, json_schema_input_type=Plan)
+]
+
+
+def request_from(data: dict[str, Any], runs: Path) -> Request:
+    """A request that names no file and no model, with its earlier plans written out."""
+    request = parse(InlineRequest, document(data, "request"))
+    earlier = [
+        plan
+        for item in request.differ_from
+        for plan in (plans_of(item, runs) if isinstance(item, str) else [item])
+    ]
+    return Request.model_construct(**{**dict(request), "differ_from": earlier})
+
+
+def plans_of(reference: str, runs: Path) -> list[Plan]:
+    """The plans meant by `RUN` or `RUN:N`."""
+    name = re.sub(r":\d{1,6}\Z", "", reference)
+    return earlier_plans(f"{run_folder(name, runs)}{reference.removeprefix(name)}", runs)
+
+
+def run_folder(name: str, runs: Path) -> Path:
+    """The run meant by the start of an id, or `last`. The name is never made into a path."""
+    known = run_folders(runs)
+    found = known[-1:] if name == "last" else [run for run in known if run.name.startswith(name)]
+    if not (name and found):
+        raise InputError(
+            f"No run matches {quoted(name, 200)}. Give a run_id from generate_plans, or its start; "
+            "the server reads no path for a caller."
+        )
+    if len(found) > 1:
+        names = listed((run.name for run in found), 3)
+        raise InputError(f"{quoted(name)} starts {len(found)} run ids: {names}. Give more of it.")
+    (run,), inside = found, runs.resolve()
+    if not all((run / file).resolve().is_relative_to(inside) for file in (EVENTS, RESULT)):
+        raise InputError(f"Run {run.name} links to outside the runs folder. Copy it in instead.")
+    return run.absolute()

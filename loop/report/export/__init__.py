@@ -1,0 +1,41 @@
+"""The options, totals and choice of a thread as Markdown or a workbook, to take elsewhere."""
+
+import os
+from pathlib import Path
+
+from loop.errors import InputError
+from loop.report.export.markdown import markdown
+from loop.report.export.workbook import workbook
+from loop.report.story import Story, read_story
+from loop.runs.folder import RUNS, find_run
+
+_WRITERS = {".md": markdown, ".markdown": markdown, ".xlsx": workbook}
+
+
+def export(
+    run: str | os.PathLike[str], out: str | os.PathLike[str], *, plans_only: bool = False
+) -> Path:
+    """Write the options, totals and choice of a run's thread to a file, and return its path.
+
+    Args:
+        run: A run's folder, the start of its id, or `last`.
+        out: A name that ends in `.md` or `.xlsx`. What is there is replaced.
+        plans_only: Leave out the request's private parts, as `report --plans-only` does.
+    """
+    return write_export(read_story(find_run(run, RUNS), private=not plans_only), Path(out))
+
+
+def write_export(story: Story, out: Path) -> Path:
+    """Write a story in the form that the file's name asks for."""
+    if not (writer := _WRITERS.get(out.suffix.lower())):
+        raise InputError(f"{out}: give a name that ends in .md or .xlsx. `report` writes HTML.")
+    return save(out, writer(story))
+
+
+def save(out: Path, content: bytes) -> Path:
+    """Write a file, or say why not."""
+    try:
+        out.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{out}: cannot be written ({error.strerror}). Check the path.") from error
+    return out

@@ -1,0 +1,102 @@
+"""Render the page. Every value is escaped, and its policy allows one style sheet and no more."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from loop.problem.wording import limits_of
+from loop.records.calls import Usage
+from loop.records.draft import Draft
+from loop.records.facts import written
+from loop.records.request import MAX_PLANS_PER_RUN
+from loop.records.text import capital, counted, dollars, joined, listed, spaced
+from loop.report import words
+from loop.report.diagram import panels
+from loop.report.ending import set_aside
+from loop.report.history import attempts, grouped
+from loop.report.plot import plots
+from loop.report.reading import Reading
+from loop.report.story import Story
+from loop.verify.replay import Replay
+
+_HUES = 6
+_SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
+
+
+def page(story: Story) -> str:
+    """A thread's report as HTML."""
+    first = story.rounds[0]
+    plans = (card.plan for run in story.rounds for card in run.cards)
+    names = dict.fromkeys(role.participant for plan in plans for role in plan.roles)
+    hues = {name: number % _HUES for number, name in enumerate(names)}
+    anchors = _anchors(first.private)
+    return _render("page.html", story.goal, story=story, first=first, anchors=anchors, hues=hues)
+
+
+def draft_page(draft: Draft, replay: Replay) -> str:
+    """A drafted request as HTML."""
+    return _render("draft.html", draft.goal, draft=draft, replay=replay)
+
+
+def _render(template: str, goal: str, **values: object) -> str:
+    style = _environment().get_template("style.css").render()
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    html = _environment().get_template(template)
+    return words.inert(html.render(goal=goal, style=style, style_hash=digest, **values))
+
+
+def _anchors(reading: Reading | None) -> dict[str, dict[str, str]]:
+    """Where the page has each participant and source. They are numbered, as an id is any text."""
+    if not reading:
+        return {"participants": {}, "sources": {}}
+    request = reading.inputs.request
+    return {
+        "participants": {p.id: f"party-{n}" for n, p in enumerate(request.participants, 1)},
+        "sources": {source.id: f"source-{n}" for n, source in enumerate(request.sources, 1)},
+    }
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("loop.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["most_plans"] = MAX_PLANS_PER_RUN
+    environment.filters |= {
+        "counted": counted,
+        "listed": listed,
+        "joined": joined,
+        "written": written,
+        "spaced": spaced,
+        "capital": capital,
+        "limits_of": limits_of,
+        "pieces": words.pieces,
+        "plainly": words.plainly,
+        "marker_words": words.marker_words,
+        "panels": panels,
+        "plots": plots,
+        "attempts": attempts,
+        "grouped": grouped,
+        "set_aside": set_aside,
+        "percent": "{:.0%}".format,
+        "shade": lambda distance: sum(distance >= step for step in _SHADES),
+        "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
+        "when": words.when,
+        "cost": lambda usage: dollars(usage.cost),
+        "tokens": _tokens,
+    }
+    return environment
+
+
+def _tokens(usage: Usage) -> str:
+    if usage.cost is None and not usage.tokens:
+        return "tokens unknown"
+    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+    return f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out"

@@ -1,0 +1,102 @@
+"""What was checked and by what, and what nothing checked, so that a pass promises no more."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from loop.checks.rules import Rules
+from loop.problem.wording import coverage
+from loop.records.facts import BOUNDS, written
+from loop.records.plan import Plan
+from loop.records.request import LoadedRequest
+from loop.records.text import joined, listed, spaced
+
+Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
+_HOW = {"record": "against the record", "reviewer": "by the reviewer"}
+
+
+class Point(NamedTuple):
+    """One thing that could be wrong with a plan, and what looked for that."""
+
+    by: Checker
+    what: str
+    constraint: bool = False
+    """Whether `what` is one of the request's constraints, in its own words."""
+
+    @property
+    def how(self) -> str:
+        """Completes "checked ..."."""
+        return _HOW.get(self.by, f"by {self.by}")
+
+    @property
+    def text(self) -> str:
+        return f"Constraint: {self.what}" if self.constraint else self.what
+
+
+def scope(
+    rules: Rules,
+    plans: Sequence[Plan],
+    review: str,
+    checks: Sequence[str] = (),
+    private: bool = True,
+) -> list[Point]:
+    """`review` and `checks` are as in a run's inputs. Without `private`, no request is quoted."""
+    if not (request := rules.request):
+        return [Point("nothing", "Grounding and limits: those need --request.")]
+    points = [*_numbers(request, private), *_record(request, rules, plans, private)]
+    if plans[1:]:
+        points.append(Point("arithmetic", "That the plans differ in more than their wording."))
+    if checks:
+        points.append(Point("your code", f"Your own checks: {listed(checks)}."))
+    checked_by = {each.rule: each.checked_by for each in coverage(request, review == "error")}
+    for number, constraint in enumerate(request.constraints, 1):
+        words = constraint if private else f"number {number}, whose words are left out."
+        points.append(Point(checked_by[constraint], words, constraint=True))
+    return [*points, *_sentences(request, plans, review)]
+
+
+def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
+    limited = [spaced(name) for name, each in request.measures.items() if any(each.limits())]
+    if limited:
+        yield Point("arithmetic", f"The limit{'s' * bool(limited[1:])} on {joined(limited)}.")
+    else:
+        yield Point("nothing", "Costs, dates and amounts: the request sets no limit on any.")
+    facts = (capability.facts for each in request.participants for capability in each.capabilities)
+    if request.measures and any(name in each for each in facts for name in BOUNDS):
+        yield Point("arithmetic", "Each quantity, against the least and the most on record.")
+    wanted = [f"{spaced(name)} includes {written(value)}" for name, value in request.only.items()]
+    if wanted:
+        yield Point("record", f"Eligibility: {joined(wanted)}." if private else "Eligibility.")
+
+
+def _record(
+    request: LoadedRequest, rules: Rules, plans: Sequence[Plan], private: bool
+) -> Iterator[Point]:
+    yield Point("record", "Every party and cited capability is on record.")
+    for verb, names in (("Every plan uses", request.require), ("No plan uses", request.exclude)):
+        if names:
+            which = listed(map(request.name_of, names)) if private else "what the request names"
+            yield Point("record", f"{verb} {which}.")
+    if rules.policy.claims != "off":
+        lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
+        yield Point(
+            "record",
+            f"The figures, certificates and names in the plans' sentences are on record.{lenient}",
+        )
+    if request.measures:
+        yield Point("nothing", "Whether the facts on record are true, and still hold.")
+    cited = (request.capability(*key) for plan in plans for key in plan.cited)
+    if any(capability and not capability.source for capability in cited):
+        yield Point("nothing", "Whether an “asserted” capability is real: it has no source.")
+
+
+def _sentences(request: LoadedRequest, plans: Sequence[Plan], review: str) -> Iterator[Point]:
+    by: Checker = "reviewer" if review == "error" else "nothing"
+    cast = {role.participant for plan in plans for role in plan.roles}
+    if any(each.conditions for each in request.participants if each.id in cast):
+        yield Point(by, "Whether the plans keep to the conditions that their parties set.")
+    worth = {
+        "error": " The reviewer is a model, and can be wrong.",
+        "warn": " The embedded model read them, which is little better than chance.",
+    }
+    work = "Whether each party can do the work described, and whether it serves the goal."
+    yield Point(by, work + worth.get(review, ""))

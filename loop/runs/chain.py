@@ -1,0 +1,106 @@
+"""Read a log, verifying that each line holds the hash of the one before."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from loop.errors import InputError
+from loop.records.base import mistakes
+from loop.records.data import dotted
+from loop.runs.events import EVENT, FORMAT, AnyEvent, Started
+from loop.runs.folder import EVENTS, read_log
+
+GENESIS = "0" * 64
+
+
+class Mismatch(Exception):
+    """A log is not what its run would have written. `line` counts from 1."""
+
+    def __init__(self, line: int, what: str) -> None:
+        super().__init__(what)
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The whole lines of a log, and the length of a half-written one after them."""
+
+    events: list[AnyEvent]
+    digest: str
+    torn: int
+    last_line: bytes
+
+
+def sha256(line: bytes) -> str:
+    """The hash of a line, without its line feed."""
+    return hashlib.sha256(line).hexdigest()
+
+
+def sealed_result(last_line: bytes) -> dict[str, Any]:
+    """What `result.json` holds: the end event's result just as it was written, and the digest."""
+    return {**json.loads(last_line)["result"], "digest": sha256(last_line)}
+
+
+def read_chain(run: Path) -> Chain:
+    """The log in a run's folder."""
+    return parse_chain(read_log(run), run)
+
+
+def parse_chain(log: bytes, run: Path) -> Chain:
+    """Raises Mismatch at the first line that was edited, dropped, added or moved."""
+    *lines, torn = log.split(b"\n")
+    events, digest = [], GENESIS
+    for seq, line in enumerate(lines):
+        events.append(_event(run / EVENTS, line, seq, digest))
+        digest = sha256(line)
+    return Chain(events, digest, len(torn), lines[-1] if lines else b"")
+
+
+def read_start(run: Path) -> Started:
+    """A run's first event, without verifying the rest."""
+    path = run / EVENTS
+    try:
+        with path.open("rb") as file:
+            start = _event(path, file.readline().rstrip(b"\r\n"), 0, GENESIS)
+        if isinstance(start, Started):
+            return start
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+    except Mismatch:
+        pass
+    raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
+
+
+def too_new(path: Path, what: str) -> InputError:
+    """For a log that only a later release, or a forger, could have written."""
+    return InputError(
+        f"{path}: claims {what}, which this release does not know, so none of it is verified. "
+        "Upgrade PlanLoop to open it. If there is no later release, the log was changed."
+    )
+
+
+def _event(path: Path, line: bytes, seq: int, prev: str) -> AnyEvent:
+    try:
+        data = json.loads(line)
+        version, number, link = data["v"], data["seq"], data["prev"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise Mismatch(seq + 1, "is not an event") from None
+    opens = seq == 0 or data.get("event") in ("resume", "trim")
+    if opens and link == prev and isinstance(version, int) and version > FORMAT:
+        raise too_new(path, f"log format {version}")
+    if number != seq:
+        raise Mismatch(seq + 1, f"should be event {seq}: an event was dropped, added or moved")
+    if link != prev:
+        hint = f" (or line {seq + 1} has a changed `prev`)" if seq else ""
+        raise Mismatch(max(seq, 1), f"was changed: its hash is not the one recorded{hint}")
+    if line.endswith(b"\r"):
+        raise Mismatch(seq + 1, "ends in CRLF, so a tool rewrote it. Restore its LF line ends")
+    try:
+        return EVENT.validate_python(data)
+    except ValidationError as error:
+        place, what = mistakes(error)[0]
+        raise Mismatch(seq + 1, f"is malformed: {dotted(place)} {what.rstrip('.')}") from None

@@ -1,0 +1,65 @@
+"""Turn events into the linked lines of a log."""
+
+import json
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+
+from loop.runs.chain import GENESIS, Chain, parse_chain, sealed_result, sha256
+from loop.runs.events import AnyEvent, Called, Ended, Trimmed
+from loop.runs.store import Store
+
+Listener = Callable[[dict[str, Any]], object]
+
+
+class Writer:
+    """Writes to a store, and tells a listener of each line."""
+
+    def __init__(self, store: Store, listener: Listener | None) -> None:
+        self.store = store
+        self.digest = GENESIS
+        self._seq = 0
+        self._last_line = b""
+        self._listener = listener
+
+    def follow(self) -> Chain:
+        """Read what the store holds, to go on after its last whole line."""
+        chain = parse_chain(self.store.read(), self.store.path)
+        self._seq, self.digest, self._last_line = len(chain.events), chain.digest, chain.last_line
+        return chain
+
+    def trim(self, chain: Chain) -> None:
+        """Cut off the half line that a crash left, if there is one, and log that."""
+        if chain.torn:
+            self.store.drop(chain.torn)
+            self.write(Trimmed(bytes=chain.torn))
+
+    def write(self, event: AnyEvent) -> None:
+        """Log an event. A call or an end is on disk, with all before it, when this returns."""
+        head = {"v": event.v, "seq": self._seq, "prev": self.digest, "event": event.event}
+        line = _render(head | event.model_dump(exclude=set(head)))
+        self.store.append(line + b"\n", durable=isinstance(event, Called | Ended))
+        self._seq, self.digest, self._last_line = self._seq + 1, sha256(line), line
+        if self._listener:
+            notify(self._listener, json.loads(line))
+
+    def seal(self) -> None:
+        """Store the result that the last line holds, which may be in an earlier format."""
+        self.store.set_result(to_json(sealed_result(self._last_line), indent=2) + b"\n")
+
+
+def _render(event: dict[str, Any]) -> bytes:
+    try:
+        return to_json(event, ensure_ascii=True)
+    except PydanticSerializationError:  # A raw reply may hold half a surrogate pair.
+        return json.dumps(event, default=to_jsonable_python, separators=(",", ":")).encode()
+
+
+def notify(listener: Any, event: object) -> None:
+    """Tell a listener, whose failure must not stop a run."""
+    try:
+        listener(event)
+    except Exception as error:
+        logging.getLogger("loop").warning("on_event raised %r; the run goes on.", error)

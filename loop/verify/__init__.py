@@ -1,0 +1,1 @@
+"""Verify runs from their logs alone."""

@@ -1,0 +1,47 @@
+import pytest
+from mcp import Client
+
+from loop.mcp.app import build
+from loop.mcp.workspace import Workspace
+from tests.mcp.serving import call, generate, refusal
+from tests.sourcing import HOUSINGS, ORDERS, order
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_an_agent_goes_from_options_to_a_choice(client, server):
+    server.script = [
+        ORDERS,
+        [order(birch=3900, corvo=1100)],
+        [order(alder=3000, corvo=1200, fir=800)],
+    ]
+    run, _ = await generate(client, HOUSINGS)
+    assert run["verdict"]["totals"][0]["cost"] == 113160
+    on = {"run_id": run["run_id"]}
+    revised = await call(client, "revise_plan", **on, plan=1, instruction="Less from Corvo.")
+    assert revised["difference"]["totals"][1] == {
+        "measure": "cost",
+        "before": 113160,
+        "after": 113480,
+    }
+    dear = await call(client, "revise_plan", **on, plan=1, instruction="Less.", limits={"cost": 5})
+    assert dear["outcome"] == "infeasible"
+    assert (await call(client, "more_plans", **on, n=1))["passed"]
+    choice = await call(client, "choose_plan", **on, plan=2, by="Plant", reason="Two sources.")
+    assert (await call(client, "replay_run", run_id=choice["run_id"]))["status"] == "verified"
+    assert "reads no path" in await refusal(client, "more_plans", run_id=run["path"])
+
+
+async def test_a_group_of_tools_takes_less_of_an_agents_context(cli):
+    async def offered(*groups):
+        with Workspace("planloop.db", False, {"runs": "runs"}, groups) as space:
+            async with Client(build(space)) as client:
+                return {
+                    tool.name: tool.model_dump_json() for tool in (await client.list_tools()).tools
+                }
+
+    plans, everything = await offered("plans"), await offered()
+    assert {"generate_plans", "find_options", "choose_plan"} <= plans.keys()
+    assert not {"submit_mesh_task", "add_lesson", "scan_capabilities"} & plans.keys()
+    assert 2 * sum(map(len, plans.values())) < sum(map(len, everything.values()))
+    assert "Did you mean 'plans'" in cli("mcp", "--tools", "plan").stderr
