@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from loop.readers.figures import currency_of, states
+from loop.readers.figures import states
+from loop.readers.units import currency_of
 from loop.records.facts import written
 from loop.records.measure import COUNT
 from loop.records.request import Capability, LoadedRequest

@@ -1,31 +1,73 @@
-"""Figures in a text, however they are spelled: 1,200, 1.2k, twelve hundred, half, 1.200,50 €.
+"""Numbers, however they are spelt: 1,200, 1.2k, twelve hundred, half, 1.200,50 €, (300).
 
+`figures` finds those in prose, and `amount_in` reads a cell that holds one and nothing else.
 Verdicts rest on this, so its tables are its own and no library's.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
+from math import prod
 from typing import Literal, NamedTuple
 
-from loop.readers.numerals import NUMERAL, readings
+from loop.readers.units import CURRENCY, Unit, codes, currency_of, unit_of
 
-_CURRENCIES = {
-    "USD": r"US\$|\$|USD|CAD|AUD|(?:US )?dollars?|bucks|dólares|美元|دولار",
-    "EUR": r"€|EUR|euros?|欧元|евро|يورو",
-    "GBP": r"£|GBP|pounds?(?: sterling)?|quid|英镑",
-    "CNY": r"[¥￥]|CNY|RMB|JPY|yuan|yen|元|円",
-    "INR": r"₹|INR|Rs\.?|rupees?",
-    "cent": r"¢|cents?|pence",
-    "other": r"[₩₪₺₽₫₦₱฿]|CHF|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|AED|SAR|KRW|zł|kr"
-    r"|francs?|franken|pesos?|reais|kronor|kroner|dirhams?|riyals?|shillings?|ريال|درهم|دينار",
+Mark = Literal[".", ","]
+"""The sign before a number's decimals."""
+
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL = {word: n for n, word in enumerate(_ONES.split())}
+_SMALL |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_SMALL |= {sign: n for n, sign in enumerate("零一二三四五六七八九")} | {"两": 2}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "k": 10**3}
+_SCALES |= {"lakh": 10**5, "million": 10**6, "m": 10**6, "mio": 10**6, "crore": 10**7}
+_SCALES |= {
+    "billion": 10**9,
+    "bn": 10**9,
+    "十": 10,
+    "百": 100,
+    "千": 10**3,
+    "万": 10**4,
+    "亿": 10**8,
 }
-_ANY = "|".join(_CURRENCIES.values())
+
+_SPACES = " \u00a0\u202f\u2009"
+_DIGITS = (
+    rf"(?<![\d.,])\d{{1,3}}(?:[{_SPACES}'’]\d{{3}}){{1,5}}(?:[.,]\d{{1,9}})?(?![.,]?\d)"
+    r"|(?<!\d)\d{1,18}(?:[.,٫٬]\d{1,18}){0,6}(?!\d)"
+    r"|(?<![\w.)])\.\d{1,9}(?!\d)"
+)
+_DIGIT = "|".join(_ONES.split()[1:10])
+_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_DIGIT})\b)?|{_ONES.replace(' ', '|')})\b"
+_SCALE = r"[ -](?:dozen|hundred|thousand|grand(?! total)|lakh|million|mio|crore|billion)\b"
+_AND_A_HALF = r"[ -]and[ -]a[ -]half\b"
+_NUMERAL = (
+    rf"(?:{_DIGITS})(?:(?:k|m|bn)\b|(?:{_SCALE}){{1,2}}|[千万亿](?![克米瓦]))?"
+    rf"|\b(?:{_TO_99}(?: point(?: (?:zero|{_DIGIT})\b){{1,4}}|{_AND_A_HALF})?"
+    rf"|(?:half(?: of)? )?a(?={_SCALE})|dozen\b|hundred\b|thousand\b)"
+    rf"(?:{_SCALE}(?:(?:[ -]and)?[ -]{_TO_99})?){{0,6}}"
+    r"|[一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,15}"
+)
+
+_LEADING = re.compile(_DIGITS)
+_GROUPED = re.compile(r"(?!0)\d{1,3}(?:(?:[.,]\d{2})*[.,]\d{3})+")
+_TOKEN = re.compile(r"[a-z]+|[\u4e00-\u9fff]")
+
 # Before a number stands a sign or a code: in "the dollars 20 shops pay", no word does.
-_SIGN = r"(?:(?:US|[ACR])?\$|[€£¥￥₹₩₪₺₽₫₦₱฿]|\b(?:[A-Z]{3}|Rs\.?))"
+_SIGN = r"(?:(?:US|[CA]A?|AU|NZ|HK|MX|[RS])?\$|[€£¥￥₹₩₪₺₽₫₦₱฿₴]|\b(?:[A-Z]{3}|Rs\.?))"
 _BEFORE = re.compile(rf"{_SIGN}$|(?<!\d)(?<!\d\s){_SIGN}\s$")  # Not so in "20 € 300 times".
-_AFTER = re.compile(rf"[\s-]?({_ANY})(?![a-zà-ÿ]|\d)", re.I)
+_AFTER = re.compile(
+    rf"[\s-]?(?:(?P<cents>¢|cents?|pence)|(?P<name>US dollars?|pounds?(?: sterling)?|{CURRENCY}))"
+    r"(?![a-zà-ÿ]|\d)",
+    re.I,
+)
+_WEIGHT = re.compile(r"\b(?:weigh\w*|heav\w+|lift\w*|load\w*|mass)\b[^.;£]*$", re.I)
 _PERCENT = re.compile(
     r"[\s-]?(?:[%％٪]|(?:per ?cent(?:age points?|o)?|pct|prozent|pour ?cent|por ci?ento)\b)", re.I
 )
@@ -43,9 +85,41 @@ _FIGURE = re.compile(
     r"(?!(?: of)? an? (?:dozen|hundred|thousand|million))"
     r"|(?<![\w/.])(?P<over>[1-9])/(?P<under>[2-8])(?![\w/])"
     rf"|(?P<sign>{'|'.join(_SIGNS)})"
-    rf"|(?P<hundredths>百分之)?(?P<numeral>{NUMERAL}))",
+    rf"|(?P<hundredths>百分之)?(?P<numeral>{_NUMERAL}))",
     re.I,
 )
+
+
+_LONGEST = 80
+_PLAIN = str.maketrans("−–—‐’‘", "----''")
+_AMOUNT = re.compile(
+    r"(?P<before>[^\d.,]*?(?:(?<=[a-z])\.)?[ -]*)"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?P<power>e[-+]?\d\d?)?(?:[.,]--?|\.$)?"
+    r"(?P<after>[^\d+<>~?*()-]*(?:(?<=[a-z])[23])?)",
+    re.IGNORECASE | re.ASCII,
+)
+_SHORT_SCALES = {
+    "k",
+    "mn",
+    "mm",
+    "bn",
+    "mio",
+    "mil",
+    "tsd",
+    "thousand",
+    "million",
+    "lakh",
+    "万",
+    "千",
+}
+
+
+class Amount(NamedTuple):
+    """The one number that a cell holds."""
+
+    readings: dict[Mark, Decimal]
+    """Its value under each decimal mark that its digits allow."""
+    unit: Unit
 
 
 class Figure(NamedTuple):
@@ -58,7 +132,7 @@ class Figure(NamedTuple):
     kind: Literal["plain", "money", "percent", "fraction"] = "plain"
     """A fraction's value is in percent too, so `half` is 50."""
     currency: str = ""
-    """USD, EUR, GBP, CNY, INR or `other`, by its sign or name."""
+    """As `currency_of` gives it: a code, or a shared sign such as `$`. Cents have none."""
 
     @property
     def is_share(self) -> bool:
@@ -87,16 +161,50 @@ def states(text: str, number: Decimal) -> bool:
     )
 
 
-def currency_of(unit: str) -> str:
-    """The currency that a sign, code or name stands for. Empty if it is none."""
-    known = (code for code, forms in _CURRENCIES.items() if re.fullmatch(forms, unit, re.I))
-    return next(known, "")
+def amount_in(text: str, *, stored: bool = False) -> Amount | None:
+    """The cell's number and unit. None for anything else, such as a range, a date or `about 5`."""
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN).lstrip("'")
+    if len(text) > _LONGEST:
+        return None
+    if text.count("-") == 1 and (unit := unit_of(text)).currencies and not unit.words:
+        text = text if re.search(r"\d", text) else text.replace("-", "0")  # An accountant's zero.
+    text = re.sub(r"^([^\d(]*)\(([^()]+)\)$", r"-\1\2", text)
+    if not (found := _AMOUNT.fullmatch(text)):
+        return None
+    before, after = found["before"], found["after"]
+    unit = unit_of(f"{before} {after}".replace("+", ""), beside_number=True)
+    lead = unit_of(before.replace("+", ""))
+    if lead.words or before.count("-") > 1 or (before.strip("+- ") and not lead.currencies):
+        return None
+    if len(unit.currencies) > 1 or _is_scaled(after, unit):
+        return None
+    sign, power = "-" if "-" in before else "", found["power"] or ""
+    marks: tuple[Mark, ...] = (".", ",")
+    plain = {mark: _plain(found["digits"], "." if stored else mark) for mark in marks}
+    readings = {mark: Decimal(sign + digits + power) for mark, digits in plain.items() if digits}
+    return Amount(readings, unit) if readings else None
+
+
+def _plain(digits: str, mark: Mark) -> str | None:
+    """The digits as Python writes them, if they make sense with this decimal mark."""
+    whole, _, decimals = digits.partition(mark)
+    grouped = r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}"  # Or in lakhs.
+    if not re.fullmatch(rf"\d*|{grouped}", whole) or not re.fullmatch(r"\d*", decimals):
+        return None
+    return re.sub(r"\D", "", whole) + (f".{decimals}" if decimals else "")
+
+
+def _is_scaled(after: str, unit: Unit) -> bool:
+    """Whether it is short for thousands or millions, as `12k` and `$1.2m` are."""
+    scales = _SHORT_SCALES if unit.currencies else _SHORT_SCALES - {"mm"}
+    money = unit.currencies and re.match(r" ?[mbt](?![a-z])", after, re.IGNORECASE)
+    return bool(unit.words & scales or money or re.match(r" ?(M\b|[kKM](?:EUR|USD))", after))
 
 
 def _read(match: re.Match[str]) -> Iterator[Figure]:
     start, end = match.span()
     if match["numeral"]:
-        if values := readings(match["numeral"]):
+        if values := _readings(match["numeral"]):
             plain = Figure(start, end, values)
             yield plain._replace(kind="percent") if match["hundredths"] else _marked(plain, match)
         return
@@ -118,7 +226,7 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
 
 
 def _small(numeral: str) -> Decimal:
-    return (readings(numeral) or (Decimal(1),))[0]
+    return (_readings(numeral) or (Decimal(1),))[0]
 
 
 def _marked(figure: Figure, match: re.Match[str]) -> Figure:
@@ -127,12 +235,75 @@ def _marked(figure: Figure, match: re.Match[str]) -> Figure:
     if percent := _PERCENT.match(text, end):
         return figure._replace(end=percent.end(), kind="percent")
     before = _BEFORE.search(text, max(0, start - 5), start)
-    sign = before[0].strip() if before else ""
-    if before and (currency := currency_of(sign[-1] if "$" in sign else sign)):
+    after = _AFTER.match(text, end)
+    named = currency_of(after["name"] or "") if after else ""
+    if before and (currency := currency_of(before[0])):
+        if after and named in codes(currency):  # "$20 CAD"
+            figure, currency = figure._replace(end=after.end()), named
         return figure._replace(start=before.start(), kind="money", currency=currency)
-    if after := _AFTER.match(text, end):
-        if (currency := currency_of(after[1])) == "cent":
-            values = (*(value / 100 for value in figure.values), *figure.values)
-            return Figure(start, after.end(), values, "money")
-        return figure._replace(end=after.end(), kind="money", currency=currency)
-    return figure
+    if not after or _is_weight(after, start):
+        return figure
+    if after["cents"]:
+        values = (*(value / 100 for value in figure.values), *figure.values)
+        return Figure(start, after.end(), values, "money")
+    return figure._replace(end=after.end(), kind="money", currency=named)
+
+
+def _is_weight(after: re.Match[str], start: int) -> bool:
+    """As in "weighs 900 pounds", and "900 pounds of resin"."""
+    text = after.string
+    return (after["name"] or "").lower() in ("pound", "pounds") and bool(
+        text.startswith(" of ", after.end()) or _WEIGHT.search(text, max(0, start - 40), start)
+    )
+
+
+def _readings(numeral: str) -> tuple[Decimal, ...]:
+    """What a match of `_NUMERAL` can mean, likeliest first."""
+    tokens = _TOKEN.findall(numeral.casefold())
+    if not (digits := _LEADING.match(numeral)):
+        return (_spelled(tokens),) if any(t in _SMALL or t in _SCALES for t in tokens) else ()
+    values = _in_digits(digits[0].replace("٫", ".").replace("٬", ","))
+    scaled = [value * prod(_SCALES.get(token, 1) for token in tokens) for value in values]
+    return (*scaled, *values) if tokens == ["m"] else tuple(scaled)  # Millions, or metres.
+
+
+def _in_digits(digits: str) -> list[Decimal]:
+    # After a plain space may come the next number: "in week 2 300 arrive".
+    pieces = digits.split(" ") if " " in digits else []
+    apart = [value for piece in pieces for value in _in_digits(piece)]
+    digits = re.sub(f"[{_SPACES}'’]", "", digits)
+    marks = re.findall("[.,]", digits)
+    *whole, last = re.split("[.,]", digits)
+    if not marks:
+        return [Decimal(digits), *apart]
+    joined, decimal = Decimal("".join(whole) + last), Decimal(f"{''.join(whole)}.{last}")
+    if len(marks) == 1:
+        if pieces or not _GROUPED.fullmatch(digits):
+            return [decimal, *apart]
+        return [joined, decimal] if marks == [","] else [decimal, joined]
+    if marks[-1] not in marks[:-1]:
+        return [decimal]
+    if _GROUPED.fullmatch(digits):
+        return [joined]
+    # Neither grouped nor decimal: a date, a version or a list.
+    return [Decimal(piece) for piece in (*whole, last)]
+
+
+def _spelled(tokens: list[str]) -> Decimal:
+    """A scale multiplies all the smaller parts before it: two hundred and five thousand."""
+    parts: list[Decimal] = []
+    place = Decimal(1)
+    for token in tokens:
+        if token == "point":
+            place = Decimal("0.1")
+        elif token == "half":
+            parts.append(Decimal("0.5"))
+        elif token in _SMALL:
+            parts.append(_SMALL[token] * place)
+            place = place / 10 if place < 1 else place
+        elif scale := _SCALES.get(token):
+            smaller, place = Decimal(0), Decimal(1)
+            while parts and (parts[-1] < scale or token == "dozen"):
+                smaller += parts.pop()
+            parts.append((smaller or Decimal(1)) * scale)
+    return sum(parts, Decimal(0))

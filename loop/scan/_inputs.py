@@ -1,21 +1,27 @@
 """Read capabilities from a list, a request, an MCP `tools/list` reply or a table."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from loop.errors import InputError
-from loop.readers.files import Document, document, parse, read_document
+from loop.readers.files import Document, document, parse, read_document, read_text
 from loop.readers.request import Request
+from loop.readers.tables.sheets import csv_rows
 from loop.records.base import InputModel, Mistake, Text
 from loop.records.request import Capability, LoadedRequest
 from loop.records.text import fold, listed, quoted
-from loop.scan._table import read_table
 
 ScanInput = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+
+# The headings that each column may have. The first that is present wins.
+_TEXT = ("text", "utterance", "utterances", "example", "query", "sentence", "phrase")
+_LABEL = ("label", "capability", "intent", "category")
+_HEADER_WITHIN = 30
 
 
 class Catalogue(NamedTuple):
@@ -70,7 +76,7 @@ def read_catalogue(source: ScanInput | LoadedRequest, name: str) -> Catalogue:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InputError(f"{path}: is a workbook. Save its sheet as CSV UTF-8.")
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return Catalogue(_pooled(read_table(path)), [])
+        return Catalogue(_pooled(_examples(path)), [])
     return _from_document(read_document(path), path.parent)
 
 
@@ -104,6 +110,43 @@ def _from_tools(page: _Tools) -> Catalogue:
     ]
     partial = "The reply has a nextCursor, so tools on its later pages were not compared."
     return Catalogue(tools, [partial] if page.nextcursor else [])
+
+
+def _examples(path: Path) -> Iterator[Capability]:
+    """A capability with one utterance for each row. Rows above the header are passed over."""
+    rows = csv_rows(read_text(path), str(path), _TEXT + _LABEL)
+    for number, row in islice(rows, _HEADER_WITHIN):
+        header = list(map(fold, row))
+        if set(header) & set(_TEXT) and set(header) & set(_LABEL):
+            text, label = (_column(f"{path}, row {number}", header, h) for h in (_TEXT, _LABEL))
+            break
+    else:
+        raise InputError(
+            f"{path}: has no header row that names its columns. Head the examples 'text' "
+            "and their capabilities 'label'."
+        )
+    if not (below := [(number, row) for number, row in rows if list(map(fold, row)) != header]):
+        raise InputError(f"{path}: has no rows under its header. Add one for each example.")
+    for number, row in below:
+        cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"{path}, row {number}: has more cells than the header. "
+                "Put text that holds the separator in quotes."
+            )
+        if not cells[label]:
+            raise InputError(
+                f"{path}, row {number}: {quoted(cells[text] or next(filter(None, cells)))} has no "
+                f"{header[label]}. Fill it in on every row, or remove the row."
+            )
+        yield Capability(id=cells[label], utterances=[cells[text]] if cells[text] else [])
+
+
+def _column(where: str, header: list[str], headings: tuple[str, ...]) -> int:
+    heading = next(each for each in headings if each in header)
+    if header.count(heading) > 1:
+        raise InputError(f"{where}: has two columns headed '{heading}'. Rename one.")
+    return header.index(heading)
 
 
 def _pooled(capabilities: Iterable[Capability]) -> list[Capability]:

@@ -55,6 +55,28 @@ def test_a_figure_is_read_whole(written, value, kind):
     assert (figure.values[0], figure.kind) == (Decimal(value), kind)
 
 
+@pytest.mark.parametrize(
+    ("written", "currency"),
+    [
+        ("JPY 500", "JPY"),
+        ("500 yen", "JPY"),
+        ("500元", "CNY"),
+        ("¥500", "¥"),
+        ("CAD 500", "CAD"),
+        ("$500 CAD", "CAD"),
+        ("US$500", "USD"),
+        ("$500", "$"),
+        ("THB 310", "THB"),
+        ("costs 900 pounds", "GBP"),
+        ("weighs 900 pounds", ""),
+        ("900 pounds of resin", ""),
+        ("20 try again", ""),
+    ],
+)
+def test_each_currency_is_its_own(written, currency):
+    assert figures(written)[0].currency == currency
+
+
 def test_a_range_shares_its_sign():
     kinds = [figure.kind for figure in figures("10 to 15% of $20-25, or 300 to $4")]
     assert kinds == ["percent", "percent", "money", "money", "plain", "money"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loop.errors import InputError
 from loop.readers.tables.cells import Cell, Row, Sheet, heading_key
 from loop.readers.tables.numbers import amount_in
-from loop.readers.tables.units import unit_of
+from loop.readers.units import unit_of
 from loop.records.text import listed, quoted, suggestion
 
 _ROWS_SEARCHED = 100

@@ -8,7 +8,7 @@ from loop.errors import InputError
 from loop.readers.tables.cells import Row, Sheet
 from loop.readers.tables.columns import Column, Use, read_columns
 from loop.readers.tables.layout import Layout, data_rows, find_table
-from loop.readers.tables.units import Unit
+from loop.readers.units import Unit
 from loop.records.facts import bounds_problem
 from loop.records.request import Capability, Source, id_from
 from loop.records.table import Table

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -48,27 +48,32 @@ def read_sheets(
     return [Sheet(name, "", _rows(read_text(path), name, headings))]
 
 
-def _rows(text: str, name: str, headings: Collection[str]) -> list[Row]:
+def csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with its number. `headings` help to tell the separator."""
     if told := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
         text, separator = text[told.end() :], told[1]  # Excel does not count this line as a row.
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text, each, headings))
-    rows: list[Row] = []
     number = 0
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, texts in enumerate(reader, 1):
-            if not "".join(texts).strip():
-                continue
-            if len(rows) >= MAX_ROWS or any(texts[MAX_COLUMNS:]):
-                raise too_large(name)
-            cells = [typed_cell(each, number, i) for i, each in enumerate(texts[:MAX_COLUMNS])]
-            rows.append(Row(number, cells))
+            if "".join(texts).strip():
+                yield number, texts
     except csv.Error as error:
         raise InputError(
             f"{name}, row {number + 1}: is not valid CSV ({error}). "
             'Look for a " that is not closed, or not doubled inside a quoted cell.'
         ) from error
+
+
+def _rows(text: str, name: str, headings: Collection[str]) -> list[Row]:
+    rows: list[Row] = []
+    for number, texts in csv_rows(text, name, headings):
+        if len(rows) >= MAX_ROWS or any(texts[MAX_COLUMNS:]):
+            raise too_large(name)
+        cells = [typed_cell(each, number, i) for i, each in enumerate(texts[:MAX_COLUMNS])]
+        rows.append(Row(number, cells))
     return [row for row in rows if row.filled]
 
 
