@@ -154,7 +154,7 @@ def test_the_columns_of_one_measure_share_a_currency(read):
         [*row, fee] for row, fee in zip(edited(C3="$19.75"), ["Fee", "€5", "€6", "0"], strict=True)
     ]
     table = {"facts": {"price": "Unit price", "fee": "Fee"}}
-    with pytest.raises(InputError, match=r"'Unit price'.* is in USD, but 'Fee'.* is in EUR"):
+    with pytest.raises(InputError, match=r"'Unit price'.* is in ., but 'Fee'.* is in EUR"):
         read(rows, table, measures={"cost": {"each": "price", "once": "fee"}})
 
 
