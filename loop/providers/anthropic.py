@@ -3,11 +3,10 @@
 import logging
 from typing import Any
 
-from loop.providers.answers import answer
-from loop.providers.counts import amount, count
+from loop.providers.adapter import amount, answer, count
+from loop.providers.exchange import Assembly, Json
 from loop.providers.failures import TOO_LARGE, Failure, from_body, unenforced
 from loop.providers.forms import Form
-from loop.providers.incoming import Assembly, Json
 from loop.providers.portable import Schema, portable
 from loop.providers.service import Service
 from loop.records.calls import Call, Reply, Stop, Usage

@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from loop.providers.exchange import well_formed_reply
 from loop.providers.failures import Failure, from_body
-from loop.providers.incoming import well_formed_reply
 from loop.providers.service import Service
 
 Bodies = dict[str, dict[str, Any]]

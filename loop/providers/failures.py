@@ -4,7 +4,7 @@ import json
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -72,6 +72,26 @@ class Failure(Exception):
     def may_be_the_form(self) -> bool:
         """Whether it says nothing of a cause."""
         return self.status in (200, 500) and not self.usage.tokens
+
+
+class Pause:
+    """A rate limit is the account's, so all calls to its model wait it out together."""
+
+    def __init__(self, on_wait: Callable[[float], None] = lambda seconds: None) -> None:
+        self._until, self._on_wait = 0.0, on_wait
+
+    def left(self) -> float:
+        """Seconds to go; at most 0 if there is no pause."""
+        return self._until - time.monotonic()
+
+    def extend(self, seconds: float) -> None:
+        """Wait for a limit that another process has met."""
+        self._until = max(self._until, time.monotonic() + seconds)
+
+    def begin(self, seconds: float) -> None:
+        """Wait for a limit that was met here, and pass it on."""
+        self.extend(seconds)
+        self._on_wait(seconds)
 
 
 def is_pointless(error: BaseException) -> bool:

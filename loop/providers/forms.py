@@ -1,11 +1,12 @@
 """The form in which a call is put, and the plainer ones to try when a service refuses it."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from loop.providers.failures import TOO_LARGE, Failure
 from loop.providers.portable import Schema
-from loop.providers.shedding import with_fewer_enums, without_patterns
 
 _STREAM = re.compile(r"(?<![a-z])stream|include_usage", re.I)
 _CACHE = re.compile(r"cache|(content|system)\W.*string", re.I)
@@ -52,7 +53,43 @@ class Form:
 
 
 def _plainer(schema: Schema, said: str) -> Schema | None:
-    if _SIZE.search(said) and (fewer := with_fewer_enums(schema)) != schema:
+    """The checks still hold the reply to what is taken out."""
+    if _SIZE.search(said) and (fewer := _with_fewer_enums(schema)) != schema:
         return fewer
-    plain = without_patterns(schema)
+    plain = _without(schema, lambda key, _: key in ("pattern", "format"))
     return None if plain == schema else plain
+
+
+def _with_fewer_enums(schema: Schema) -> Schema:
+    """The schema with at most half as many enum values."""
+    half = sum(map(len, _enums(schema))) // 2
+    return shed(schema, lambda enums: sum(map(len, enums)) <= half)
+
+
+def shed(schema: Schema, fit: Callable[[list[list[Any]]], bool]) -> Schema:
+    """The schema without its largest enums, as few of them as leave the others fitting."""
+    kept = sorted(_enums(schema), key=lambda values: len(str(values)))
+    if fit(kept):
+        return schema
+    while kept and not fit(kept):
+        kept = [values for values in kept if values != kept[-1]]
+    return _without(schema, lambda key, value: key == "enum" and value not in kept)
+
+
+def _enums(node: Schema) -> Iterator[list[Any]]:
+    if "enum" in node:
+        yield node["enum"]
+    items = [node["items"]] if "items" in node else []
+    for part in (*node.get("properties", {}).values(), *node.get("anyOf", ()), *items):
+        yield from _enums(part)
+
+
+def _without(node: Schema, unwanted: Callable[[str, Any], bool]) -> Schema:
+    kept = {key: value for key, value in node.items() if not unwanted(key, value)}
+    if "properties" in kept:
+        kept["properties"] = {k: _without(v, unwanted) for k, v in kept["properties"].items()}
+    if "anyOf" in kept:
+        kept["anyOf"] = [_without(option, unwanted) for option in kept["anyOf"]]
+    if "items" in kept:
+        kept["items"] = _without(kept["items"], unwanted)
+    return kept

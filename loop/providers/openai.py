@@ -5,14 +5,12 @@ from collections import defaultdict
 from typing import Any
 from urllib.parse import urlsplit
 
-from loop.providers.answers import answer
-from loop.providers.counts import amount, count
+from loop.providers.adapter import amount, answer, as_text, count
+from loop.providers.exchange import Assembly, Json
 from loop.providers.failures import Failure, from_body, unenforced
-from loop.providers.forms import Form
-from loop.providers.incoming import Assembly, Json
+from loop.providers.forms import Form, shed
 from loop.providers.portable import Schema, portable
 from loop.providers.service import Service
-from loop.providers.shedding import shed
 from loop.records.calls import Call, Reply, Stop, Usage
 
 SMALL_DEFAULT = 4096
@@ -56,7 +54,7 @@ class Chunks(Assembly):
             elif value and key == "tool_calls":
                 for call in value:
                     piece = (call.get("function") or {}).get("arguments") or ""
-                    self._append(self._arguments[call.get("index")], answer("", [piece], ""))
+                    self._append(self._arguments[call.get("index")], as_text(piece))
 
     def text(self) -> str:
         return "".join(self._texts["content"] or next(iter(self._arguments.values()), []))

@@ -10,8 +10,8 @@ from weakref import ref
 from loop.errors import InputError, needs_extra
 from loop.providers.anthropic import Anthropic
 from loop.providers.clients import provider_of
+from loop.providers.failures import Pause
 from loop.providers.openai import OpenAI
-from loop.providers.pause import Pause
 from loop.providers.prices import cost
 from loop.providers.service import Service
 from loop.providers.settings import Settings

@@ -1,31 +1,18 @@
-"""What all adapters share: their client, the form of a request, and how a reply is read."""
+"""A model behind HTTP, which can be called from any thread or event loop."""
 
 import asyncio
+import os
 import threading
-from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterator, Mapping
+import weakref
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from importlib import import_module
-from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any
 
-from loop.errors import ModelError, kind_of
 from loop.providers import clients
-from loop.providers.background import Background
+from loop.providers.adapter import Adapter
 from loop.providers.exchange import is_async
-from loop.providers.failures import Failure, from_body, from_status
-from loop.providers.forms import Form
-from loop.providers.incoming import Assembly, Json, well_formed_reply
-from loop.providers.keys import Secrets, usable_key
-from loop.providers.pause import Pause
-from loop.providers.portable import Schema
-from loop.providers.settings import Settings
 from loop.providers.tries import Tries
-from loop.records.calls import Call, Reply, Usage, Watch
-from loop.records.text import well_formed
+from loop.records.calls import Call, Reply, Watch
 
 TRIES = 5
 FIRST_WAIT = 0.25
@@ -33,72 +20,16 @@ FIRST_WAIT = 0.25
 
 _WINDING_UP = 2
 """Seconds that a cancelled call gets to report what it was billed."""
-_REASONING_TOKENS = 12_000
-_LIMITS = 16_000, 64_000
-_SCHEMAS_KEPT = 64
 
 
-class Service(ABC):
-    """A model behind HTTP. An adapter says how to put a call, and how to read what comes back.
+class Service(Adapter):
+    """An adapter that makes its calls.
 
     SDK timeouts apply to each read, so only cancelling an async request gives a true deadline.
     Requests therefore run on one background loop, whichever thread or loop they come from.
     """
 
-    vendor: ClassVar[str]
-    """As in the SDK's class and, in capitals, its environment variables."""
-    assembly: ClassVar[type[Assembly]]
-
-    def __init__(self, name: str, settings: Settings, client: Any = None) -> None:
-        self.name, self.settings, self.client = name, settings, client
-        if client is None:
-            self.key = usable_key(self.vendor, name, settings)
-            self.address = clients.address(self.vendor, settings)
-        else:
-            key = getattr(client, "api_key", None)
-            self.key, self.address = key if isinstance(key, str) else "", str(client.base_url)
-        self.secrets = Secrets.of(self.key, self.address, settings).and_those_in(
-            getattr(client, "default_headers", {})
-        )
-        self.options = {key: value for key, value in settings.options.items() if key != "stream"}
-        self.pause = Pause()
-        self._lock = threading.Lock()
-        self._background: Background | None = None
-        self._taken = Form(None, stream=settings.options.get("stream") is not False)
-        self._schemas: deque[tuple[Schema, Schema | None]] = deque(maxlen=_SCHEMAS_KEPT)
-        """Calls' schemas and what is sent for each, the latest first."""
-
-    @abstractmethod
-    def schema_for(self, call: Call) -> Schema | None:
-        """The call's schema as this service takes it."""
-
-    @abstractmethod
-    def body(self, call: Call, form: Form) -> Json:
-        """The request's JSON, without what asks for a stream."""
-
-    @abstractmethod
-    def request(self, client: Any, body: Json, stream: bool) -> Any:
-        """The SDK's context manager for the raw response."""
-
-    @abstractmethod
-    def reply(self, data: Json) -> Reply:
-        """What a response's JSON says. Raises Failure if that is no answer."""
-
-    @abstractmethod
-    def usage(self, data: Json) -> Usage:
-        """What a response's JSON says was billed."""
-
-    @property
-    def sdk(self) -> ModuleType:
-        """The vendor's package, imported on first use."""
-        return import_module(self.vendor.lower())
-
-    def connect(self, **own: Any) -> Any:
-        """A new async client that does not retry by itself."""
-        try:
-            return clients.new_client(self.sdk, self.vendor, self.key, self.settings, **own)
-        except Failure as failure:
-            raise self.model_error(failure) from None
+    _background: "_Background | None" = None
 
     def complete(self, call: Call, watch: Watch | None = None) -> Reply:
         future, ended = self._submit(call, watch)
@@ -127,92 +58,12 @@ class Service(ABC):
         if background:
             background.close()
 
-    def limit_for(self, call: Call) -> int | None:
-        """An output limit with room for twice the expected answer, and for reasoning."""
-        least, most = _LIMITS
-        return min(most, max(least, _REASONING_TOKENS + 2 * (call.expected_tokens or 0)))
-
-    def form_for(self, call: Call) -> Form:
-        """The fullest form that this service is not known to refuse."""
-        with self._lock:
-            known = next((pair for pair in self._schemas if pair[0] == call.schema), None)
-            if not known:
-                self._schemas.appendleft(known := (call.schema, self.schema_for(call)))
-        limit = None if self.settings.max_tokens else self.limit_for(call)
-        return replace(self._taken, schema=known[1], limit=limit)
-
-    def remember(self, call: Call, taken: Form) -> None:
-        """Note the plainer form that worked. A refused schema says nothing of any other."""
-        with self._lock:
-            self._taken = replace(taken, schema=None)
-            self._schemas.appendleft((call.schema, taken.schema))
-
-    def read(
-        self, data: Any, request_id: str | None = None, secrets: Secrets | None = None
-    ) -> Reply:
-        """The reply in a response's JSON, with no key in any field. Raises Failure."""
-        try:
-            with well_formed_reply():
-                if isinstance(data, list) and data[0]["error"]:
-                    raise from_body(data)
-                reply = self.reply(data)
-        except Failure as failure:
-            failure.usage = self.usage(data) if isinstance(data, dict) else Usage()
-            raise
-        hide = (secrets or self.secrets).from_answer
-        model, request_id = (
-            hide(each)[:200] if each and isinstance(each, str) else None
-            for each in (reply.model, request_id)
-        )
-        return Reply(hide(well_formed(reply.text)), reply.usage, reply.stop, model, request_id)
-
-    def refused(self, status: int, body: Any, headers: Mapping[str, str]) -> Failure:
-        """The failure behind an HTTP error, with what it says was billed."""
-        usage = self.usage(body) if isinstance(body, dict) else Usage()
-        return replace(from_status(status, body, headers), usage=usage)
-
-    @contextmanager
-    def failures(self) -> Iterator[None]:
-        """Turn what the SDK or its connection raises into a Failure."""
-        import httpx2
-
-        try:
-            yield
-        except (TimeoutError, self.sdk.APITimeoutError, httpx2.TimeoutException):
-            late = f"no text from the model within {self.settings.timeout:g} s"
-            raise Failure(late, "Raise the timeout, or try again later.") from None
-        except self.sdk.APIStatusError as error:
-            body = error.body
-            if error.status_code == 200:
-                raise from_body(body) from None
-            with suppress(ValueError, RuntimeError):
-                body = error.response.json()  # OpenAI's SDK leaves out all but its `error`.
-            raise self.refused(error.status_code, body, error.response.headers) from None
-        except self.sdk.APIConnectionError as error:
-            proxy = self.client is None and clients.proxy_variable(self.address)
-            way = f"the proxy in {proxy}" if proxy else "the network"
-            remedy = f"Check {way}, the address, and that the server is running."
-            why = str(error.__cause__ or "") or kind_of(error.__cause__ or error)
-            raise Failure(f"cannot connect ({why})", remedy, pointless=True) from None
-        except (httpx2.RequestError, OSError, RuntimeError) as error:
-            # A user's async client may hold a connection of another event loop.
-            if isinstance(error, RuntimeError) and "event loop" not in str(error).lower():
-                raise
-            raise Failure(f"the connection broke ({kind_of(error)})") from None
-
-    def model_error(self, failure: Failure, secrets: Secrets | None = None) -> ModelError:
-        """Raise it `from None`: what led to it may hold the request, and with it the key."""
-        what = (secrets or self.secrets).from_complaint(failure.what)
-        error = ModelError(f"{self.name}: {what} {failure.remedy}")
-        error._pointless = failure.pointless
-        return error
-
-    def _start(self) -> Background:
+    def _start(self) -> "_Background":
         with self._lock:
             if not self._background or self._background.forked:
                 own = self.client is None
                 client = self.connect() if own else clients.borrowed(self.client, self.settings)
-                self._background = Background(client, client.close if own else None)
+                self._background = _Background(client, client.close if own else None)
             return self._background
 
     def _submit(self, call: Call, watch: Watch | None) -> tuple[Future[Reply], threading.Event]:
@@ -229,3 +80,36 @@ class Service(ABC):
 
     async def _ask(self, client: Any, call: Call, watch: Watch | None) -> Reply:
         return await Tries(self, client, call, watch).reply(TRIES, FIRST_WAIT)
+
+
+class _Background:
+    """An event loop in a thread of its own, with the SDK client whose connections belong to it.
+
+    It ends with `close`, or when nothing refers to it any more.
+    """
+
+    def __init__(self, client: Any, last: Callable[[], Awaitable[None]] | None) -> None:
+        self.client, self.loop = client, asyncio.new_event_loop()
+        self._process = os.getpid()
+        thread = threading.Thread(target=_serve, args=(self.loop, last), daemon=True)
+        thread.start()
+        self.close = weakref.finalize(self, _stop, self.loop, thread, self._process)
+
+    @property
+    def forked(self) -> bool:
+        """Whether this is a copy in a child process, which has no thread for the loop."""
+        return self._process != os.getpid()
+
+
+def _serve(loop: asyncio.AbstractEventLoop, last: Callable[[], Any] | None) -> None:
+    with asyncio.Runner(loop_factory=lambda: loop) as runner:
+        runner.get_loop().run_forever()
+        if last:
+            runner.run(last())
+
+
+def _stop(loop: asyncio.AbstractEventLoop, thread: threading.Thread, process: int) -> None:
+    if process == os.getpid():
+        loop.call_soon_threadsafe(loop.stop)
+        if thread is not threading.current_thread():
+            thread.join(5)

@@ -2,23 +2,20 @@
 
 import asyncio
 import logging
+import math
 import random
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from loop.errors import BudgetExceeded
-from loop.providers.counts import estimate, seems_cut
-from loop.providers.exchange import Exchange
+from loop.providers.adapter import Adapter
+from loop.providers.exchange import Assembly, Exchange
 from loop.providers.failures import Failure
-from loop.providers.incoming import Assembly
 from loop.providers.prices import published
 from loop.records.calls import Call, Reply, Usage, Watch, total
-
-if TYPE_CHECKING:
-    from loop.providers.service import Service
 
 BUSY_TRIES = 9
 """Enough for the waits between them to outlast a limit per minute."""
@@ -26,13 +23,15 @@ BUSY_TRIES = 9
 _PLAIN_AFTER = 3
 """Tries after which a simple gateway may be choking on the stream or the cache mark."""
 
+_CHARACTERS_A_TOKEN = 4
+
 _log = logging.getLogger("loop")
 
 
 class Tries:
     """With no `watch` to report failed tries to, their usage is added to the reply's."""
 
-    def __init__(self, service: "Service", client: Any, call: Call, watch: Watch | None) -> None:
+    def __init__(self, service: Adapter, client: Any, call: Call, watch: Watch | None) -> None:
         self._service, self._client, self._call = service, client, call
         self._unreported: list[Usage] = []
         self._watch = watch or Watch(self._unreported.append, lambda text: None, None)
@@ -176,7 +175,7 @@ class Tries:
                 name,
                 self._objection,
             )
-        if seems_cut(self._call, reply.usage):
+        if _seems_cut(self._call, reply.usage):
             _log.warning(
                 "The prompt seems to have been cut: it has %s characters, and %s counted only %s "
                 "tokens. Give the model a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH), or "
@@ -191,3 +190,26 @@ def _failure(state: RetryCallState) -> Failure:
     failure = state.outcome and state.outcome.exception()
     assert isinstance(failure, Failure)
     return failure
+
+
+def estimate(call: Call, known: Usage, written: int) -> Usage:
+    """For a stream that broke after `written` characters, which are billed all the same."""
+    return known.model_copy(
+        update={
+            "input_tokens": known.input_tokens or _tokens(len(call.prompt)),
+            "output_tokens": max(known.output_tokens, _tokens(written)),
+            "estimated": True,
+        }
+    )
+
+
+def _seems_cut(call: Call, usage: Usage) -> bool:
+    """Whether the server counted fewer tokens than any tokenizer makes of this prompt.
+
+    No server's context is under 1,024 tokens, so a smaller count is only a wrong one.
+    """
+    return 1024 <= usage.input_tokens < len(call.prompt) / (1.5 * _CHARACTERS_A_TOKEN)
+
+
+def _tokens(characters: int) -> int:
+    return math.ceil(characters / _CHARACTERS_A_TOKEN)

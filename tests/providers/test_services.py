@@ -147,7 +147,8 @@ def test_the_model_comes_from_the_argument_then_the_request_then_the_environment
 def test_plans_are_read_wherever_the_server_puts_them(run, place, streams):
     text = f'A sketch: {{"plans": [1]}}. So:\n```json\n{PLANS}\n```' if place != "tool" else PLANS
     result = run([Answer(text, place=place, streams=streams)])
-    assert json.loads(events(result.path)[2]["text"]) == OK
+    assert [plan.title for plan in result.plans] == [plan["title"] for plan in OK["plans"]]
+    assert result.attempts == 1
 
 
 def test_reasoning_that_does_not_end_in_an_answer_is_no_answer(run, vendor):

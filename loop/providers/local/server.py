@@ -10,8 +10,8 @@ from typing import Any
 import xllamacpp
 
 from loop.errors import ModelError
+from loop.providers.exchange import Json
 from loop.providers.forms import Form
-from loop.providers.incoming import Json
 from loop.providers.local.weights import DEFAULT, check_name, fetch
 from loop.providers.openai import OpenAI
 from loop.providers.portable import Schema
