@@ -3,6 +3,3 @@
 frozen: true
 extra_markers: [uses, link]
 min_distance: 0.3
-claims: warn
-require_capability: true
-facets_need_evidence: true

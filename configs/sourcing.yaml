@@ -4,8 +4,5 @@ frozen: true
 extra_markers: [uses, link]
 min_distance: 0.25      # another supplier or carrier changes about a third of these markers
 decisive_facets: [origin, transport]   # for options that differ within one supplier or carrier
-facets_need_evidence: true
 decisive_suppliers: true
-claims: error           # a price or certificate that is not on record fails the plan
-require_capability: true
 trade_off: 0.02         # plans differ if each is 2% better than the other on some measure

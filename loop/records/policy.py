@@ -21,7 +21,7 @@ _Keyword = BeforeValidator(_keyword)
 
 
 class Policy(InputModel):
-    """How plans are judged. `docs/policies.md` has the built-in ones."""
+    """How plans are judged. A key that is left out has its value in the built-in `default`."""
 
     frozen: bool = False
     """Says that the thresholds are settled. Without it nothing is generated or judged."""
@@ -43,13 +43,17 @@ class Policy(InputModel):
     """Also compare who uses which capability, or who gives to whom."""
     decisive_facets: Several[Text] = []
     """Plans that differ on one of these are different, whatever their distance."""
-    facets_need_evidence: bool = False
+    facets_need_evidence: bool = True
     """Whether a facet decides only if each plan's stages or capabilities bear its value out."""
+    decisive_uses: bool = True
+    """Whether plans that rest on other offers or calls are different, whatever their distance."""
     decisive_suppliers: bool = False
-    """Whether plans that buy from different suppliers are different, whatever their distance."""
+    """Whether any other set of suppliers makes a plan different, even one that does no better."""
     trade_off: float | None = Field(default=None, gt=0, le=1)
     """Plans are different if each beats the other by this share on some measure with `prefer`."""
-    claims: Annotated[Literal["off", "warn", "error"], BeforeValidator(_switch)] = "off"
+    claims: Annotated[Literal["off", "warn", "error"], BeforeValidator(_switch)] = "error"
     """What becomes of a sentence with a figure, credential or party that is not on record."""
-    require_capability: bool = False
+    require_capability: bool = True
     """Whether a plan fails in which nobody uses any capability."""
+    require_uses: bool = False
+    """Whether every stage must use a capability."""

@@ -1,6 +1,8 @@
 import pytest
 
 from loop import evaluate_batch
+from loop.readers.builtin import builtins
+from loop.readers.policy import load_policy
 from tests.samples import changed, plan
 
 
@@ -160,9 +162,17 @@ def test_the_words_at_fault_are_quoted(code, marked):
 def test_the_policy_says_what_a_fault_costs():
     assert [finding.severity for finding in claims("It costs $14.", "warn")] == ["warning"]
     assert claims("It costs $14.", "off") == []
-    for policy, severity in {"default": "warning", "sourcing": "error"}.items():
-        verdict = evaluate_batch([changed(SPLIT, title="For $14")], policy, request=REQUEST)
-        assert [f.severity for f in verdict.findings if f.check == "claims"] == [severity]
+
+
+@pytest.mark.parametrize("policy", [*builtins("policy"), {"frozen": True}])
+def test_an_invention_fails_unless_a_policy_says_otherwise(policy):
+    said = changed(SPLIT, summary="Alder holds ISO 14001 and charges $14. Corvo paints them.")
+    verdict = evaluate_batch([said], policy, request=REQUEST)
+    assert [f.severity for f in verdict.findings if f.check == "claims"] == ["error"] * 3
+
+
+def test_a_key_that_a_policy_leaves_out_is_that_of_the_default_policy():
+    assert load_policy({"frozen": True}) == load_policy("default")
 
 
 def test_a_wrong_total_is_told_the_right_one():

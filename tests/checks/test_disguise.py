@@ -196,8 +196,10 @@ def test_a_cache_an_index_and_batching_pass_in_the_software_vocabulary():
 def test_a_decisive_facet_separates_one_plan_over_a_week_and_over_months():
     week, months = (changed(REPAIR, facets={"duration": each}) for each in ("Week", "months"))
     assert between(week, months) == [("diversity", "error")]
-    assert between(week, months, decisive_facets=["duration"]) == []
-    assert between(week, REPAIR, decisive_facets=["duration"]) == [("diversity", "error")]
+    assert between(week, months, decisive_facets=["duration"]) == [("diversity", "error")]
+    on_trust = {"decisive_facets": ["duration"], "facets_need_evidence": False}
+    assert between(week, months, **on_trust) == []
+    assert between(week, REPAIR, **on_trust) == [("diversity", "error")]
 
 
 def test_two_copies_with_different_padding_fail():

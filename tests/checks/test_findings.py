@@ -37,7 +37,7 @@ def built(roles, edges=(), stages=()):
         (changed(REPAIR, stages=REPAIR["stages"][1:]), ["coherence/stage_numbers"]),
         (built([FIXER, "council funder"]), ["grounding/unknown_participant"]),
         (built(["repairer provider shelf"]), ["grounding/unknown_capability"]),
-        (built(["repairer provider"]), ["grounding/no_capability"]),
+        (built(["repairer provider"]), ["grounding/no_capability", "grounding/nothing_used"]),
         (
             built(["repairer wizard welding"], ["repairer delivers nobody"]),
             ["vocabulary/unknown_label", "coherence/not_in_plan", "grounding/unknown_capability"],
