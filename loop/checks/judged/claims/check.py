@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal
 
+from loop.checks.judged.claims.credentials import unrecorded_credentials
 from loop.checks.judged.claims.derived import Derived
 from loop.checks.judged.claims.figures import unrecorded_figures
-from loop.checks.judged.claims.holders import unrecorded_credentials
 from loop.checks.judged.claims.parties import absent_participants
 from loop.checks.judged.claims.prose import Fault, Passage, passages
 from loop.checks.judged.claims.record import Record
@@ -44,7 +44,7 @@ def _faults(
     for passage in texts:
         for fault in chain(
             unrecorded_figures(passage, record, derived),
-            unrecorded_credentials(passage, derived.cast, record),
+            unrecorded_credentials(passage, derived.cast, record.holdings),
             absent_participants(passage, derived.cast, record),
         ):
             yield passage.place, fault

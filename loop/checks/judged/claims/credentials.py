@@ -5,10 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from loop.checks.judged.claims.names import Names
-from loop.checks.judged.claims.prose import SENTENCE_END, any_of, clause, ending_in
+from loop.checks.judged.claims.prose import (
+    SENTENCE_END,
+    Fault,
+    Names,
+    Passage,
+    any_of,
+    clause,
+    ending_in,
+    sentence,
+)
 from loop.records.request import LoadedRequest
-from loop.records.text import words
+from loop.records.text import listed, quoted, words
 
 _BODIES = "ISO|IEC|IATF|AS|EN|BS|DIN|NSF|ANSI|UL|ASTM|ASME|API|AWS|SAE|VDA|OHSAS|SOC|MIL|STD|TS|SA"
 _MARKS = (
@@ -102,7 +110,14 @@ def credentials(text: str) -> Iterator[Credential]:
 class Holdings:
     """What the record says of each participant's credentials."""
 
-    def __init__(self, request: LoadedRequest, own: Mapping[str, list[str]], names: Names) -> None:
+    def __init__(
+        self,
+        request: LoadedRequest,
+        own: Mapping[str, list[str]],
+        names: Names,
+        suppliers: set[str],
+    ) -> None:
+        self.request, self.names, self.suppliers = request, names, suppliers
         self._said: dict[str | None, list[str]] = defaultdict(list)
         """Sentences by participant. Those under None could be about anyone."""
         self._demands: list[str] = []
@@ -170,3 +185,69 @@ def _names(text: str, credential: Credential) -> re.Match[str] | None:
 def _key(name: str) -> str:
     """`ISO/IEC 27001` and `ISO 27001` are one standard, as are `NSF/ANSI 61` and `NSF 61`."""
     return "".join(words(re.sub(r"/[A-Z]+|s$", "", name)))
+
+
+# What may stand between a holder and its credential: "Alder, which is also fully certified".
+_LINK = re.compile(
+    r"(?:[\s,(:'’-]|\b(?:s|is|are|being|which|who|holds?|has|have|an?|all|both|each|also|already|"
+    r"fully|its|their|own|and|to|certified|accredited|[A-Z]{2,6}[ /-]?\d+)\b){0,30}"
+)
+_AND = re.compile(r",? and |, | & ")
+_EVERY_SUPPLIER = any_of("(?:both|all|each|every)(?:_\\w+)?_(?:suppliers?|vendors?|firms)")
+_ELSEWHERE = any_of("from by at with via through uses? hires? to_(?:an?|the)")
+
+
+def unrecorded_credentials(passage: Passage, cast: set[str], holdings: Holdings) -> Iterator[Fault]:
+    """Each credential that is not on record for the one who is said to have it."""
+    found = list(credentials(passage.text))
+    for at, credential in enumerate(found):
+        # In "certified to NSF 61" the standard is the claim.
+        beside = [each for each in found[max(0, at - 1) : at + 2] if each.is_standard]
+        if not credential.is_standard and any(_gap(credential, each) < 8 for each in beside):
+            continue
+        quote = passage.text[credential.start : credential.end]
+        if holdings.names.mentions(quote):  # Approved by the council is a step of the plan.
+            continue
+        if holders := _holders(passage, credential, cast, holdings):
+            lacking = [who for who in holders if not holdings.has(who, credential)]
+            if not lacking or holdings.about_anyone(credential):
+                continue
+            whom = listed(quoted(holdings.request.name_of(who)) for who in lacking)
+        else:
+            around = sentence(passage.text, credential.start, credential.end)
+            named = {mention.who for mention in holdings.names.mentions(around.both)}
+            if any(holdings.has(who, credential) for who in (None, *cast, *named)):
+                continue
+            whom = "anyone in the plan"
+        advice = f"is not on record for {whom}. Leave it out, or make getting it a stage."
+        yield Fault("unrecorded_credential", quote, advice)
+
+
+def _holders(
+    passage: Passage, credential: Credential, cast: set[str], holdings: Holdings
+) -> list[str]:
+    """Who is said to have it. Empty unless the sentence makes that plain."""
+    before, after = sentence(passage.text, credential.start, credential.end)
+    following = holdings.names.mentions(after)[:1]
+    if following and re.fullmatch(
+        r"(?::\d+)?(?:[ -]certified| supplier)* ", after[: following[0].start]
+    ):
+        return [following[0].who]
+    if (everyone := _EVERY_SUPPLIER.search(before)) and _LINK.fullmatch(before, everyone.end()):
+        return sorted(cast & holdings.suppliers)
+    named = holdings.names.mentions(before)
+    between = before[named[-1].end :] if named else before
+    subject = [named[-1].who] if named else passage.actors[:1]
+    if not (named and _LINK.fullmatch(between)):
+        # A supplier that "casts them to IATF 16949" claims it too.
+        supplies = holdings.suppliers.intersection(subject) and not _ELSEWHERE.search(between)
+        return subject if supplies and (named or len(passage.actors) == 1) else []
+    if re.search(r"\b(?:are|both|all|each|hold|have)\b", between):
+        while len(named) > 1 and _AND.fullmatch(before, named[-2].end, named[-1].start):
+            named.pop()
+            subject.insert(0, named[-1].who)
+    return subject
+
+
+def _gap(a: Credential, b: Credential) -> int:
+    return max(a.start - b.end, b.start - a.end)

@@ -3,8 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from loop.checks.judged.claims.names import Mention
-from loop.checks.judged.claims.prose import Fault, Passage, any_of, clause, ending_in, sentence
+from loop.checks.judged.claims.prose import (
+    Fault,
+    Mention,
+    Passage,
+    any_of,
+    clause,
+    ending_in,
+    sentence,
+)
 from loop.checks.judged.claims.record import Record
 from loop.records.text import fold, quoted
 

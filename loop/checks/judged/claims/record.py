@@ -7,7 +7,7 @@ from functools import cached_property
 
 from loop.checks.judged.claims.amounts import Amount, Amounts, Unit, amounts_in, unit_named, unit_of
 from loop.checks.judged.claims.credentials import Holdings
-from loop.checks.judged.claims.names import Names, spellings
+from loop.checks.judged.claims.prose import Names, spellings
 from loop.records.facts import BOUNDS, written
 from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest, Participant
@@ -36,7 +36,7 @@ class Record:
     @cached_property
     def holdings(self) -> Holdings:
         own = {each.id: list(_said_of(each)) for each in self.request.participants}
-        return Holdings(self.request, own, self.names)
+        return Holdings(self.request, own, self.names, self.suppliers)
 
     @cached_property
     def general(self) -> Amounts:

@@ -1,10 +1,12 @@
 """The disguise check's verdict on a pair of plans."""
 
+from collections.abc import Iterable
+
 from loop.checks.candidate import ValidCandidate
 from loop.checks.distance import REARRANGE, decided_by
-from loop.checks.judged.disguise import evidence, telling
+from loop.checks.judged.disguise import evidence
 from loop.checks.judged.disguise.arrangement import Arrangement
-from loop.checks.judged.disguise.comparison import DIFFERENT, Comparison, Evidence, Strength
+from loop.checks.judged.disguise.comparison import DIFFERENT, ECHO, Comparison, Evidence, Strength
 from loop.checks.rules import Rules
 from loop.records.text import listed
 from loop.records.verdict import Finding
@@ -43,7 +45,7 @@ def _weigh(a: Arrangement, b: Arrangement) -> Evidence:
         for pair in (Comparison(a, b), Comparison(b, a))
     )
     found = max(either_way, key=lambda each: (each.strength, each.ground == "twins"))
-    if found.strength and (telling.tells(a, b, found) or telling.tells(b, a, found)):
+    if found.strength and (_tells(a, b) or _tells(b, a)):
         return Evidence(Strength(found.strength - 1), found.ground)
     return found
 
@@ -63,3 +65,19 @@ def _explain(found: Evidence, a: Arrangement, b: Arrangement) -> str:
     padding = sorted(a.cast ^ b.cast)
     extras = f"; the rest is padding ({listed(padding, 4)})" if padding else ""
     return f"both use {listed(cast, 6)}, and {ground}{extras}"
+
+
+def _tells(one: Arrangement, other: Arrangement) -> bool:
+    """Whether only the one has a telling action, as teaching is to repairing.
+
+    A label is cheap, so it counts only if the plan's words bear it out. The vocabulary may lack
+    the words of another language. There, any new word will do.
+    """
+    own = one.telling.keys() - other.telling.keys() - other.hinted
+    if Comparison(one, other).overlap < ECHO:
+        own -= other.cited_for  # Rewritten without the word, but resting on "Teaches setup".
+    return bool(own & one.hinted) or (one.is_foreign and _says_more(one, own, other))
+
+
+def _says_more(one: Arrangement, actions: Iterable[str], other: Arrangement) -> bool:
+    return any(one.telling[action] - other.wording for action in actions)
