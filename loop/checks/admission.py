@@ -1,17 +1,19 @@
 """Put plans from outside through all that needs no other new plan."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from loop.checks.candidate import Candidate, ValidCandidate, as_valid
 from loop.checks.checklist import check_pair, check_plan
+from loop.checks.completion import completed
 from loop.checks.exact.details import as_findings
 from loop.checks.judged.mapping import Mapper
 from loop.checks.rules import Rules
 from loop.records.base import mistakes
 from loop.records.data import dotted
+from loop.records.options import Option
 from loop.records.plan import Plan
 from loop.records.text import quoted
 from loop.records.verdict import Finding, has_error
@@ -22,14 +24,19 @@ MAX_STAGES = 100
 """Comparing two plans takes time with the square of their stages."""
 
 
-def admit(raws: Iterable[Any], rules: Rules) -> list[Candidate]:
-    """Check each plan alone, and against those that the request says to differ from."""
+def admit(raws: Iterable[Any], rules: Rules, options: Sequence[Option] = ()) -> list[Candidate]:
+    """Check each plan alone, and against those that the request says to differ from.
+
+    `options` are the solver's, which a plan may name in place of its quantities.
+    """
     earlier = [as_valid(Candidate(p, Mapper(rules).apply(p), []), rules) for p in rules.earlier]
     spellings: dict[str, str] = {}
-    return [_against(earlier, _inspect(raw, rules, spellings), rules) for raw in raws]
+    return [_against(earlier, _inspect(raw, rules, spellings, options), rules) for raw in raws]
 
 
-def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
+def _inspect(
+    raw: Any, rules: Rules, spellings: dict[str, str], options: Sequence[Option]
+) -> Candidate:
     try:
         given = Plan.model_validate(raw)
     except ValidationError as error:
@@ -44,7 +51,11 @@ def _inspect(raw: Any, rules: Rules, spellings: dict[str, str]) -> Candidate:
         message = f"The plan has {len(given.stages):,} stages. Use at most {MAX_STAGES}."
         return Candidate(raw, None, [_schema("too_large", message)])
     mapper = Mapper(rules, spellings)
-    plan = mapper.apply(given)
+    if given.option is not None and not 1 <= given.option <= len(options):
+        known = f"Name one from 1 to {len(options)}" if options else "There are none: drop it"
+        message = f"The plan names option {given.option}. {known}, or state its quantities."
+        return Candidate(raw, None, [_schema("unknown_option", message)])
+    plan = completed(mapper.apply(given), rules, options)
     findings = [*mapper.rejected.values(), *check_plan(plan, rules)]
     return Candidate(raw, plan, findings, list(mapper.mapped.values()), list(mapper.rejected))
 

@@ -1,6 +1,7 @@
 """Every check, in the order in which it runs. A new one goes into one of these two lists.
 
-It must be off unless the policy or the request asks for it, so that old logs keep their verdicts.
+What is exact is worked out again for the logs of every release, so it may only ever gain rules
+about what earlier requests could not say. What is judged may change freely.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from loop.checks.exact.details import details
 from loop.checks.exact.grounding import constraints, grounding, substance
 from loop.checks.exact.limits import limits
 from loop.checks.exact.revision import changed
+from loop.checks.exact.stages import stages
 from loop.checks.judged.claims.check import claims
 from loop.checks.judged.disguise.check import disguise
 from loop.checks.judged.facets import unproven_facets
@@ -29,6 +31,7 @@ PLAN_CHECKS: list[PlanCheck] = [
     substance,
     constraints,
     details,
+    stages,
     limits,
     claims,
     changed,

@@ -1,18 +1,21 @@
 """Everything that a plan is judged against."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
-from loop.checks.judged.claims.record import Record
 from loop.errors import InputError
-from loop.problem.totals import Cited, Offer, offers
+from loop.problem.offers import Cited, Offer
+from loop.problem.problem import Problem
 from loop.records.languages import language_code
 from loop.records.plan import Plan
 from loop.records.policy import Policy
 from loop.records.request import Capability, LoadedRequest, Participant
 from loop.records.text import fold, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Rules:
     request: LoadedRequest | None = None
     revised: Plan | None = None
     """The plan that a revision must not merely repeat."""
+    _made: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def checked(self) -> Self:
         """Raise InputError unless the parts fit together. Logged rules are not put through this."""
@@ -40,7 +44,8 @@ class Rules:
                     f"request, require: {quoted(name)} has no source, and the policy has "
                     "require_source. Give it a source, or do not require it."
                 )
-        if self.needed < self.policy.min_candidates:
+        is_stated = "min_candidates" in self.policy.model_fields_set
+        if is_stated and self.needed < self.policy.min_candidates:
             raise InputError(
                 f"request, plans: {self.needed} is under the policy's min_candidates of "
                 f"{self.policy.min_candidates}. Ask for more, or use a policy that needs fewer."
@@ -64,10 +69,19 @@ class Rules:
         return [plan for plan in plans if isinstance(plan, Plan)]
 
     @cached_property
+    def problem(self) -> Problem | None:
+        """What the request means."""
+        return Problem(self.request, self.policy.require_source) if self.request else None
+
+    @property
     def usable(self) -> list[Participant]:
         """The participants and capabilities that a plan may use."""
-        sourced = self.policy.require_source
-        return self.request.usable(require_source=sourced) if self.request else []
+        return self.problem.usable if self.problem else []
+
+    @property
+    def eligible(self) -> list[Participant]:
+        """`usable`, less all that is barred: what a model is shown."""
+        return self.problem.eligible if self.problem else []
 
     @cached_property
     def record(self) -> dict[str, dict[str, Capability]]:
@@ -75,15 +89,23 @@ class Rules:
         participants = self.request.participants if self.request else []
         return {each.id: {c.id: c for c in each.capabilities} for each in participants}
 
-    @cached_property
+    @property
     def offers(self) -> dict[Cited, Offer]:
         """Every capability with facts, as the measures see it."""
-        return offers(self.request.participants, self.request.measures) if self.request else {}
+        return self.problem.offers if self.problem else {}
 
-    @cached_property
-    def claimable(self) -> Record | None:
-        """The figures, credentials and names that a plan's sentences are held to."""
-        return Record(self.request) if self.request else None
+    @property
+    def claimable(self) -> Any:
+        from loop.checks.judged.claims.record import Record
+
+        return self.once(Record) if self.request else None
+
+    def once(self, make: Callable[[LoadedRequest], T]) -> T:
+        """What a check makes of the request, made on first use. There must be a request."""
+        if make not in self._made:
+            assert self.request
+            self._made[make] = make(self.request)
+        return cast(T, self._made[make])
 
     @cached_property
     def participant_ids(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ import click
 from loop.cli.flags import policy_option
 from loop.cli.output import json_option, say, say_json, say_table
 from loop.cli.screens import paragraph
-from loop.problem.totals import offers
+from loop.problem.problem import Problem
 from loop.problem.wording import explain, limits_of
 from loop.readers.request import load_request
 from loop.records.facts import written
@@ -66,7 +66,7 @@ def _show(found: Options, request: LoadedRequest, wanted: int) -> None:
 
 def _rows(found: Options, request: LoadedRequest) -> Iterator[list[str]]:
     """Each option's totals, beside a line for each capability that it takes."""
-    offered = offers(request.participants, request.measures)
+    offered = Problem(request).offers
     for number, option in enumerate(found.options, 1):
         totals = [written(option.totals[name], m.unit) for name, m in request.measures.items()]
         takes = []

@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     JsonValue,
     StringConstraints,
     ValidationError,
@@ -27,6 +28,11 @@ Several = Annotated[
     list[T], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
 """A list, where one item may be typed without its brackets."""
+
+
+def optional(default: Any, **bounds: Any) -> Any:
+    """A field that is left out of dumps while it has its default."""
+    return Field(default=default, exclude_if=lambda value: value == default, **bounds)
 
 
 class Mistake(ValueError):

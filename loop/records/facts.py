@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
+from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+)
 
 from loop.records.base import Mistake
 from loop.records.text import fold, quoted
@@ -17,6 +24,9 @@ _NUMBER = re.compile(r"[-+]?((0|[1-9](_?[0-9])*)(\.[0-9]+)?|\.[0-9]+)([eE][-+][0
 _STANDARD = r"[A-Z]{2,6}[ -]?\d{2,6}"
 # "ISO 9001:2015" is ISO 9001, and "ISO 9001 / IATF 16949" is both.
 _STANDARDS = re.compile(rf"(?:(?:DIN |BS |EN )*{_STANDARD}(?::\d{{4}})?(?: ?[/&+] ?| and |$))+")
+
+_MEGA = re.compile(r"(?<=\d) ?M(?=(?:[\u03a9\u2126]|(?i:ohms?)|Wh?|V|J|Pa)\b)")
+_SEPARATOR = re.compile(r"(?<!\d)_|_(?!\d)")
 
 BOUNDS = ("min_quantity", "max_quantity", "step")
 """The facts that bound a capability's quantity."""
@@ -40,10 +50,17 @@ def as_json(number: Decimal) -> int | float:
     return int(number) if number == number.to_integral_value() else float(number)
 
 
+def as_decimal(number: Fraction) -> Decimal:
+    """The fraction, exact to 40 digits."""
+    return Context(prec=40).divide(number.numerator, number.denominator)
+
+
 def written(value: Value | None, unit: str = "") -> str:
     """For people: `141,000 USD`, `21.50`, `ISO 9001, IATF 16949`, `unknown`."""
     if not isinstance(value, Decimal):
         return ", ".join(value) if isinstance(value, list) else value or "unknown"
+    if len(value.normalize(Context(prec=40)).as_tuple().digits) > DIGITS:  # As a third has.
+        value = Decimal(f"{value:.2f}" if abs(value) >= 1 else f"{value:.4g}")
     whole, _, fraction = f"{value:,f}".partition(".")
     fraction = fraction.rstrip("0")
     return f"{whole}{'.' + fraction.ljust(2, '0') if fraction else ''} {unit}".strip()
@@ -76,7 +93,12 @@ def bounds_problem(facts: Mapping[str, Value | None]) -> tuple[str, str] | None:
 def _items(value: Value) -> set[Decimal | str]:
     items = value if isinstance(value, list) else [value]
     numbers = ((item, as_number(item)) for item in items)
-    return {fold(str(item)).replace("_", "") if n is None else n for item, n in numbers}
+    return {_form(str(item)) if n is None else n for item, n in numbers}
+
+
+def _form(text: str) -> str:
+    """1 MΩ is not 1 mΩ, and part 10-1 is not part 101."""
+    return _SEPARATOR.sub("", fold(_MEGA.sub("mega", text)))
 
 
 def _number(given: object) -> Decimal:
@@ -85,6 +107,18 @@ def _number(given: object) -> Decimal:
             f"should be a number of up to {DIGITS} digits, not {quoted(given)}. "
             "Write it as 1200.50, with no unit or separator."
         )
+    return number
+
+
+def _not_negative(number: Decimal) -> Decimal:
+    if number < 0:
+        raise ValueError("is below 0. Correct it.")
+    return number
+
+
+def _above_zero(number: Decimal) -> Decimal:
+    if number <= 0:
+        raise ValueError("should be above 0. Correct it.")
     return number
 
 
@@ -125,6 +159,9 @@ Total = Annotated[Decimal, PlainSerializer(as_json), WithJsonSchema({"type": "nu
 """An exact number that PlanLoop worked out. JSON has it as a number, not as a text."""
 Number = Annotated[Total, BeforeValidator(_number)]
 """An exact number that someone wrote."""
+Amount = Annotated[Number, AfterValidator(_not_negative)]
+Positive = Annotated[Number, AfterValidator(_above_zero)]
+
 Facts = Annotated[
     dict[str, Value | None],
     PlainValidator(_facts, json_schema_input_type=dict[str, float | str | list[str] | None]),

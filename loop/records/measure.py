@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from loop.records.base import InputModel, Mistake, Text
+from loop.records.base import InputModel, Mistake, Text, optional
 from loop.records.facts import Facts, Number
 from loop.records.text import fold
 
@@ -15,6 +15,9 @@ COUNT = "1"
 
 FactName = Annotated[Text, AfterValidator(fold)]
 Side = Literal["at_least", "at_most"]
+AwardTotal = Literal["cost", "suppliers", "largest_share", "saving"]
+
+_Folded = BeforeValidator(lambda value: fold(str(value)))
 
 
 class Measure(InputModel):
@@ -23,28 +26,38 @@ class Measure(InputModel):
     each: FactName | None = None
     """Add quantity times this fact. `1` counts units."""
     once: FactName | None = None
-    """Add this fact once for each capability used. `1` counts them."""
+    """Add this fact once for each capability used, or for each stage that uses it."""
     highest: FactName | None = None
     """Take the greatest of this fact among those used."""
+    count: Annotated[Literal["participants", "capabilities"], _Folded] | None = optional(None)
+    """How many of these a plan uses."""
+    finish: FactName | None = optional(None)
+    """When the last stage ends, if each lasts its capability's value of this fact."""
+    award: AwardTotal | None = optional(None)
+    """One of a tender's own totals. Loading a tender sets it."""
     where: Facts = {}
     """Count only capabilities whose facts are, or include, these."""
     at_least: Number | None = None
     """A hard limit. Exactly this passes."""
     at_most: Number | None = None
     """A hard limit. Exactly this passes."""
-    prefer: Annotated[Literal["low", "high"], BeforeValidator(lambda v: fold(str(v)))] | None = None
+    prefer: Annotated[Literal["low", "high"], _Folded] | None = None
     """Which way is better. The first measure that has it ranks options."""
     unit: str = ""
     """For display."""
 
     @model_validator(mode="after")
     def _one_meaning(self) -> Self:
-        if not (self.each or self.once or self.highest):
-            raise Mistake((), "totals nothing. Add each, once or highest, with a fact's name.")
-        if self.highest and (self.each or self.once):
-            raise Mistake(("highest",), "cannot stand beside each or once. Make two measures.")
-        if self.highest and (self.at_least is not None or self.prefer == "high"):
-            raise Mistake(("highest",), "goes only with at_most and `prefer: low`.")
+        alone = [key for key in ("highest", "count", "finish", "award") if getattr(self, key)]
+        if not (self.each or self.once or alone):
+            raise Mistake((), "totals nothing. Add each, once, highest, count or finish.")
+        if alone and (self.each or self.once or alone[1:]):
+            raise Mistake((alone[0],), "cannot stand beside another total. Make two measures.")
+        is_peak = self.highest or self.finish or self.award == "largest_share"
+        if is_peak and (self.at_least is not None or self.prefer == "high"):
+            raise Mistake((alone[0],), "goes only with at_most and `prefer: low`.")
+        if self.where and (self.finish or self.award):
+            raise Mistake(("where",), "cannot narrow this total, which is of the whole. Drop it.")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
             raise Mistake(("at_least",), "is above at_most. Swap them, or change one.")
         return self
@@ -52,7 +65,8 @@ class Measure(InputModel):
     @property
     def summed(self) -> list[str]:
         """The facts that it needs as numbers."""
-        return [name for name in (self.each, self.once, self.highest) if name and name != COUNT]
+        names = (self.each, self.once, self.highest, self.finish)
+        return [name for name in names if name and name != COUNT]
 
     def limits(self) -> Iterator[tuple[Side, Decimal]]:
         """Those that are set."""

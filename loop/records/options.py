@@ -4,10 +4,23 @@ from typing import Literal
 
 from pydantic import Field
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.facts import Total
 from loop.records.plan import Quantity
+from loop.records.tender import Award
 from loop.records.verdict import Totals
+
+
+class OptionStage(OutputModel):
+    """One capability's turn in a solver's schedule. Its keys are those of a plan's stage."""
+
+    number: int
+    by: str
+    uses: str
+    after: list[int]
+    start: Total | None = optional(None)
+    """Under a measure with `finish`."""
+    end: Total | None = optional(None)
 
 
 class Option(OutputModel):
@@ -17,6 +30,12 @@ class Option(OutputModel):
     """A capability that is simply used or not has the quantity 1."""
     totals: Totals
     """By measure."""
+    award: Award | None = optional(None)
+    """For a tender."""
+    stages: list[OptionStage] = optional([])
+    """For a request with `done_when`: who does what, in order."""
+    gap: Total | None = optional(None)
+    """Set only if time ran out: the percent by which its ranking total may be short of the best."""
 
     @property
     def cited(self) -> list[tuple[str, str]]:
@@ -52,3 +71,9 @@ class Options(OutputModel):
     """For each measure with `prefer`: its best total within the limits, where that was proven."""
     notes: list[str] = []
     """What a person should know, such as capabilities left out because a fact is unknown."""
+    unused: dict[str, str] = optional({})
+    """For each participant that has offers and is in no option, why."""
+    worth: dict[str, Total] = optional({})
+    """By measure: how much better the ranking total would be without its limit, if at all."""
+    scenarios: "dict[str, Options]" = optional({})
+    """For each of the request's scenarios, its own answer with the best option alone."""

@@ -1,12 +1,12 @@
 """A plan: who takes which role, what passes between them, and in what order."""
 
 from collections.abc import Iterator
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypeVar
 
-from loop.records.base import InputModel, JsonObject, Several, Text
+from loop.records.base import InputModel, JsonObject, Mistake, Several, Text, optional
 from loop.records.facts import Number
 from loop.records.text import fold
 
@@ -55,6 +55,12 @@ class Stage(_Part):
     """Who acts: a participant of the plan, or a role held in it."""
     description: str = ""
     """What happens, in a sentence."""
+    uses: str = optional("")
+    """The capability of its `by` that it calls."""
+    arguments: JsonObject = optional({})
+    """For that capability's `parameters`."""
+    after: list[int] | None = optional(None)
+    """The numbers of earlier stages that must have ended. By default, the one before."""
 
 
 class Quantity(_Part):
@@ -77,24 +83,41 @@ class Plan(_Part, Generic[Details]):
     """One paragraph."""
     operator: Text
     """The way in which the goal is met: one of the vocabulary's operators."""
-    roles: list[Role] = Field(min_length=1)
-    """Who takes part, each once."""
-    edges: list[Edge]
+    roles: list[Role] = []
+    """Who takes part, each once. Where stages have `uses`, PlanLoop can fill these in."""
+    edges: list[Edge] = []
     """What passes between them."""
     stages: list[Stage] = []
     """What happens, in order."""
     quantities: list[Quantity] = []
     """The amounts from which PlanLoop works out the totals."""
+    option: int | None = optional(None)
+    """The solver's option, from 1, that its quantities are taken from."""
     facets: dict[str, str] = {}
     """Values on the vocabulary's closed scales, by the scale's name."""
     details: Details = None  # type: ignore[assignment]
     """The object that the request's `details` schema describes."""
 
+    @model_validator(mode="after")
+    def _says_who_takes_part(self) -> Self:
+        if not any(stage.uses for stage in self.stages):
+            for name in (name for name in ("roles", "edges") if name not in self.model_fields_set):
+                raise Mistake((name,), "is missing. Add it.")
+            if not self.roles:
+                raise Mistake(("roles",), "is empty. Fill it in.")
+        return self
+
     @property
     def cited(self) -> list[tuple[str, str]]:
-        """Each participant and capability that its roles cite, once."""
-        pairs = ((role.participant, name) for role in self.roles for name in role.capabilities)
+        """Each participant and capability that its roles cite or its stages use, once."""
+        pairs = [(role.participant, name) for role in self.roles for name in role.capabilities]
+        pairs += [(self.user(stage), stage.uses) for stage in self.stages if stage.uses]
         return list(dict.fromkeys(pairs))
+
+    def user(self, stage: Stage) -> str:
+        """The participant who carries out a stage. Empty unless there is just one."""
+        holders = self.holders(stage.by)
+        return holders[0] if len(holders) == 1 else ""
 
     @property
     def texts(self) -> list[str]:
@@ -121,5 +144,6 @@ def batch_items(data: Any) -> list[Any] | None:
     """The unchecked plans in `{"plans": [...]}`, a bare list or a lone plan; else None."""
     if isinstance(data, dict):
         by_key = {fold(str(key)): value for key, value in data.items()}
-        data = [data] if {"operator", "roles"} <= by_key.keys() else by_key.get("plans")
+        is_plan = "operator" in by_key and not by_key.keys().isdisjoint(("roles", "stages"))
+        data = [data] if is_plan else by_key.get("plans")
     return list(data) if isinstance(data, list | tuple) else None

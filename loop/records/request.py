@@ -1,26 +1,30 @@
 """A request: the goal, who can take part, and the evidence for what each can do."""
 
 import re
+from datetime import date
+from decimal import Decimal
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
     JsonValue,
+    model_validator,
 )
 
-from loop.records.base import InputModel, JsonObject, Several, Text
+from loop.records.base import InputModel, JsonObject, Mistake, Several, Text, optional
 from loop.records.data import typed
-from loop.records.facts import Facts
+from loop.records.facts import Amount, Facts
 from loop.records.languages import known_language
 from loop.records.measure import Measure
 from loop.records.plan import Plan
+from loop.records.tender import Tender, Terms
 from loop.records.text import fold
 
 MAX_PLANS_PER_RUN = 50
-MAX_PARTICIPANTS = 500
+MAX_PARTICIPANTS = 2000
 
 
 def id_from(text: str) -> str:
@@ -39,6 +43,18 @@ class Capability(InputModel):
     """What the participant can do, in a sentence."""
     facts: Facts = {}
     """Numbers, texts and lists for measures and `only`. An empty one is unknown."""
+    breaks: list[Facts] = optional([])
+    """Each has a `min_quantity`, and facts that hold for the whole of an order that reaches it."""
+    parameters: JsonObject | None = optional(None)
+    """A JSON Schema for the `arguments` of a stage that uses it."""
+    needs: Several[Text] = optional([])
+    """States that must hold before it is used. `{name}` stands for that argument."""
+    gives: Several[Text] = optional([])
+    """States that hold afterwards."""
+    removes: Several[Text] = optional([])
+    """States that no longer hold, unless it gives them."""
+    holds: dict[Text, Amount] = optional({})
+    """How much of each resource it takes up while it lasts."""
     source: Text | None = None
     """The id of the source that bears it out."""
     quote: Text | None = None
@@ -51,6 +67,31 @@ class Capability(InputModel):
         if isinstance(data, str | int | float):
             return {"id": id_from(str(data)), "description": data}
         return data
+
+    @model_validator(mode="after")
+    def _breaks_are_alike(self) -> Self:
+        seen = set()
+        for i, each in enumerate(self.breaks):
+            least = each.get("min_quantity")
+            if not all(isinstance(value, Decimal) for value in (least, *each.values())):
+                raise Mistake(
+                    ("breaks", i), "needs a min_quantity, and only numbers. Fill them in."
+                )
+            if bound := next((name for name in ("max_quantity", "step") if name in each), None):
+                raise Mistake(("breaks", i, bound), "bounds the whole order. Move it to `facts`.")
+            if each.keys() != self.breaks[0].keys():
+                raise Mistake(("breaks", i), "has other facts than the first. Give all the same.")
+            if least in seen:
+                raise Mistake(("breaks", i, "min_quantity"), "is that of another break. Keep one.")
+            seen.add(least)
+        return self
+
+    @property
+    def is_call(self) -> bool:
+        """Whether it means something only as a stage's `uses`."""
+        return self.parameters is not None or any(
+            (self.needs, self.gives, self.removes, self.holds)
+        )
 
 
 class Condition(InputModel):
@@ -81,6 +122,8 @@ class Participant(InputModel):
     """All that plans may cite for it."""
     conditions: Several[Condition] = []
     """What it cannot or will not do, and on what terms. Models see these with their quotes."""
+    terms: Terms | None = optional(None)
+    """Only a tender's suppliers have these. Loading the tender sets them."""
 
     @classmethod
     def _expand(cls, data: Any) -> Any:
@@ -101,6 +144,19 @@ class Source(InputModel):
     """Its words."""
     path: Text | None = None
     """In place of `text`: a file in the request's folder or below."""
+
+
+class Changes(InputModel):
+    """What a scenario or a revision alters in a request."""
+
+    require: Several[Text] = []
+    """Participants or capabilities that must now be used."""
+    exclude: Several[Text] = []
+    """Those that may no longer be."""
+    limits: dict[Text, Text] = {}
+    """By `MEASURE`, `MEASURE.at_least` or `MEASURE.at_most`, the new limit."""
+    set: dict[Text, Text] = {}
+    """By `FACT`, `ID.FACT` or `PARTICIPANT.CAPABILITY.FACT`: a number, `+8%` or `-5%`."""
 
 
 def _earlier(item: Any) -> Any:
@@ -124,6 +180,20 @@ class LoadedRequest(InputModel):
     """What is totalled for each plan, and the limits on those totals."""
     only: Facts = {}
     """Bars a capability that has one of these facts, unless it is or includes the value."""
+    as_of: date | None = optional(None)
+    """The day on which certificates must be valid. By default, the day of the run."""
+    tender: Tender | None = optional(None)
+    """Lines to award among the participants that have `terms`."""
+    given: Several[Text] = optional([])
+    """States that hold before the first stage."""
+    done_when: Several[Text] = optional([])
+    """States that must hold after the last."""
+    resources: dict[Text, Amount] = optional({})
+    """How much there is of each thing that capabilities hold."""
+    scenarios: dict[Text, Changes] = optional({}, max_length=20)
+    """Variants of the request to solve beside it, by name."""
+    remarks: list[str] = optional([])
+    """What was converted, replaced or left out as its files were read. Results show these."""
     language: Annotated[Text, AfterValidator(known_language)] | None = None
     """The language of the goal and the plans, by name or code. By default, English."""
     plans: int | None = Field(default=None, ge=1, le=MAX_PLANS_PER_RUN)

@@ -5,8 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.facts import Total
+from loop.records.tender import Award
 
 Totals = dict[str, Total | None]
 """One plan's total on each measure. None is unknown."""
@@ -80,6 +81,17 @@ class Mapped(OutputModel):
     """As it was read."""
 
 
+class Slot(OutputModel):
+    """When one stage runs."""
+
+    number: int
+    """The stage's."""
+    start: Total
+    end: Total
+    decides: bool
+    """Whether the plan's end waits on it."""
+
+
 class Verdict(OutputModel):
     """The judgement of a batch."""
 
@@ -95,3 +107,7 @@ class Verdict(OutputModel):
     """Every label and id that was read as another."""
     totals: list[Totals] = []
     """For each plan in order, its total on each of the request's measures."""
+    awards: list[Award | None] = optional([])
+    """For a tender: each plan's award, or None if its cost is unknown."""
+    schedules: list[list[Slot]] = optional([])
+    """Under a measure with `finish`: each plan's stages in time, or none if that is unknown."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from loop.checks.rules import Rules
-from loop.problem.totals import amounts
 from loop.records.calls import Usage
 from loop.records.inputs import CheckInputs
 from loop.records.measure import Measure
@@ -163,7 +162,7 @@ def _card(
     result, request = reading.result, reading.inputs.request
     assert result
     plan, operator = result.plans[at], rules.vocabulary.operators.get(result.plans[at].operator)
-    taken = amounts(plan, rules.offers)
+    taken = rules.problem.use(plan).taken if rules.problem else {}
     counted = {key: amount for key, amount in taken.items() if rules.offers[key].needs_quantity}
     tasks = next(iter((result.overlaps or [])[at:]), []) if private else []
     return Card(

@@ -8,18 +8,19 @@ from fractions import Fraction
 from functools import cache
 from math import ceil, floor, gcd, inf, lcm
 
-from loop.checks.exact.limits import breaches, obstacles
+from loop.checks.exact.limits import breaches
+from loop.checks.exact.options import option_of
 from loop.checks.rules import Rules
-from loop.problem.totals import ONE, ZERO, Cited, Offer, Term, totals
+from loop.problem.offers import ONE, ZERO, Band, Cited, Offer, Term
+from loop.problem.problem import Use
 from loop.records.facts import as_number
 from loop.records.measure import Side
 from loop.records.options import Option
-from loop.records.plan import Quantity
 from loop.records.text import fold
 from loop.solver.highs import Linear, Row, Undecided
 from loop.solver.program import Effort, Point, Program, at_least, at_most, extra, items, used
 
-_NO_FACTS = Offer({}, {}, needs_quantity=False)
+_NO_FACTS = Offer((Band(ZERO, {}, {}),), needs_quantity=False)
 _SIGN = {"at_most": 1, "at_least": -1}
 
 
@@ -27,8 +28,9 @@ class Problem:
     """What a request lets an option use, and the rows that its parts come to."""
 
     def __init__(self, rules: Rules, seconds: float) -> None:
-        assert rules.request
-        self.request = rules.request
+        assert rules.problem
+        self.meaning = rules.problem
+        self.request = self.meaning.request
         self.measures = self.request.measures
         usable = [(each.id, c.id) for each in rules.usable for c in each.capabilities]
         wanted = [named for name in self.request.require if (named := named_by(name, usable))]
@@ -51,12 +53,10 @@ class Problem:
         self._sum = cache(self._whole_sum)
 
         # An unknown fact bars a capability only while a limit rests on it, so `limit` sees to that.
-        unlimited = self.request.model_copy(update={"measures": {}})
         room = {
             item: most - least
             for item, (cited, (least, most)) in enumerate(zip(self.cited, self._lots, strict=True))
-            if least <= most
-            and not any(obstacles(cited, self.offers[cited]._replace(terms={}), unlimited))
+            if least <= most and all(bar.measure for bar in self.meaning.bars(cited))
         }
         self.free = Program(room, (), Effort(time.monotonic() + seconds))
         """Every capability that `only` allows, with no limit yet."""
@@ -101,22 +101,19 @@ class Problem:
 
     def total(self, point: Point, name: str) -> Decimal | None:
         """As the `limits` check would work it out."""
-        return totals(self._taken(point), self.offers, [name])[name]
+        return self.meaning.totals(self._use(point))[name]
 
     def option(self, point: Point) -> Option:
         """The point in the request's terms, once the `limits` check has passed it."""
         taken = self._taken(point)
-        if any(found.is_error for found in breaches(taken, self.request, self.offers)):
+        if any(found.is_error for found in breaches(self._use(point), self.meaning)):
             raise Undecided("An answer of the solver failed the exact check")
         if any(as_number(quantity) is None for quantity in taken.values()):
             raise Undecided("A quantity has too many digits to be written down")
-        return Option(
-            quantities=[
-                Quantity(participant=participant, capability=capability, quantity=quantity)
-                for (participant, capability), quantity in taken.items()
-            ],
-            totals=totals(taken, self.offers, self.measures),
-        )
+        return option_of(self.meaning, taken)
+
+    def _use(self, point: Point) -> Use:
+        return Use({c: n for c, n in self._taken(point).items() if c in self.meaning.offers})
 
     def _taken(self, point: Point) -> dict[Cited, Decimal]:
         taken = {}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loop.problem.totals import Cited, Offer
+from loop.problem.offers import Cited, Offer
 from loop.records.facts import includes, written
 from loop.records.request import LoadedRequest
 from loop.records.text import quoted, spaced

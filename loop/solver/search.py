@@ -11,7 +11,7 @@ from itertools import islice
 
 from loop.checks.rules import Rules
 from loop.errors import InputError
-from loop.problem.totals import Cited
+from loop.problem.offers import Cited
 from loop.records.measure import Side
 from loop.records.options import Option, Options
 from loop.records.text import quoted

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import product
 
 from loop.checks.exact.limits import breaches
-from loop.problem.totals import totals
+from loop.problem.problem import Use
 from loop.readers.request import load_request
 from loop.runtime.evaluate import rules_for
 
@@ -86,12 +86,8 @@ def feasible(rules, measures=None):
     for quantities in product(*(_quantities(rules.offers[cited]) for cited in usable)):
         taken = {cited: q for cited, q in zip(usable, quantities, strict=True) if q}
         required = all(any(name in cited for cited in taken) for name in request.require)
-        if (
-            taken
-            and required
-            and not any(f.is_error for f in breaches(taken, request, rules.offers))
-        ):
-            yield frozenset(taken), totals(taken, rules.offers, request.measures)
+        if taken and required and not any(f.is_error for f in breaches(Use(taken), rules.problem)):
+            yield frozenset(taken), rules.problem.totals(Use(taken))
 
 
 def score(rules, totals):

@@ -62,20 +62,22 @@ class _TooSlow(Exception):
     """Completes "details: ..."."""
 
 
-def violations(schema: dict[str, Any], details: object, *, formats: bool = True) -> list[str]:
-    """The first ways in which `details` breaks the schema."""
+def violations(
+    schema: dict[str, Any], details: object, name: str = "details", *, formats: bool = True
+) -> list[str]:
+    """The first ways in which a value, which messages call `name`, breaks the schema."""
     from jsonschema.exceptions import best_match
     from referencing.exceptions import Unresolvable
 
     try:
         errors = (best_match([each]) for each in _errors(schema, details, formats))
-        return [f"{dotted(('details', *e.absolute_path))}: {e.message[:160]}" for e in errors]
+        return [f"{dotted((name, *e.absolute_path))}: {e.message[:160]}" for e in errors]
     except _TooSlow as reason:
-        return [f"details: {reason}"]
+        return [f"{name}: {reason}"]
     except (RecursionError, Unresolvable):
-        return ["details: the request's schema has a reference that leads nowhere"]
+        return [f"{name}: the request's schema has a reference that leads nowhere"]
     except OverflowError:
-        return ["details: a number is too large to be held to the request's schema"]
+        return [f"{name}: a number is too large to be held to the request's schema"]
 
 
 def retyped(schema: dict[str, Any], details: object) -> dict[str, Any] | None:

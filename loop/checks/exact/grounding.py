@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
 from loop.records.plan import Plan, Role
 from loop.records.text import fold, listed, quoted, suggestion
@@ -19,7 +18,7 @@ def grounding(plan: Plan, rules: Rules) -> Iterator[Finding]:
 def _faults(role: Role, rules: Rules) -> Iterator[tuple[str, str]]:
     who = quoted(role.participant)
     if (owned := rules.record.get(role.participant)) is None:
-        advice = suggestion(role.participant, (each.id for each in eligible(rules)))
+        advice = suggestion(role.participant, (each.id for each in rules.eligible))
         yield "unknown_participant", f"{who} is not in the request. {advice}"
         return
     for name in dict.fromkeys(role.capabilities):
@@ -42,7 +41,7 @@ def _faults(role: Role, rules: Rules) -> Iterator[tuple[str, str]]:
 
 
 def _citable(role: Role, rules: Rules) -> list[str]:
-    return [c.id for p in eligible(rules) if p.id == role.participant for c in p.capabilities]
+    return [c.id for p in rules.eligible if p.id == role.participant for c in p.capabilities]
 
 
 def substance(plan: Plan, rules: Rules) -> Iterator[Finding]:
@@ -57,7 +56,7 @@ def constraints(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """The plan uses all that is required and nothing that is excluded."""
     if not (request := rules.request) or not (request.require or request.exclude):
         return
-    used = {fold(name) for role in plan.roles for name in (role.participant, *role.capabilities)}
+    used = {fold(role.participant) for role in plan.roles} | {fold(name) for _, name in plan.cited}
     for name in request.require:
         if fold(name) not in used:
             message = f"Every plan must use {quoted(name)}. Give it a real part."

@@ -1,97 +1,59 @@
 """Can a plan be carried out? Its quantities, its suppliers and its totals against the limits."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
+from fractions import Fraction
 
 from loop.checks.rules import Rules
-from loop.problem.totals import Cited, Offer, amounts, on_step, totals
-from loop.records.facts import includes, written
+from loop.problem.offers import Cited, Offer
+from loop.problem.offers import Taken as Taken
+from loop.problem.problem import Problem, Use
+from loop.records.facts import as_decimal, written
 from loop.records.measure import Measure
 from loop.records.plan import Plan
-from loop.records.request import LoadedRequest, Participant
-from loop.records.text import fold, quoted, spaced
-from loop.records.verdict import Finding
-
-Taken = Mapping[Cited, Decimal | None]
+from loop.records.request import LoadedRequest
+from loop.records.text import quoted, spaced
+from loop.records.verdict import Finding, Totals
 
 
 def limits(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """Every way in which the plan's numbers do not hold."""
-    if (request := rules.request) and rules.offers:
-        yield from _statements(plan, request, rules.offers)
-        yield from breaches(amounts(plan, rules.offers), request, rules.offers)
+    if (problem := rules.problem) and (problem.offers or problem.market):
+        yield from _statements(plan, problem)
+        yield from breaches(problem.use(plan), problem)
 
 
-def eligible(rules: Rules) -> list[Participant]:
-    """`rules.usable`, less what `only` or an unknown fact bars: all that is shown to a model."""
-    if not (request := rules.request) or not rules.offers:
-        return rules.usable
-    barred = {c for c, offer in rules.offers.items() if any(obstacles(c, offer, request))}
-    left = []
-    for each in rules.usable:
-        capabilities = [c for c in each.capabilities if (each.id, c.id) not in barred]
-        if capabilities or not each.capabilities or fold(each.id) in map(fold, request.require):
-            left.append(each.model_copy(update={"capabilities": capabilities}))
-    return left
-
-
-def plan_totals(plan: Plan | None, rules: Rules) -> dict[str, Decimal | None]:
+def plan_totals(plan: Plan | None, rules: Rules) -> Totals:
     """A plan's total on each measure. What is not a plan at all has only unknown ones."""
-    measures = rules.request.measures if rules.request else {}
-    if not plan or not measures:
-        return dict.fromkeys(measures)
-    return totals(amounts(plan, rules.offers), rules.offers, measures)
+    if not (problem := rules.problem) or not problem.measures:
+        return {}
+    return problem.totals(problem.use(plan)) if plan else dict.fromkeys(problem.measures)
 
 
-def breaches(
-    taken: Taken, request: LoadedRequest, offered: Mapping[Cited, Offer]
-) -> Iterator[Finding]:
-    """What is wrong with taking these amounts, whether a model or the solver proposes them."""
-    for cited, quantity in taken.items():
-        yield from obstacles(cited, offered[cited], request)
-        if offered[cited].needs_quantity:
-            yield from _quantity(_called(cited, request), quantity, offered[cited])
-    for name, total in totals(taken, offered, request.measures).items():
+def breaches(use: Use, problem: Problem) -> Iterator[Finding]:
+    """What is wrong with taking these amounts, whether a model or a solver proposes them."""
+    for cited, quantity in use.taken.items():
+        for bar in problem.bars(cited):
+            barred = f"{_called(cited, problem.request)} cannot be used, as {bar.cause}."
+            yield _finding(bar.code, f"{barred} Do without it.")
+        if problem.offers[cited].needs_quantity:
+            yield from _quantity(cited, quantity, problem)
+    if awarded := problem.awarded(use):
+        yield from (_finding(*fault) for fault in awarded.faults())
+    for name, total in problem.exact(use).items():
+        measure = problem.measures[name]
         if total is not None:
-            yield from _misses(name, total, request.measures[name])
+            yield from _misses(name, total, measure)
+        elif measure.finish and any(measure.limits()):
+            cause = _untimed(use, problem, measure.finish)
+            yield _finding("unknown_fact", f"The plan's {spaced(name)} is unknown, as {cause}")
 
 
-def obstacles(cited: Cited, offer: Offer, request: LoadedRequest) -> Iterator[Finding]:
-    """Why no plan may use this capability, in whatever quantity."""
-
-    def unknown(fact: str, what: str) -> Finding:
-        return _finding(
-            "unknown_fact",
-            f"The {spaced(fact)} of {_called(cited, request)} is unknown, so {what} cannot be "
-            "checked. Do without it until that is on record.",
-        )
-
-    for name, wanted in request.only.items():
-        if name not in offer.facts or wanted is None:
-            continue
-        if (fact := offer.facts[name]) is None:
-            yield unknown(name, f"the need for {quoted(written(wanted))}")
-        elif not includes(fact, wanted):
-            yield _finding(
-                "not_eligible",
-                f"{_called(cited, request)} is not eligible: {spaced(name)} must include "
-                f"{quoted(written(wanted))}, and the record has {quoted(written(fact) or 'none')}. "
-                "Do without it.",
-            )
-    for name, term in offer.terms.items():
-        if term.unknown and any(request.measures[name].limits()):
-            yield unknown(term.unknown[0], f"the limit on {spaced(name)}")
-    if offer.needs_quantity and offer.facts.get("max_quantity", 0) is None:
-        yield unknown("max_quantity", "its quantity")
-
-
-def _statements(
-    plan: Plan, request: LoadedRequest, offered: Mapping[Cited, Offer]
-) -> Iterator[Finding]:
+def _statements(plan: Plan, problem: Problem) -> Iterator[Finding]:
     """Quantities that cannot be counted as they are stated."""
     stated = Counter((each.participant, each.capability) for each in plan.quantities)
-    cited = set(plan.cited)
+    cited, request = set(plan.cited), problem.request
     for key, times in stated.items():
         if key not in cited:
             yield _finding(
@@ -99,42 +61,63 @@ def _statements(
                 f"There is a quantity for {_called(key, request)}, which no role cites. "
                 "Cite it, or drop the quantity.",
             )
-        elif times > 1 and key in offered:
+        elif times > 1 and key in problem.offers:
             message = f"{_called(key, request)} has {times} quantities. Give one, for the whole."
             yield _finding("bad_quantity", message)
 
 
-def _quantity(called: str, quantity: Decimal | None, offer: Offer) -> Iterator[Finding]:
+def _quantity(cited: Cited, quantity: Decimal | None, problem: Problem) -> Iterator[Finding]:
     if quantity is None:
+        called = _called(cited, problem.request)
         yield _finding("bad_quantity", f"The plan uses {called} with no quantity. State how many.")
         return
-    takes = f"The plan takes {written(quantity)} of {called}"
-    least, most = offer.bound("min_quantity"), offer.bound("max_quantity")
-    if quantity <= 0:
-        yield _finding("bad_quantity", f"{takes}. Take more than 0, or do not cite it.")
-    elif most is not None and quantity > most:
-        over = f"{written(quantity - most)} more than the {written(most)} that can be supplied"
-        yield _finding("bad_quantity", f"{takes}, {over}. Take the rest elsewhere.")
-    elif least is not None and quantity < least:
-        under = f"{written(least - quantity)} under the smallest order of {written(least)}"
-        yield _finding("bad_quantity", f"{takes}, {under}. Take more, or none.")
-    elif not on_step(quantity, offer.step):
-        lots = f"which comes only in multiples of {written(offer.step)}"
-        yield _finding("bad_quantity", f"{takes}, {lots}. Round it.")
-    for name in ("min_quantity", "step"):
-        if offer.facts.get(name, 0) is None:
+    offer = problem.offers[cited]
+    fault = _out_of_bounds(quantity, offer)
+    unknown = [name for name in ("min_quantity", "step") if offer.facts.get(name, 0) is None]
+    if fault or unknown:
+        takes = f"The plan takes {written(quantity)} of {_called(cited, problem.request)}"
+        if fault:
+            yield _finding("bad_quantity", takes + fault)
+        for name in unknown:
             message = f"{takes}, whose {spaced(name)} is unknown. Nothing checked that."
             yield Finding(check="limits", code="unknown_fact", severity="warning", message=message)
 
 
-def _misses(name: str, total: Decimal, measure: Measure) -> Iterator[Finding]:
-    comes_to = f"The plan's {spaced(name)} comes to {written(total, measure.unit)}"
-    if (most := measure.at_most) is not None and total > most:
-        by, limit = written(total - most, measure.unit), written(most, measure.unit)
-        yield _finding("over_limit", f"{comes_to}, which is {by} over the limit of {limit}.")
-    if (least := measure.at_least) is not None and total < least:
-        by, limit = written(least - total, measure.unit), written(least, measure.unit)
-        yield _finding("under_limit", f"{comes_to}, which is {by} short of the {limit} needed.")
+def _out_of_bounds(quantity: Decimal, offer: Offer) -> str | None:
+    least, most = offer.bound("min_quantity"), offer.bound("max_quantity")
+    if quantity <= 0:
+        return ". Take more than 0, or do not cite it."
+    if most is not None and quantity > most:
+        over = f"{written(quantity - most)} more than the {written(most)} that can be supplied"
+        return f", {over}. Take the rest elsewhere."
+    if least is not None and quantity < least:
+        under = f"{written(least - quantity)} under the smallest order of {written(least)}"
+        return f", {under}. Take more, or none."
+    if not offer.is_on_step(quantity):
+        return f", which comes only in multiples of {written(offer.step)}. Round it."
+    return None
+
+
+def _misses(name: str, total: Fraction, measure: Measure) -> Iterator[Finding]:
+    comes_to = f"The plan's {spaced(name)} comes to {written(as_decimal(total), measure.unit)}"
+    for side, value in measure.limits():
+        excess = (total - Fraction(value)) * (1 if side == "at_most" else -1)
+        if excess <= 0:
+            continue
+        by, limit = written(as_decimal(excess), measure.unit), written(value, measure.unit)
+        if side == "at_most":
+            yield _finding("over_limit", f"{comes_to}, which is {by} over the limit of {limit}.")
+        else:
+            yield _finding("under_limit", f"{comes_to}, which is {by} short of the {limit} needed.")
+
+
+def _untimed(use: Use, problem: Problem, fact: str) -> str:
+    for number, step in enumerate(use.steps, 1):
+        if problem.length(step.cited, use, fact) is None:
+            return f"stage {number} uses no capability with known {spaced(fact)}. Use one that has."
+    if use.steps:
+        return "a stage holds more of a resource than there is. Do without that capability."
+    return "it has no stages. Write them, each with the capability that it uses."
 
 
 def _called(cited: Cited, request: LoadedRequest) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from loop.checks.candidate import Candidate, ValidCandidate
-from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
 from loop.jobs.state import Steps
 from loop.records.lineage import Revision
@@ -98,7 +97,7 @@ def feedback(rules: Rules, shown: Sequence[Candidate], judged: Judged) -> Attemp
         ],
         unused_capabilities=[
             (each.id, capability.id)
-            for each in eligible(rules)
+            for each in rules.eligible
             for capability in each.capabilities
             if (each.id, capability.id) not in used
         ],

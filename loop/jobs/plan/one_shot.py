@@ -1,6 +1,5 @@
 """The `batch` strategy: ask for all the plans in one reply."""
 
-from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts, context_data, rules_data
 from loop.jobs.plan.reading import read_drafts
@@ -20,7 +19,7 @@ _TOKENS_A_PLAN = 800
 def one_shot(inputs: PlanInputs, rules: Rules) -> Ask:
     """The system prompt and schema are the same in every attempt, so services can cache them."""
     render = renderer(inputs.templates, "batch")
-    cast = eligible(rules)
+    cast = rules.eligible
     system = render(
         "system", rules=rules_data(rules), request=inputs.request, cast=cast, lessons=inputs.lessons
     )

@@ -6,7 +6,7 @@ from loop.checks.candidate import Candidate
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.tasks import FindOptions, FitQuantities
 from loop.jobs.state import Steps
-from loop.problem.totals import Cited
+from loop.problem.offers import Cited
 from loop.records.options import Option, Options
 from loop.records.plan import Plan
 from loop.records.result import Shortfall

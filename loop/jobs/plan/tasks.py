@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from loop.checks.exact.limits import breaches
+from loop.checks.exact.options import option_fault
 from loop.checks.rules import Rules
 from loop.jobs.difference import expect_same
 from loop.jobs.state import Objection, out_of_turn
-from loop.problem.totals import Cited, totals
+from loop.problem.offers import Cited
 from loop.records.data import Place
 from loop.records.options import Option
 from loop.records.plan import Plan
@@ -94,18 +94,9 @@ class AttemptVerdict(NamedTuple):
 
 def _verify_option(option: Option, rules: Rules) -> None:
     """An option's arithmetic needs no solver."""
-    assert rules.request
-    taken = {(each.participant, each.capability): each.quantity for each in option.quantities}
-    usable = {(each.id, capability.id) for each in rules.usable for capability in each.capabilities}
-    if not taken.keys() <= usable:
-        raise Objection("has an option with a capability that may not be used")
-    taken = {cited: quantity for cited, quantity in taken.items() if cited in rules.offers}
-    for finding in breaches(taken, rules.request, rules.offers):
-        if finding.is_error:
-            raise Objection(f"has an option that does not hold: {finding.message.rstrip('.')}")
-    summed = totals(taken, rules.offers, rules.request.measures)
-    right = option.model_copy(update={"totals": summed})
-    expect_same(option.model_dump(), right.model_dump(), ("option",))
+    assert rules.problem
+    if fault := option_fault(option, rules.problem):
+        raise Objection(f"has an option that does not hold: {fault.rstrip('.')}")
 
 
 def verify_result(logged: Result, expected: Result, wording: Mapping[str, str]) -> str | None:

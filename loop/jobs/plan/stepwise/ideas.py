@@ -8,7 +8,7 @@ from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called, ended, sentence
 from loop.jobs.schemas import choice
 from loop.jobs.state import Steps
-from loop.problem.totals import Cited
+from loop.problem.offers import Cited
 from loop.records.calls import Message
 from loop.records.facts import written
 from loop.records.options import Option

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from loop.checks.exact.limits import eligible
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
@@ -15,7 +14,7 @@ from loop.jobs.plan.stepwise.sentences import called
 from loop.jobs.plan.stepwise.writing import profile, write
 from loop.jobs.prompts import renderer
 from loop.jobs.state import Steps
-from loop.problem.totals import Cited
+from loop.problem.offers import Cited
 from loop.records.calls import Message
 from loop.records.facts import written
 from loop.records.inputs import PlanInputs
@@ -30,7 +29,7 @@ class Stepwise:
     def __init__(self, inputs: PlanInputs, rules: Rules) -> None:
         self.inputs, self.rules = inputs, rules
         self.render = renderer(inputs.templates, "steps")
-        self.people = eligible(rules)
+        self.people = rules.eligible
         self.buyers = may_have_the_need(self.people, inputs.request)
         self._too_alike: set[frozenset[Cited]] = set()
         """What plans cited that failed for being like another."""

@@ -1,0 +1,112 @@
+"""Would a plan's calls work: do they exist, fit their schemas, and reach the goal in any order?"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from loop.checks.exact.details import violations
+from loop.checks.rules import Rules
+from loop.problem.problem import Problem, Use
+from loop.problem.states import Gap, could_give, gaps, slots, with_defaults
+from loop.records.plan import Plan, Stage
+from loop.records.request import Capability
+from loop.records.text import capital, listed, quoted, suggestion
+from loop.records.verdict import Finding
+
+_MOST_GAPS = 10
+
+
+def stages(plan: Plan, rules: Rules) -> Iterator[Finding]:
+    """States are followed only once every call is sound, as they mean nothing before."""
+    found = [finding for stage in plan.stages for finding in _order(stage)]
+    if problem := rules.problem:
+        found += [finding for stage in plan.stages for finding in _call(stage, plan, rules)]
+        found = found or [*_uncalled(plan, problem), *unreached(problem.use(plan), problem)]
+    yield from found
+
+
+def unreached(use: Use, problem: Problem) -> Iterator[Finding]:
+    """The needs that may not be met, and the parts of `done_when` that may not hold."""
+    request = problem.request
+    for gap in islice(gaps(use.steps, request.given, request.done_when), _MOST_GAPS):
+        state, cause = quoted(gap.state, 200), _cause(gap, use, problem)
+        if gap.step is None:
+            yield _finding("goal_not_reached", f"At the end, {state} must hold, but {cause}")
+        else:
+            stage = capital(_named(gap.step, use))
+            yield _finding("unmet_need", f"{stage} needs {state}, but {cause}")
+
+
+def _order(stage: Stage) -> Iterator[Finding]:
+    if wrong := [number for number in stage.after or [] if not 1 <= number < stage.number]:
+        yield _finding(
+            "bad_order",
+            f"Stage {stage.number} comes after {listed(wrong)}, which is no earlier stage. "
+            "Number the stages so that each comes after lower numbers only.",
+        )
+
+
+def _call(stage: Stage, plan: Plan, rules: Rules) -> Iterator[Finding]:
+    who, name = plan.user(stage), f"Stage {stage.number}"
+    owned = rules.record.get(who, {})
+    if not stage.uses:
+        if stage.arguments or getattr(rules.policy, "require_uses", False):
+            yield _finding("unknown_capability", f"{name} uses nothing. Name one in `uses`.")
+    elif not who:
+        fix = "Name that one participant in `by`."
+        yield _finding("unknown_capability", f"{name} does not say who uses {stage.uses}. {fix}")
+    elif stage.uses not in owned:
+        free = (c.id for each in rules.eligible if each.id == who for c in each.capabilities)
+        yield _finding(
+            "unknown_capability",
+            f"{name} uses {quoted(stage.uses)}, which {quoted(who)} does not have. "
+            f"{suggestion(stage.uses, free)}",
+        )
+    elif faults := _argument_faults(stage, owned[stage.uses]):
+        yield _finding("bad_arguments", f"{name} ({stage.uses}): {'; '.join(faults[:6])}.")
+
+
+def _argument_faults(stage: Stage, capability: Capability) -> list[str]:
+    if capability.parameters is None:
+        return ["it takes no arguments"] if stage.arguments else []
+    known = with_defaults(capability, stage.arguments)
+    return violations(capability.parameters, stage.arguments, "arguments") or [
+        f"give the argument {quoted(name)}, as what it needs or gives depends on that"
+        for name in slots(capability)
+        if known.get(name) is None
+    ]
+
+
+def _uncalled(plan: Plan, problem: Problem) -> Iterator[Finding]:
+    """Citing a call in a role alone would get round its needs and its arguments."""
+    called = {(plan.user(stage), stage.uses) for stage in plan.stages}
+    for cited in (each for each in plan.cited if each not in called):
+        capability = problem.capabilities.get(cited)
+        required = cited[1] in problem.request.require
+        if capability and capability.is_call and (required or not any(s.uses for s in plan.stages)):
+            yield _finding(
+                "unknown_capability",
+                f"{quoted(cited[1])} is cited, but no stage calls it. Name it in a stage's `uses`.",
+            )
+
+
+def _cause(gap: Gap, use: Use, problem: Problem) -> str:
+    steps, at = use.steps, len(use.steps) if gap.step is None else gap.step
+    givers = [i for i, step in enumerate(steps) if gap.state in step.gives and i != at]
+    able = [c.id for p in problem.eligible for c in p.capabilities if could_give(c, gap.state)]
+    source = f"{listed(dict.fromkeys(able), 5)} could give it." if able else "Nothing can give it."
+    if gap.remover is not None:
+        removed = f"{_named(gap.remover, use)} may have removed it by then"
+        return f"{removed}. Put that stage later, or give it again. {source}"
+    if givers:
+        late = f"{_named(givers[0], use)}, which gives it, is not sure to come first"
+        return f"{late}. Put that stage earlier, and name it in `after`."
+    return f"no stage gives it. {source}"
+
+
+def _named(index: int, use: Use) -> str:
+    cited = use.steps[index].cited
+    return f"stage {index + 1}" + (f" ({cited[1]})" if cited else "")
+
+
+def _finding(code: str, message: str) -> Finding:
+    return Finding(check="stages", code=code, message=message)

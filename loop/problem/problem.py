@@ -1,0 +1,207 @@
+"""A request as a whole: what may be used, and what any plan or option comes to."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from loop.problem.offers import ONE, ZERO, Cited, Offer, Taken, Term, offer
+from loop.problem.schedules import Span, Task, deciding, placed
+from loop.problem.states import Step, step
+from loop.problem.tenders import Awarded, Market, unknown_money
+from loop.records.facts import as_decimal, includes, written
+from loop.records.options import Option
+from loop.records.plan import Plan, Quantity, Stage
+from loop.records.request import Capability, LoadedRequest, Participant
+from loop.records.tender import Award
+from loop.records.text import fold, quoted, spaced
+from loop.records.verdict import Slot, Totals
+
+
+class Use(NamedTuple):
+    """All of a plan, or of an option, that its totals rest on."""
+
+    taken: Taken
+    steps: Sequence[Step] = ()
+
+
+class Bar(NamedTuple):
+    """Why no plan may use a capability, in whatever quantity."""
+
+    code: str
+    cause: str
+    """Completes "left out, as ..."."""
+    measure: str | None = None
+    """The one whose limit is to blame, if any."""
+
+
+class Problem:
+    """The checks evaluate this, and each solver translates it."""
+
+    def __init__(self, request: LoadedRequest, require_source: bool = False) -> None:
+        self.request, self.measures = request, request.measures
+        self.require_source = require_source
+
+    @cached_property
+    def capabilities(self) -> dict[Cited, Capability]:
+        """All that are on record."""
+        return {(p.id, each.id): each for p in self.request.participants for each in p.capabilities}
+
+    @cached_property
+    def usable(self) -> list[Participant]:
+        """The participants and capabilities that are not excluded, and have any source needed."""
+        return self.request.usable(require_source=self.require_source)
+
+    @cached_property
+    def eligible(self) -> list[Participant]:
+        """`usable`, less all that is barred: what a model is shown."""
+        required, left = set(map(fold, self.request.require)), []
+        for each in self.usable:
+            free = [c for c in each.capabilities if not any(self.bars((each.id, c.id)))]
+            if free or not each.capabilities or fold(each.id) in required:
+                left.append(each.model_copy(update={"capabilities": free}))
+        return left
+
+    @cached_property
+    def offers(self) -> dict[Cited, Offer]:
+        """What measures count: each capability that has facts, or that a stage can call."""
+        tender = self.request.tender
+        grains = {line.id: line.grain for line in tender.lines} if tender else {}
+        return {
+            (p.id, each.id): offer(each, self.measures, grains.get(each.id) if p.terms else None)
+            for p in self.request.participants
+            for each in p.capabilities
+            if each.facts or each.breaks or each.is_call
+        }
+
+    @cached_property
+    def market(self) -> Market | None:
+        """The tender, if there is one."""
+        return Market(self.request, self.offers) if self.request.tender else None
+
+    @cached_property
+    def clock(self) -> str | None:
+        """The fact that says how long a stage lasts, if a measure has `finish`."""
+        return next((each.finish for each in self.measures.values() if each.finish), None)
+
+    def bars(self, cited: Cited) -> Iterator[Bar]:
+        """An unknown fact bars a capability only if a rule rests on it."""
+        if (offered := self.offers.get(cited)) is None:
+            return
+        for name, wanted in self.request.only.items():
+            if name not in offered.facts or wanted is None:
+                continue
+            need = f"the request needs {quoted(f'{spaced(name)}: {written(wanted)}')}"
+            if (fact := offered.facts[name]) is None:
+                yield Bar("unknown_fact", f"{need} and the record does not say")
+            elif not includes(fact, wanted):
+                shown = quoted(written(fact) or "none")
+                yield Bar("not_eligible", f"{need} and the record says {shown}")
+        for name, term in offered.terms.items():
+            if term.unknown and any(self.measures[name].limits()):
+                yield Bar("unknown_fact", f"its {spaced(term.unknown[0])} is unknown", name)
+        if offered.needs_quantity and offered.facts.get("max_quantity", 0) is None:
+            yield Bar("unknown_fact", "its max quantity is unknown")
+        if self.market and cited in self.market.bids and (money := unknown_money(offered)):
+            yield Bar("unknown_fact", f"its {money} is unknown")
+
+    def use(self, plan: Plan) -> Use:
+        """What a plan takes, and its stages as steps."""
+        steps = [self._step(i, s, plan.user(s)) for i, s in enumerate(plan.stages)]
+        return Use(self._taken(plan.cited, plan.quantities), steps)
+
+    def use_of(self, option: Option) -> Use:
+        """The same for one of a solver's options."""
+        steps = [
+            step(cited, self.capabilities[cited], {}, tuple(n - 1 for n in each.after))
+            for each in option.stages
+            for cited in [(each.by, each.uses)]
+        ]
+        return Use(self._taken(option.cited, option.quantities), steps)
+
+    def exact(self, use: Use) -> dict[str, Fraction | None]:
+        """The total on each measure. None if it rests on an unknown fact or a missing quantity."""
+        awarded = self.awarded(use)
+        return {name: self._total(name, use, awarded) for name in self.measures}
+
+    def totals(self, use: Use) -> Totals:
+        """As `exact`, for a record. Only a fraction that never ends is cut short."""
+        return {name: n if n is None else as_decimal(n) for name, n in self.exact(use).items()}
+
+    def awarded(self, use: Use) -> Awarded | None:
+        """None without a tender, or if the cost is unknown."""
+        return self.market.award(use.taken) if self.market else None
+
+    def award(self, use: Use) -> Award | None:
+        """As `awarded`, for a record."""
+        return awarded.record() if (awarded := self.awarded(use)) else None
+
+    def schedule(self, use: Use) -> list[Slot]:
+        """When each stage starts and ends. Empty if no measure has `finish`, or it is unknown."""
+        if not self.clock or not (timed := self._timed(use, self.clock)):
+            return []
+        tasks, spans = timed
+        decisive = deciding(tasks, spans)
+        return [
+            Slot(number=i + 1, start=as_decimal(start), end=as_decimal(end), decides=i in decisive)
+            for i, (start, end) in enumerate(spans)
+        ]
+
+    def length(self, cited: Cited | None, use: Use, fact: str) -> Decimal | None:
+        """How long a stage that uses this capability lasts, if that is known."""
+        offered = self.offers.get(cited) if cited else None
+        return offered.band(use.taken.get(cited)).number(fact) if offered and cited else None
+
+    def _taken(self, cited: list[Cited], stated: list[Quantity]) -> Taken:
+        quantities = {(each.participant, each.capability): each.quantity for each in stated}
+        return {
+            each: quantities.get(each) if self.offers[each].needs_quantity else ONE
+            for each in cited
+            if each in self.offers
+        }
+
+    def _step(self, index: int, stage: Stage, user: str) -> Step:
+        numbers = [index] if stage.after is None else stage.after
+        after = tuple(number - 1 for number in numbers if 1 <= number <= index)
+        if capability := self.capabilities.get((user, stage.uses)):
+            return step((user, stage.uses), capability, stage.arguments, after)
+        return Step(None, after)
+
+    def _total(self, name: str, use: Use, awarded: Awarded | None) -> Fraction | None:
+        measure = self.measures[name]
+        if measure.award:
+            return awarded.total(measure.award) if awarded else None
+        if measure.finish:
+            timed = self._timed(use, measure.finish)
+            return max(span.end for span in timed[1]) if timed else None
+        terms: dict[Cited, Term] = {}
+        for cited, quantity in use.taken.items():
+            if (term := self.offers[cited].band(quantity).terms.get(name)) is not None:
+                if term.unknown or (quantity is None and term.each is not None):
+                    return None
+                terms[cited] = term
+        if measure.count:
+            parties = {who for who, _ in terms}
+            return Fraction(len(parties if measure.count == "participants" else terms))
+        if measure.highest:
+            return Fraction(max((term.highest or ZERO for term in terms.values()), default=ZERO))
+        calls = Counter(each.cited for each in use.steps)
+        added = (
+            Fraction(term.each or 0) * Fraction(use.taken[cited] or 0)
+            + Fraction(term.once or 0) * (calls[cited] or 1)
+            for cited, term in terms.items()
+        )
+        return sum(added, Fraction())
+
+    def _timed(self, use: Use, fact: str) -> tuple[list[Task], list[Span]] | None:
+        tasks = []
+        for each in use.steps:
+            if not each.cited or (length := self.length(each.cited, use, fact)) is None:
+                return None
+            holds = self.capabilities[each.cited].holds
+            held = {name: Fraction(amount) for name, amount in holds.items() if amount}
+            tasks.append(Task(Fraction(length), each.after, held))
+        resources = {name: Fraction(amount) for name, amount in self.request.resources.items()}
+        return (tasks, spans) if (spans := placed(tasks, resources)) else None

@@ -1,0 +1,129 @@
+"""Stages as calls: what each needs, gives and removes, in every order that `after` allows."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from glob import escape
+from typing import Any, NamedTuple
+
+from loop.problem.offers import Cited
+from loop.records.request import Capability
+
+_SLOT = re.compile(r"\{([^{}\s]+)\}")
+
+
+class Step(NamedTuple):
+    """One stage. Steps are known by their index in a plan, from 0."""
+
+    cited: Cited | None
+    """None if it uses nothing that is on record."""
+    after: tuple[int, ...]
+    """Earlier steps that must have ended."""
+    needs: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
+    removes: tuple[str, ...] = ()
+    """Without those that it gives again."""
+
+
+class Gap(NamedTuple):
+    """A state that may not hold where it must."""
+
+    step: int | None
+    """The one that needs it. None stands for the end."""
+    state: str
+    remover: int | None
+    """A step that may have removed it. None if nothing gives it in time."""
+
+
+def state(text: str) -> str:
+    """The form in which states are compared."""
+    return " ".join(text.casefold().split())
+
+
+def slots(capability: Capability) -> list[str]:
+    """The arguments that its states name. With no `parameters`, braces are only text."""
+    texts = (*capability.needs, *capability.gives, *capability.removes)
+    found = (name for text in texts for name in _SLOT.findall(text))
+    return [] if capability.parameters is None else list(dict.fromkeys(found))
+
+
+def with_defaults(capability: Capability, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments, and the schema's defaults for those that are left out."""
+    properties: Any = (capability.parameters or {}).get("properties") or {}
+    described = ((name, each) for name, each in properties.items() if isinstance(each, dict))
+    return {name: each["default"] for name, each in described if "default" in each} | {**arguments}
+
+
+def step(
+    cited: Cited, capability: Capability, arguments: Mapping[str, Any], after: tuple[int, ...]
+) -> Step:
+    """A call, with its arguments put into its capability's states."""
+    values = with_defaults(capability, arguments) if capability.parameters is not None else {}
+
+    def filled(slot: re.Match[str]) -> str:
+        value = values.get(slot[1], slot[0])
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    needs, gives, removes = (
+        tuple(dict.fromkeys(state(_SLOT.sub(filled, text)) for text in texts))
+        for texts in (capability.needs, capability.gives, capability.removes)
+    )
+    return Step(cited, after, needs, gives, tuple(each for each in removes if each not in gives))
+
+
+def could_give(capability: Capability, wanted: str) -> bool:
+    """Whether it gives the state, with some arguments."""
+    is_template = bool(slots(capability))
+    forms = (_SLOT.sub("\0", text) if is_template else text for text in capability.gives)
+    return any(fnmatchcase(wanted, escape(state(form)).replace("\0", "*")) for form in forms)
+
+
+def ancestors(steps: Sequence[Step]) -> list[set[int]]:
+    """For each step, and then for the end, all the steps that surely come before it."""
+    before: list[set[int]] = []
+    for each in steps:
+        before.append(set(each.after).union(*(before[i] for i in each.after)))
+    return [*before, set(range(len(steps)))]
+
+
+def gaps(steps: Sequence[Step], given: Iterable[str], done_when: Iterable[str]) -> Iterator[Gap]:
+    """Each need that fails in some order that `after` allows, then each state of `done_when`.
+
+    A state surely holds before a step if it is given or an earlier step gives it, and if each step
+    that removes it either surely comes later, or is surely followed in time by one that gives it.
+    """
+    start, before = set(map(state, given)), ancestors(steps)
+    wants = [*(each.needs for each in steps), tuple(dict.fromkeys(map(state, done_when)))]
+    for at, needs in enumerate(wants):
+        here = at if at < len(steps) else None
+        for need in needs:
+            givers = [i for i in before[at] if need in steps[i].gives]
+            if not givers and need not in start:
+                yield Gap(here, need, None)
+                continue
+            for i, other in enumerate(steps):
+                threatens = i != at and need in other.removes and at not in before[i]
+                if threatens and not any(i in before[giver] for giver in givers):
+                    yield Gap(here, need, i)
+                    break
+
+
+def needed(steps: Sequence[Step], given: Iterable[str], done_when: Iterable[str]) -> list[int]:
+    """The steps that a sound plan's goal rests on, in number order. The others are padding.
+
+    A need rests on the last step that made it true, or on none if it held all along.
+    """
+    made_by: dict[str, int | None] = dict.fromkeys(map(state, given))
+    rests_on: list[set[int | None]] = []
+    for i, each in enumerate(steps):
+        rests_on.append({made_by.get(need) for need in each.needs})
+        for gone in each.removes:
+            made_by.pop(gone, None)
+        for new in each.gives:
+            made_by.setdefault(new, i)
+    wanted = {made_by.get(goal) for goal in map(state, done_when)}
+    for i in reversed(range(len(steps))):
+        if i in wanted:
+            wanted |= rests_on[i]
+    return [i for i in range(len(steps)) if i in wanted]
