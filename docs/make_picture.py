@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from loop.report.page import page
 from loop.report.story import read_story
-from loop.runs.folder import RUNS, find_run
+from loop.runs.references import RUNS, find_run
 
 WIDTH = 1280
 

@@ -142,3 +142,8 @@ def write(path, data):
 
 def events(run):
     return [json.loads(line) for line in (Path(run) / "events.jsonl").read_bytes().splitlines()]
+
+
+def run_folders():
+    """Those of the working folder's runs, oldest first."""
+    return sorted(log.parent for log in Path("runs").glob("*/events.jsonl"))

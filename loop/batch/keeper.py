@@ -13,7 +13,8 @@ from loop.errors import InputError
 from loop.records.calls import Usage
 from loop.records.kinds import AnyResult
 from loop.runs.chain import read_chain
-from loop.runs.store import FolderStore
+from loop.runs.folder import run_at
+from loop.runs.store import Store
 from loop.runtime.live import Afterwards
 from loop.verify.retrace import retrace
 
@@ -33,8 +34,9 @@ class Keeper:
 
     def __init__(self, path: Path, spending: Spending, afterwards: Afterwards) -> None:
         self.path, self.refusal = path, spending.refusal
+        self.run = run_at(path)
         self._spending, self._afterwards = spending, afterwards
-        self._store: FolderStore | None = None
+        self._store: Store | None = None
 
     def read(self) -> bytes:
         with self._folder() as folder:
@@ -65,12 +67,12 @@ class Keeper:
 
     def afterwards(self, result: AnyResult) -> AnyResult:
         """For a worker, which cannot reach the database. The log gives the job back."""
-        return self._afterwards(retrace(read_chain(self.path).events).state.job, result)
+        return self._afterwards(retrace(read_chain(self.run).events).state.job, result)
 
     @contextmanager
-    def _folder(self) -> Iterator[FolderStore]:
+    def _folder(self) -> Iterator[Store]:
         try:
-            self._store = self._store or FolderStore(self.path)
+            self._store = self._store or self.run.open()
             yield self._store
         except InputError as error:
             if isinstance(cause := error.__cause__, OSError) and cause.errno in _WHOLE_DISK:

@@ -13,9 +13,9 @@ from loop.records.calls import Key, total
 from loop.records.kinds import AnyResult
 from loop.records.result import Result
 from loop.records.text import well_formed
-from loop.runs.chain import Mismatch, parse_chain, read_chain
+from loop.runs.chain import Mismatch, parse_chain, read_chain, read_result
 from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied
-from loop.runs.folder import read_log, read_result
+from loop.runs.folder import run_at
 from loop.runtime.drivers import adrive
 from loop.runtime.live import LiveRun
 
@@ -68,17 +68,17 @@ def updated(row: Row, run: Path | None, fields: dict[str, Any]) -> Row:
 def _as_logged(run: Path) -> dict[str, Any]:
     """The run's result, or else what it has spent so far."""
     with suppress(InputError):
-        return ending_with(read_result(run)).fields
+        return ending_with(read_result(run_at(run))).fields
     known: dict[str, Any] = {"run_id": run.name, "path": run, "digest": None}
     with suppress(InputError, Mismatch):  # Resuming it will say what is wrong.
-        events = read_chain(run).events
+        events = read_chain(run_at(run)).events
         known["usage"] = total([e.usage for e in events if isinstance(e, Replied | Billed)])
     return known
 
 
 def _repeats_in(run: Path) -> int:
     with suppress(InputError, Mismatch):
-        if b'"event":"resume"' in (log := read_log(run)):
+        if b'"event":"resume"' in (log := run_at(run).log()):
             return _repeats(parse_chain(log, run).events)
     return 0
 

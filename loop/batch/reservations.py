@@ -13,7 +13,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from loop.errors import InputError
-from loop.runs.folder import EVENTS, new_run_id
+from loop.runs.store import EVENTS, new_run_id
 
 FOLDER = ".batch"
 

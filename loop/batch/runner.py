@@ -91,7 +91,7 @@ class BatchRunner:
         usual = self._launcher.models.name(None)
         if usual in self.state.queue.models:
             self.try_model()
-        make_folder(self._launcher.runs)
+        make_folder(self._launcher.runs.path(""))
         if self.state.hooks.deferred:
             await rounds.carry_out(self.state, on_row)
         elif self._cluster:

@@ -36,7 +36,8 @@ class BatchState:
         self.hooks = replace(launcher.hooks, refusal=self.spending.refusal, deferred=deferred)
         self.halts: dict[str | None, str] = {}
         """Why no further run of a model is begun, or under None, of any model."""
-        self._has_claims = os.path.isdir(launcher.runs / FOLDER)
+        self.folder = launcher.runs.path("")
+        self._has_claims = os.path.isdir(self.folder / FOLDER)
         self._configs: dict[str, ModelConfig] = {}
 
     def survey(self, listed: Iterable[Listed], on_row: OnRow) -> None:
@@ -72,7 +73,7 @@ class BatchState:
 
     def run_of(self, key: str) -> Path | None:
         """The folder of a piece of work, if it has one."""
-        return claimed(self.launcher.runs, key)
+        return claimed(self.folder, key)
 
     def is_halted(self, model: str) -> bool:
         return None in self.halts or model in self.halts
@@ -89,7 +90,7 @@ class BatchState:
     def keeping(self, work: Work) -> Iterator[Keeper]:
         """The store of this work's run, which no other batch can have meanwhile."""
         with (
-            claim(self.launcher.runs, work.key) as run,
+            claim(self.folder, work.key) as run,
             closing(Keeper(run, self.spending, self.launcher.afterwards)) as keeper,
         ):
             if not self.hooks.deferred and has_begun(run):

@@ -1,26 +1,13 @@
-"""`draft`: its progress, and what it came to."""
+"""`draft`."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
 from loop.cli.flags import planner_options, strategy_option
-from loop.cli.output import json_option, note, say
+from loop.cli.output import json_option
 from loop.cli.session import carry_out
-from loop.records.draft import Draft
-from loop.records.text import counted, listed, quoted
-from loop.runtime.request_file import remarks
-
-_DOING = {
-    "parties": "{0}: who is in part {1}",
-    "sentences": "{0}: sentence {1} of {2}",
-    "limits": "the limits",
-    "offers": "{0}: a supplier's figures",
-    "columns": "the columns of table {0}",
-    "items": "which rows count",
-}
 
 
 @click.command()
@@ -49,54 +36,3 @@ def draft(
     carry_out(
         lambda planner: planner.draft(files, goal=goal, output=out, force=force), settings, as_json
     )
-
-
-def follow_draft(event: dict[str, Any]) -> bool:
-    """Show an event's progress, if it is a draft's own. Returns whether it was."""
-    if event["event"] == "start" and event.get("job") == "draft":
-        inputs = event["inputs"]
-        names = [
-            each.get("name") or each["path"] for each in inputs["documents"] + inputs["sheets"]
-        ]
-        files = listed(dict.fromkeys(names))
-        note(f"Run {event['run_id']}: asking {event['setup']['model']} to read {files}.")
-        return True
-    kind, *place = event.get("step", "").split(".")
-    if kind in _DOING and event["event"] == "call":
-        note(f"  {_DOING[kind].format(*place)}{', again' if event['attempt'] > 1 else ''}")
-    return kind in _DOING
-
-
-def show_draft(draft: Draft) -> None:
-    """What was found and what to check. It ends with what is missing."""
-    if not draft.passed:
-        say(f"\nNo request was written for {quoted(draft.goal, 200)}: {draft.outcome}.", bold=True)
-    else:
-        _show_request(draft)
-    for title, lines in remarks(draft).items():
-        say(f"\n{title}", bold=True)
-        for line in lines:
-            say(f"  {line}")
-
-
-def _show_request(draft: Draft) -> None:
-    request: dict[str, Any] = draft.request
-    say(f"\nWrote {draft.file}", bold=True)
-    for each in request.get("participants", []):
-        offered = [one["description"] for one in each.get("capabilities", [])]
-        found = [listed(offered, 3)] if offered else []
-        found += [counted(len(each["conditions"]), "condition")] if "conditions" in each else []
-        if found:
-            say(f"  {each['name']}: {'; '.join(found)}")
-    for table in request.get("tables", []):
-        facts = listed(f"{name} from {quoted(c)}" for name, c in table.get("facts", {}).items())
-        say(f"  {table['path']}: an offer in each row. Facts: {facts}")
-    for name, measure in request.get("measures", {}).items():
-        for side in measure.keys() & {"at_least", "at_most"}:
-            limit = f"{side.replace('_', ' ')} {measure[side]:,} {measure.get('unit', '')}"
-            say(f"  Limit: {name.replace('_', ' ')} {limit}".rstrip())
-    for held in request.get("only", {}).values():
-        say(f"  Only suppliers with {listed(held)}")
-    for rule in request.get("constraints", []):
-        say(f"  Rule: {rule}")
-    say(f"Check it, then: planloop run {shlex.quote(str(draft.file))}")

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -43,7 +42,7 @@ page_options = stacked(
     click.option("--limit", type=int, help="At most this many."),
 )
 runs_option = click.option(
-    "--runs", type=Path, default="runs", metavar="DIR", show_default=True, help="The runs folder."
+    "--runs", default="runs", metavar="DIR|URL", show_default=True, help="Where runs are kept."
 )
 policy_option = click.option("--policy", metavar="NAME|FILE", help="A built-in policy, or a file.")
 vocab_option = click.option(

@@ -1,7 +1,6 @@
 """`revise`, `more` and `choose`."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,14 +10,14 @@ from loop.cli.output import json_option
 from loop.cli.session import carry_out
 from loop.cli.show import show_run
 from loop.records.request import MAX_PLANS_PER_RUN
-from loop.runs.folder import find_run, split_reference
-from loop.runs.threads import round_of
+from loop.runs.references import find_run, round_of, split_reference
+from loop.runs.store import Run
 from loop.runtime import choosing
 
 plan_argument = click.argument("plan", metavar="RUN:N")
 
 
-def _run_and_number(reference: str, runs: Path) -> tuple[str | Path, int]:
+def _run_and_number(reference: str, runs: str) -> tuple[str | Run, int]:
     """N may be `2.1`, as the report of a thread has it."""
     if in_round := re.fullmatch(r"(.+):(\d{1,6})\.(\d{1,6})", reference):
         return round_of(find_run(in_round[1], runs), int(in_round[2])), int(in_round[3])
@@ -93,4 +92,4 @@ def more(run: str, count: int, as_json: bool, **settings: Any) -> None:
 def choose(plan: str, as_json: bool, **given: Any) -> None:
     """Record a decision. Calls no model."""
     which = _run_and_number(plan, given["runs"])
-    show_run(choosing.choose(*which, **given).path, as_json)
+    show_run(find_run(choosing.choose(*which, **given), given["runs"]), as_json)

@@ -1,7 +1,6 @@
 """`replay`."""
 
 from collections import Counter
-from pathlib import Path
 
 import click
 
@@ -11,7 +10,7 @@ from loop.cli.screens import finding_line
 from loop.errors import InputError
 from loop.readers.policy import frozen_policy
 from loop.records.text import counted, listed
-from loop.runs.folder import find_run
+from loop.runs.references import find_run
 from loop.verify.replay import Precedence, Replay
 from loop.verify.replay import replay as verify
 from loop.verify.what_if import WhatIf
@@ -24,7 +23,7 @@ from loop.verify.what_if import WhatIf
 @runs_option
 @json_option
 def replay(
-    references: tuple[str, ...], expect: str | None, policy: str | None, runs: Path, as_json: bool
+    references: tuple[str, ...], expect: str | None, policy: str | None, runs: str, as_json: bool
 ) -> None:
     """Verify runs from their logs alone. RUN is a folder, the start of an id, or `last`."""
     alone = len(references) == 1

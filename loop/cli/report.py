@@ -12,8 +12,9 @@ from loop.records.draft import Draft
 from loop.report.export import save, write_export
 from loop.report.page import draft_page, page
 from loop.report.story import read_story
-from loop.runs.chain import read_start
-from loop.runs.folder import EVENTS, RESULT, find_run, read_result
+from loop.runs.chain import read_result, read_start
+from loop.runs.references import find_run
+from loop.runs.store import EVENTS, RESULT
 from loop.verify.replay import examine
 
 plans_only_option = click.option(
@@ -38,13 +39,13 @@ class Written(NamedTuple):
 @plans_only_option
 @runs_option
 @json_option
-def report(reference: str, out: Path | None, plans_only: bool, runs: Path, as_json: bool) -> None:
+def report(reference: str, out: Path | None, plans_only: bool, runs: str, as_json: bool) -> None:
     """Write a run and its thread as one HTML file.
 
     RUN is a folder, the start of an id, or `last`.
     """
     run = find_run(reference, runs)
-    out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.html")
+    out = out or Path(f"{run.name}{'-plans' if plans_only else ''}.html")
     if out.resolve().name in (EVENTS, RESULT):
         raise InputError(f"{out}: is the name of a run's own file. Give -o a name ending in .html.")
     if read_start(run).job == "draft" and not plans_only:
@@ -77,13 +78,13 @@ def say_written(written: Written, warnings: list[str], as_json: bool) -> None:
 @plans_only_option
 @runs_option
 @json_option
-def export(reference: str, out: Path | None, plans_only: bool, runs: Path, as_json: bool) -> None:
+def export(reference: str, out: Path | None, plans_only: bool, runs: str, as_json: bool) -> None:
     """Write the options, totals and choice as Markdown or a workbook.
 
     RUN is a folder, the start of an id, or `last`. Its whole thread is written.
     """
     run = find_run(reference, runs)
     story = read_story(run, private=not plans_only)
-    out = out or Path(f"{run.resolve().name}{'-plans' if plans_only else ''}.md")
+    out = out or Path(f"{run.name}{'-plans' if plans_only else ''}.md")
     write_export(story, out)
     say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)

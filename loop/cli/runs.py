@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -11,6 +10,7 @@ from loop.cli.flags import key_values, runs_option
 from loop.cli.output import json_option, say, say_json, say_table
 from loop.records.result import Outcome
 from loop.records.text import counted, dollars, listed, quoted
+from loop.runs.references import open_runs
 from loop.runs.summaries import Row, Summary, rows, summarise
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -38,12 +38,13 @@ def runs(
     until: datetime | None,
     metadata: dict[str, str] | None,
     limit: int | None,
-    runs: Path,
+    runs: str,
     as_json: bool,
 ) -> None:
     """List runs, and sum them up."""
     wanted = outcome, model, since and since.date(), until and until.date(), metadata or {}
-    found = [row for row in rows(runs) if row.matches(*wanted)]
+    place = open_runs(runs)
+    found = [row for row in rows(place) if row.matches(*wanted)]
     limit = (len(found) if as_json else 20) if limit is None else limit
     newest = found[max(0, len(found) - limit) :]
     if as_json:
@@ -52,7 +53,7 @@ def runs(
         say_table(["run", "outcome", "tries", "closest", "model", "goal"], _lines(newest, found))
         _show(summarise(found), len(newest))
     else:
-        say(f"No runs{' match' if any(wanted) else ''} in {runs}.")
+        say(f"No runs{' match' if any(wanted) else ''} in {place}.")
 
 
 def _lines(shown: list[Row], found: list[Row]) -> Iterator[list[object]]:

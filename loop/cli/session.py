@@ -4,11 +4,10 @@ import shlex
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from loop import events
-from loop.cli.draft import follow_draft
+from loop.cli.draft_screens import follow_draft
 from loop.cli.output import note
 from loop.cli.screens import finding_line
 from loop.cli.show import show_run
@@ -18,6 +17,8 @@ from loop.records.calls import Reply
 from loop.records.text import counted, quoted
 from loop.records.verdict import Verdict
 from loop.report.words import plainly
+from loop.runs.references import find_run
+from loop.runs.store import Run
 from loop.runtime.planner import PlanLoop, launcher_of
 
 _UNLOGGED = {
@@ -41,12 +42,12 @@ _DOING = {
 
 def carry_out(work: Callable[[PlanLoop], object], settings: dict[str, Any], as_json: bool) -> None:
     """`settings` are `PlanLoop`'s keywords. An exception from the work sets the exit code."""
-    folders: list[Path] = []
+    begun: list[Run] = []
 
     def observe(event: events.Progress) -> None:
         match event:
             case events.RunStarted():
-                folders.append(event.path)
+                begun.append(find_run(event.path, launcher_of(planner).runs))
             case events.PlanArrived():
                 note(f"  arrived, not yet checked: {quoted(event.plan.title, 70)}")
 
@@ -55,16 +56,16 @@ def carry_out(work: Callable[[PlanLoop], object], settings: dict[str, Any], as_j
         with PlanLoop(**settings, on_event=Progress()) as planner:
             launcher_of(planner).hooks.observer = observe
             work(planner)
-        show_run(folders[0], as_json)
+        show_run(begun[0], as_json)
     except (RunError, KeyboardInterrupt) as error:
         with suppress(InputError, IndexError):  # Stopped before there was a result to show.
-            show_run(folders[0], as_json)
+            show_run(begun[0], as_json)
             if not isinstance(error, AttemptsExhausted):
                 again = "".join(
                     f" {flag}" for name, flag in _UNLOGGED.items() if settings.get(name)
                 )
                 again += " --budget KEY=N" * isinstance(error, BudgetExceeded)
-                note(f"To go on: planloop resume {shlex.quote(str(folders[0]))}{again}")
+                note(f"To go on: planloop resume {shlex.quote(str(begun[0]))}{again}")
         raise
     finally:
         signal.signal(signal.SIGTERM, before)

@@ -3,7 +3,6 @@
 import json
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -223,13 +222,13 @@ def _board(db: str, **settings: Any) -> "Board":
 
 
 def _describe(
-    title: str | None, description: str | None, plan: str | None, runs: Path
+    title: str | None, description: str | None, plan: str | None, runs: str
 ) -> tuple[str, str, "Plan | None"]:
     if plan is None:
         if title is None:
             raise InputError("Say what the work is: give a TITLE, or --plan RUN:N.")
         return title, description or "", None
-    from loop.runs.folder import earlier_plans
+    from loop.runs.references import earlier_plans
 
     found = earlier_plans(plan, runs)
     if len(found) != 1:

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from loop.jobs.difference import expect_same
-from loop.jobs.state import Steps
+from loop.jobs.state import Steps, expect_same
 from loop.records.calls import Usage
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.result import JobResult, Outcome

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from loop.records.calls import Call, Key, ModelConfig, Reply, Usage, total
+from loop.records.data import Place, difference
 from loop.records.kinds import AnyResult
 from loop.records.result import JobResult, Outcome
 from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied, Resumed, Started, Trimmed
@@ -23,6 +24,12 @@ T = TypeVar("T")
 
 class Objection(Exception):
     """A logged event is not what the job comes to. The text completes "line 7 ..."."""
+
+
+def expect_same(logged: Any, expected: Any, place: Place = ()) -> None:
+    """Raise Objection at the first difference."""
+    if found := difference(logged, expected, place):
+        raise Objection(found)
 
 
 def out_of_turn(event: AnyEvent) -> Objection:

@@ -1,18 +1,18 @@
 """The tools of the board. A docstring here is what the calling model reads."""
 
-from pathlib import Path
 from typing import Any
 
 from loop.board import Conflict, Message, Status, Suggestion, Task
 from loop.board._board import Limit
 from loop.database.arguments import Name
 from loop.errors import InputError
-from loop.mcp.confine import plans_of
+from loop.mcp.confine import plans_named
 from loop.mcp.tools import Page, Tools
 from loop.mcp.workspace import Workspace
 from loop.readers.files import document, parse
 from loop.records.plan import Plan
 from loop.records.text import counted, quoted
+from loop.runs.store import Runs
 
 
 def add_task_tools(tools: Tools, space: Workspace) -> None:
@@ -155,10 +155,10 @@ def add_message_tools(tools: Tools, space: Workspace) -> None:
         return space.board().messages(recipient_agent_id, after=after, limit=limit)
 
 
-def _plan(given: dict[str, Any] | str | None, runs: Path) -> Plan | None:
+def _plan(given: dict[str, Any] | str | None, runs: Runs) -> Plan | None:
     if not isinstance(given, str):
         return None if given is None else parse(Plan, document(given, "plan"))
-    plans = plans_of(given, runs)
+    plans = plans_named(given, runs)
     if len(plans) != 1:
         raise InputError(f"{quoted(given)} has {counted(len(plans), 'plan')}. Name one, as RUN:N.")
     return plans[0]

@@ -1,7 +1,5 @@
 """Make a caller's arguments safe to hand to the library, which reads most strings as paths."""
 
-import re
-from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -13,8 +11,9 @@ from loop.readers.files import document, parse
 from loop.readers.request import Request
 from loop.records.plan import Plan
 from loop.records.request import Source
-from loop.records.text import listed, quoted, suggestion
-from loop.runs.folder import EVENTS, RESULT, earlier_plans, run_folders
+from loop.records.text import quoted, suggestion
+from loop.runs.references import named_run, plans_of, split_reference
+from loop.runs.store import EVENTS, RESULT, Run, Runs
 
 
 def _refused(reason: str) -> BeforeValidator:
@@ -80,36 +79,31 @@ PlanData = Annotated[
 ]
 
 
-def request_from(data: dict[str, Any], runs: Path) -> Request:
+def request_from(data: dict[str, Any], runs: Runs) -> Request:
     """A request that names no file and no model, with its earlier plans written out."""
     request = parse(InlineRequest, document(data, "request"))
     earlier = [
         plan
         for item in request.differ_from
-        for plan in (plans_of(item, runs) if isinstance(item, str) else [item])
+        for plan in (plans_named(item, runs) if isinstance(item, str) else [item])
     ]
     return Request.model_construct(**{**dict(request), "differ_from": earlier})
 
 
-def plans_of(reference: str, runs: Path) -> list[Plan]:
+def plans_named(reference: str, runs: Runs) -> list[Plan]:
     """The plans meant by `RUN` or `RUN:N`."""
-    name = re.sub(r":\d{1,6}\Z", "", reference)
-    return earlier_plans(f"{run_folder(name, runs)}{reference.removeprefix(name)}", runs)
+    name, number = split_reference(reference)
+    return plans_of(run_named(name, runs), number)
 
 
-def run_folder(name: str, runs: Path) -> Path:
+def run_named(name: str, runs: Runs) -> Run:
     """The run meant by the start of an id, or `last`. The name is never made into a path."""
-    known = run_folders(runs)
-    found = known[-1:] if name == "last" else [run for run in known if run.name.startswith(name)]
-    if not (name and found):
+    if not (run := named_run(name, runs)):
         raise InputError(
             f"No run matches {quoted(name, 200)}. Give a run_id from generate_plans, or its start; "
             "the server reads no path for a caller."
         )
-    if len(found) > 1:
-        names = listed((run.name for run in found), 3)
-        raise InputError(f"{quoted(name)} starts {len(found)} run ids: {names}. Give more of it.")
-    (run,), inside = found, runs.resolve()
-    if not all((run / file).resolve().is_relative_to(inside) for file in (EVENTS, RESULT)):
+    inside = run.path.parent.resolve()
+    if not all((run.path / file).resolve().is_relative_to(inside) for file in (EVENTS, RESULT)):
         raise InputError(f"Run {run.name} links to outside the runs folder. Copy it in instead.")
-    return run.absolute()
+    return run

@@ -8,7 +8,7 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
-from loop.mcp.confine import run_folder
+from loop.mcp.confine import run_named
 from loop.mcp.progress import with_progress
 from loop.mcp.tools import Tools
 from loop.mcp.workspace import Workspace
@@ -41,15 +41,13 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
         {"cost": 110000}) are checked. Returns a new run as generate_plans does, with `difference`.
         """
         changes = Amendments(require or (), exclude or (), limits)
-        folder = run_folder(run_id, space.runs)
-        return await follow(
-            partial(begin_revision, launcher, folder, plan, instruction, changes), ctx
-        )
+        run = run_named(run_id, space.runs)
+        return await follow(partial(begin_revision, launcher, run, plan, instruction, changes), ctx)
 
     @tools.spends
     async def more_plans(run_id: str, ctx: Context, n: int = 2) -> dict[str, Any]:
         """Get plans unlike all that a run and its follow-ups have given. Returns a new run."""
-        return await follow(partial(begin_more, launcher, run_folder(run_id, space.runs), n), ctx)
+        return await follow(partial(begin_more, launcher, run_named(run_id, space.runs), n), ctx)
 
     @tools.writes
     def choose_plan(
@@ -59,6 +57,6 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
 
         A plan that failed its checks needs `force`, and the record then says so.
         """
-        folder = run_folder(run_id, space.runs)
-        made = choose(folder, plan, by=by, reason=reason, force=force, **space.keeping)
+        run = run_named(run_id, space.runs)
+        made = choose(run, plan, by=by, reason=reason, force=force, **space.keeping)
         return made.model_dump(mode="json")

@@ -12,7 +12,7 @@ from loop.mcp.confine import (
     RequestData,
     VocabularyName,
     request_from,
-    run_folder,
+    run_named,
 )
 from loop.mcp.progress import with_progress
 from loop.mcp.tools import Tools
@@ -79,7 +79,7 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         `run_id` is an id, its start, or "last". `expect` is the `digest` that generate_plans gave.
         With `policy`, `what_if` says what that policy would have made of the same replies.
         """
-        return replay(run_folder(run_id, space.runs), expect=expect, policy=policy)
+        return replay(run_named(run_id, space.runs), expect=expect, policy=policy)
 
 
 def add_scan_tools(tools: Tools, space: Workspace) -> None:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Collection
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from loop.board import Board
@@ -12,7 +11,7 @@ from loop.lessons import Lessons
 from loop.mcp.progress import on_event
 from loop.readers.policy import frozen_policy
 from loop.readers.vocabulary import load_vocabulary
-from loop.runtime.planner import PlanLoop
+from loop.runtime.planner import PlanLoop, launcher_of
 
 S = TypeVar("S", bound=Store)
 
@@ -32,8 +31,8 @@ class Workspace(ExitStack):
         policy, vocabulary = settings.get("policy"), settings.get("vocabulary")
         self.policy = None if policy is None else frozen_policy(policy)
         self.vocabulary = None if vocabulary is None else load_vocabulary(vocabulary)
-        self.runs, self.embed = Path(settings["runs"]), embed
         self.planner = self.enter_context(PlanLoop(**settings, on_event=on_event))
+        self.runs, self.embed = launcher_of(self.planner).runs, embed
         self.keeping = {key: settings[key] for key in ("runs", "db", "learn") if key in settings}
         """The keywords that say where things are kept."""
         self._store = store

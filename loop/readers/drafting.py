@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from loop.errors import InputError
 from loop.readers.documents import read_source
+from loop.readers.figures import amount_in
 from loop.readers.files import is_inside
 from loop.readers.sentences import sentences
 from loop.readers.tables.cells import Row, Sheet
-from loop.readers.tables.numbers import amount_in
 from loop.readers.tables.sheets import TABLES, read_sheets
 from loop.records.draft import DraftDocument, DraftSheet
 from loop.records.text import fold, well_formed
@@ -111,7 +111,7 @@ def _numbered(name: str, joint: str) -> Iterator[str]:
 
 def _logged(sheet: Sheet, place: str) -> DraftSheet:
     def headings(row: Row) -> int:
-        return len({cell.text for cell in row.filled if not amount_in(cell)})
+        return len({cell.text for cell in row.filled if not amount_in(cell.text)})
 
     counts = list(map(headings, sheet.rows[:_ROWS_SEARCHED]))
     return DraftSheet(

@@ -1,15 +1,14 @@
 """Read as much of a run as its folder allows, whether it ended, stopped or was changed."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from loop.errors import InputError
 from loop.jobs.plan.job import PlanJob
 from loop.records.inputs import PlanInputs
 from loop.records.result import Result
-from loop.runs.chain import read_start
+from loop.runs.chain import read_result, read_start
 from loop.runs.events import AnyEvent, Ended, Started
-from loop.runs.folder import read_result
+from loop.runs.store import Run
 from loop.verify.replay import Replay, examine
 
 
@@ -35,7 +34,7 @@ class Reading:
         return self.start.inputs
 
 
-def read_run(run: Path) -> Reading:
+def read_run(run: Run) -> Reading:
     """The log is preferred to `result.json`, which is read only when the chain is broken."""
     found, events, retraced = examine(run)
     if not events:
@@ -45,12 +44,12 @@ def read_run(run: Path) -> Reading:
     if not retraced:
         return Reading(found, read_start(run), events, result, ended)
     start, state, _ = retraced
-    result = result or _of_plans(state.result(start, run, "interrupted", None))
+    result = result or _of_plans(state.result(start, run.path, "interrupted", None))
     job = state.job if isinstance(state.job, PlanJob) else None
     return Reading(found, start, events, result, ended, job)
 
 
-def _stored(run: Path) -> Result | None:
+def _stored(run: Run) -> Result | None:
     try:
         return _of_plans(read_result(run))
     except InputError:

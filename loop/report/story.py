@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from loop.errors import InputError
@@ -17,7 +16,7 @@ from loop.report.lineage import Place
 from loop.report.overview import Overview, overview
 from loop.report.reading import Reading, read_run
 from loop.report.scope import Point
-from loop.runs.threads import thread
+from loop.runs.store import Run
 from loop.verify.ancestry import misfit
 from loop.verify.replay import Replay, Status
 
@@ -92,10 +91,10 @@ class Story:
         ]
 
 
-def read_story(run: Path, *, private: bool = True) -> Story:
+def read_story(run: Run, *, private: bool = True) -> Story:
     """The story of the thread that a run belongs to."""
     asked = read_run(run)
-    readings = [asked if each.samefile(run) else read_run(each) for each in thread(run)]
+    readings = [asked if each.run == run else read_run(each.run) for each in run.thread()]
     planning = [each for each in readings if isinstance(each.start.inputs, PlanInputs)]
     if not planning:
         raise InputError(_no_plans(asked))

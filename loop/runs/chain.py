@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from pydantic import ValidationError
 from loop.errors import InputError
 from loop.records.base import mistakes
 from loop.records.data import dotted
+from loop.records.kinds import RESULT_TYPE, AnyResult
 from loop.runs.events import EVENT, FORMAT, AnyEvent, Started
-from loop.runs.folder import EVENTS, read_log
+from loop.runs.store import EVENTS, RESULT, Run
 
 GENESIS = "0" * 64
 
@@ -45,9 +47,9 @@ def sealed_result(last_line: bytes) -> dict[str, Any]:
     return {**json.loads(last_line)["result"], "digest": sha256(last_line)}
 
 
-def read_chain(run: Path) -> Chain:
-    """The log in a run's folder."""
-    return parse_chain(read_log(run), run)
+def read_chain(run: Run) -> Chain:
+    """A run's log."""
+    return parse_chain(run.log(), run.path)
 
 
 def parse_chain(log: bytes, run: Path) -> Chain:
@@ -60,19 +62,37 @@ def parse_chain(log: bytes, run: Path) -> Chain:
     return Chain(events, digest, len(torn), lines[-1] if lines else b"")
 
 
-def read_start(run: Path) -> Started:
+def read_start(run: Run) -> Started:
     """A run's first event, without verifying the rest."""
-    path = run / EVENTS
-    try:
-        with path.open("rb") as file:
-            start = _event(path, file.readline().rstrip(b"\r\n"), 0, GENESIS)
-        if isinstance(start, Started):
+    path = run.path / EVENTS
+    with suppress(Mismatch):
+        if isinstance(start := _event(path, run.first_line().rstrip(b"\r\n"), 0, GENESIS), Started):
             return start
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
-    except Mismatch:
-        pass
     raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
+
+
+def read_result(run: Run) -> AnyResult:
+    """A run's stored result, unverified, pointing at where the run lies now."""
+    if (stored := run.result()) is None:
+        raise InputError(
+            f"{run}: has no result, as it is still going or was killed. `planloop resume` ends it."
+        )
+    try:
+        return RESULT_TYPE.validate_json(stored).model_copy(update={"path": run.path})
+    except ValidationError as error:
+        raise InputError(
+            f"{run.path / RESULT}: is damaged, or from a newer PlanLoop. "
+            f"`planloop replay {run}` says which."
+        ) from error
+
+
+def thread_results(run: Run) -> list[AnyResult]:
+    """The stored results of a run's thread, oldest first."""
+    found = []
+    for link in run.thread():
+        with suppress(InputError):
+            found.append(read_result(link.run))
+    return found
 
 
 def too_new(path: Path, what: str) -> InputError:

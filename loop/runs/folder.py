@@ -1,107 +1,162 @@
-"""The runs folder: finding a run, and its `result.json`."""
+"""Runs in a folder: each has a folder of its own, with its log and its result."""
 
+import errno
+import json
 import os
 import re
-import secrets
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
+from filelock import FileLock, Timeout
 
 from loop.errors import InputError
-from loop.readers.files import Document, parse, read_plans
-from loop.records.kinds import RESULT_TYPE, AnyResult
-from loop.records.plan import Plan
-from loop.records.result import Result
-from loop.records.text import counted, listed, quoted
-from loop.runs.numbering import numbered
-
-RUNS = Path("runs")
-EVENTS = "events.jsonl"
-RESULT = "result.json"
+from loop.runs.store import EVENTS, RESULT, Link, Run, Runs, Store
 
 _RUN_ID = re.compile(r"\d{8}-\d{6}-")
+_UNREADABLE = (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
-def new_run_id() -> str:
-    """An id that sorts by time, and that no other process or machine will pick."""
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}"
+@dataclass(frozen=True)
+class FolderRuns(Runs):
+    folder: Path
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+    def names(self, start: str = "") -> list[str]:
+        """One that was renamed comes before all others."""
+        try:
+            found = [name for name in os.listdir(self.folder) if name.startswith(start)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise InputError(f"{self}: is not a runs folder ({error.strerror}).") from error
+        found.sort(key=lambda name: (bool(_RUN_ID.match(name)), name))
+        return [name for name in found if os.path.isfile(f"{self}/{name}/{EVENTS}")]
+
+    def path(self, name: str) -> Path:
+        return self.folder / name
+
+    def log(self, name: str) -> bytes:
+        with _reading(path := self.folder / name / EVENTS):
+            return path.read_bytes()
+
+    def first_line(self, name: str) -> bytes:
+        path = f"{self}/{name}/{EVENTS}"
+        with _reading(path), suppress(FileNotFoundError), open(path, "rb") as file:
+            return file.readline()
+        return b""
+
+    def result(self, name: str) -> bytes | None:
+        path = f"{self}/{name}/{RESULT}"
+        with _reading(path), suppress(FileNotFoundError), open(path, "rb") as file:
+            return file.read()
+        return None
+
+    def open(self, name: str) -> Store:
+        return FolderStore(Run(self, name))
+
+    def thread(self, name: str) -> list[Link]:
+        links = {link.run_id: link for link in map(self._link, self.names()) if link}
+        if not (own := self._link(name)):
+            return [Link(Run(self, name), name, None, "plan")]
+        links[own.run_id] = own
+
+        def root(run_id: str) -> str:
+            seen = set()
+            while run_id in links and (parent := links[run_id].parent) and run_id not in seen:
+                seen.add(run_id)
+                run_id = parent
+            return run_id
+
+        ours = root(own.run_id)
+        return [links[run_id] for run_id in sorted(links) if root(run_id) == ours]
+
+    def get(self, run_id: str) -> Run | None:
+        names = self.names()
+        if run_id in names:
+            return Run(self, run_id)
+        links = filter(None, map(self._link, names))
+        return next((link.run for link in links if link.run_id == run_id), None)
+
+    @contextmanager
+    def holding(self, name: str) -> Iterator[None]:
+        with ExitStack() as stack:
+            with _writing(self.folder):
+                stack.enter_context(FileLock(self.folder / ".lock"))
+            yield
+
+    def _link(self, name: str) -> Link | None:
+        with suppress(*_UNREADABLE):
+            start = json.loads(self.first_line(name))
+            parent = start["inputs"].get("parent")
+            run_id, job = str(start["run_id"]), str(start.get("job", "plan"))
+            return Link(Run(self, name), run_id, parent and str(parent["run_id"]), job)
+        return None
 
 
-def run_folders(runs: Path) -> list[Path]:
-    """The runs in a folder, oldest first. One that was renamed comes before all others."""
+def run_at(path: Path) -> Run:
+    """The run whose folder this is."""
+    path = path.resolve() if path.name in ("", "..") else path
+    return Run(FolderRuns(path.parent), path.name)
+
+
+class FolderStore:
+    """A run's folder, locked against other processes."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self._path = run, run.path
+        with _writing(path := run.path), ExitStack() as stack:
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                stack.enter_context(FileLock(path / ".lock", blocking=False, thread_local=False))
+            except Timeout:
+                raise InputError(f"{path}: another process is writing this run. Wait.") from None
+            self._file = stack.enter_context((path / EVENTS).open("ab", buffering=0))
+            self._open = stack.pop_all()
+
+    def read(self) -> bytes:
+        return self.run.log()
+
+    def append(self, line: bytes, durable: bool) -> None:
+        with _writing(self._path):
+            while line:
+                line = line[self._file.write(line) :]
+            if durable:
+                os.fsync(self._file.fileno())
+
+    def drop(self, count: int) -> None:
+        with _writing(self._path):
+            self._file.truncate(os.fstat(self._file.fileno()).st_size - count)
+
+    def set_result(self, result: bytes | None) -> None:
+        with _writing(self._path):
+            if result is None:
+                (self._path / RESULT).unlink(missing_ok=True)
+                return
+            part = self._path / f"{RESULT}.part"
+            part.write_bytes(result)
+            part.replace(self._path / RESULT)
+
+    def close(self) -> None:
+        self._open.close()
+
+
+@contextmanager
+def _reading(path: Path | str) -> Iterator[None]:
     try:
-        names = sorted(os.listdir(runs), key=lambda name: (bool(_RUN_ID.match(name)), name))
-    except FileNotFoundError:
-        return []
+        yield
     except OSError as error:
-        raise InputError(f"{runs}: is not a runs folder ({error.strerror}).") from error
-    return [runs / name for name in names if os.path.isfile(f"{runs}/{name}/{EVENTS}")]
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
 
 
-def find_run(reference: str | os.PathLike[str], runs: Path) -> Path:
-    """The run meant by a folder, the start of an id, or `last`."""
-    path, name = Path(reference), str(reference)
-    if path.name in (EVENTS, RESULT):
-        path = path.parent
-    if os.path.isfile(path / EVENTS):
-        return path
-    known = run_folders(runs)
-    found = known[-1:] if name == "last" else [run for run in known if run.name.startswith(name)]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        names = listed((run.name for run in found), 3)
-        raise InputError(f"{quoted(name)} starts {len(found)} run ids: {names}. Type more of it.")
-    if os.path.isdir(path):
-        raise InputError(f"{path}: is not a run, as it has no {EVENTS}. Name one run's folder.")
-    raise InputError(
-        f"No run matches {quoted(name, 200)} in {runs}, which holds {counted(len(known), 'run')}. "
-        "`planloop runs` lists them, and --runs names another folder."
-    )
-
-
-def read_result(run: Path) -> AnyResult:
-    """A run's result, pointing at where the run lies now."""
-    path = run / RESULT
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        return RESULT_TYPE.validate_json(path.read_bytes()).model_copy(update={"path": run})
-    except FileNotFoundError:
-        raise InputError(
-            f"{run}: has no result, as it is still going or was killed. `planloop resume` ends it."
-        ) from None
-    except (OSError, ValidationError) as error:
-        raise InputError(
-            f"{path}: is damaged, or from a newer PlanLoop. `planloop replay {run}` says which."
-        ) from error
-
-
-def read_log(run: Path) -> bytes:
-    """A run's log as it lies on disk."""
-    try:
-        return (run / EVENTS).read_bytes()
+        yield
     except OSError as error:
-        raise InputError(f"{run / EVENTS}: cannot be read ({error.strerror}).") from error
-
-
-def split_reference(reference: str | os.PathLike[str]) -> tuple[str, int | None]:
-    """The name and the number in `NAME:N`, or the name alone."""
-    found = re.fullmatch(r"(.+):(\d{1,6})", str(reference))
-    return (found[1], int(found[2])) if found else (str(reference), None)
-
-
-def earlier_plans(reference: str, runs: Path) -> list[Plan]:
-    """The plans meant by `RUN`, `RUN:N`, `FILE` or `FILE:N`. N counts from 1."""
-    name, number = split_reference(reference)
-    if os.path.isfile(name):
-        items = enumerate(read_plans(Path(name)), 1)
-        plans = [parse(Plan, Document(f"{name}, plan {n}", item)) for n, item in items]
-    elif isinstance(result := read_result(find_run(name, runs)), Result) and number is not None:
-        return [numbered(result, number)[0]]
-    else:
-        plans = getattr(result, "plans", [])
-    if number is None:
-        return plans
-    if not 1 <= number <= len(plans):
-        raise InputError(f"{reference}: there are {counted(len(plans), 'plan')}, counted from 1.")
-    return [plans[number - 1]]
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = "Free some space and resume the run." if full else "Check --runs and its permissions."
+        raise InputError(f"{path}: the log cannot be written ({error.strerror}). {fix}") from error

@@ -1,23 +1,22 @@
-"""Where a log's lines go. A run is handed its store, and knows nothing of files."""
+"""The one way to runs, wherever they are kept. Nothing outside this package knows of files."""
 
-import errno
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import secrets
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from filelock import FileLock, Timeout
-
-from loop.errors import InputError
-from loop.runs.folder import EVENTS, RESULT, read_log
+EVENTS = "events.jsonl"
+RESULT = "result.json"
 
 
 class Store(Protocol):
     """The keeper of one run's log and result, held by one writer until it is closed."""
 
-    path: Path
-    """Where people find the run."""
+    run: "Run"
 
     def read(self) -> bytes:
         """The log so far, with any half line at its end."""
@@ -34,57 +33,93 @@ class Store(Protocol):
     def close(self) -> None: ...
 
 
-class FolderStore:
-    """A run's folder, locked against other processes."""
+class Link(NamedTuple):
+    """A run's place in its thread, as its first line or its result claims. Nothing verified it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with self._writing(), ExitStack() as stack:
-            path.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(FileLock(path / ".lock", blocking=False, thread_local=False))
-            except Timeout:
-                raise InputError(f"{path}: another process is writing this run. Wait.") from None
-            self._file = stack.enter_context((path / EVENTS).open("ab", buffering=0))
-            self._open = stack.pop_all()
+    run: "Run"
+    run_id: str
+    parent: str | None
+    job: str
 
-    def read(self) -> bytes:
-        return read_log(self.path)
 
-    def append(self, line: bytes, durable: bool) -> None:
-        with self._writing():
-            while line:
-                line = line[self._file.write(line) :]
-            if durable:
-                os.fsync(self._file.fileno())
+class Runs(ABC):
+    """A place that keeps runs. Each is known by a name: its id, unless its folder was renamed."""
 
-    def drop(self, count: int) -> None:
-        with self._writing():
-            self._file.truncate(os.fstat(self._file.fileno()).st_size - count)
+    @abstractmethod
+    def names(self, start: str = "") -> list[str]:
+        """Those that start so, oldest first."""
 
-    def set_result(self, result: bytes | None) -> None:
-        with self._writing():
-            if result is None:
-                (self.path / RESULT).unlink(missing_ok=True)
-                return
-            part = self.path / f"{RESULT}.part"
-            part.write_bytes(result)
-            part.replace(self.path / RESULT)
+    @abstractmethod
+    def path(self, name: str) -> Path:
+        """What results and messages call a run."""
 
-    def close(self) -> None:
-        self._open.close()
+    @abstractmethod
+    def log(self, name: str) -> bytes:
+        """A run's log, byte for byte."""
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            fix = (
-                "Free some space and resume the run."
-                if full
-                else "Check --runs and its permissions."
-            )
-            raise InputError(
-                f"{self.path}: the log cannot be written ({error.strerror}). {fix}"
-            ) from error
+    @abstractmethod
+    def first_line(self, name: str) -> bytes:
+        """With its line feed, if it is whole. Empty for a run that has not begun."""
+
+    @abstractmethod
+    def result(self, name: str) -> bytes | None:
+        """A run's stored result, if it has one."""
+
+    @abstractmethod
+    def open(self, name: str) -> Store:
+        """For writing a new run or an old one. Raises InputError while another writer has it."""
+
+    @abstractmethod
+    def thread(self, name: str) -> list[Link]:
+        """A run, the runs that it follows from and all that follow from those, oldest first."""
+
+    @abstractmethod
+    def get(self, run_id: str) -> "Run | None":
+        """The run of that id."""
+
+    @abstractmethod
+    def holding(self, name: str) -> AbstractContextManager[object]:
+        """Wait until nobody else holds this run's thread, and keep them out meanwhile."""
+
+    def all(self) -> "list[Run]":
+        """Oldest first."""
+        return [Run(self, name) for name in self.names()]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run, in the place that keeps it."""
+
+    runs: Runs
+    name: str
+
+    @property
+    def path(self) -> Path:
+        return self.runs.path(self.name)
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def log(self) -> bytes:
+        return self.runs.log(self.name)
+
+    def first_line(self) -> bytes:
+        return self.runs.first_line(self.name)
+
+    def result(self) -> bytes | None:
+        return self.runs.result(self.name)
+
+    def open(self) -> Store:
+        return self.runs.open(self.name)
+
+    def thread(self) -> list[Link]:
+        return self.runs.thread(self.name)
+
+
+Address = str | os.PathLike[str] | Runs
+"""What `--runs` and `runs=` take."""
+
+
+def new_run_id() -> str:
+    """An id that sorts by time, and that no other process or machine will pick."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}"

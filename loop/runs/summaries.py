@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
-from pathlib import Path
 
 from pydantic import AliasPath, Field, JsonValue, ValidationError
 from pydantic_core import to_json
@@ -15,7 +14,7 @@ from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent
 from loop.records.result import AttemptSummary
 from loop.runs.chain import read_start
-from loop.runs.folder import RESULT, run_folders
+from loop.runs.store import Run, Runs
 
 _RECENT = 20
 _DECIDED = ("passed", "exhausted", "fewer")
@@ -81,14 +80,14 @@ class Summary(OutputModel):
     warning: str | None
 
 
-def rows(runs: Path) -> Iterator[Row]:
-    """Every run in a folder, oldest first."""
-    for run in run_folders(runs):
+def rows(runs: Runs) -> Iterator[Row]:
+    """Every run, oldest first."""
+    for run in runs.all():
         try:
-            with open(f"{run}/{RESULT}", "rb") as file:
-                yield Row.model_validate_json(file.read())
-        except (OSError, ValidationError) as error:
-            yield _unfinished(run, "incomplete" if isinstance(error, OSError) else "unreadable")
+            stored = run.result()
+            yield Row.model_validate_json(stored) if stored else _unfinished(run, "incomplete")
+        except (InputError, ValidationError):
+            yield _unfinished(run, "unreadable")
 
 
 def summarise(found: Sequence[Row]) -> Summary:
@@ -125,7 +124,7 @@ def _typed(value: JsonValue) -> str:
     return value if isinstance(value, str) else to_json(value).decode()
 
 
-def _unfinished(run: Path, outcome: str) -> Row:
+def _unfinished(run: Run, outcome: str) -> Row:
     try:
         start = read_start(run)
     except InputError:

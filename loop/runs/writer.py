@@ -26,7 +26,7 @@ class Writer:
 
     def follow(self) -> Chain:
         """Read what the store holds, to go on after its last whole line."""
-        chain = parse_chain(self.store.read(), self.store.path)
+        chain = parse_chain(self.store.read(), self.store.run.path)
         self._seq, self.digest, self._last_line = len(chain.events), chain.digest, chain.last_line
         return chain
 

@@ -32,4 +32,4 @@ def check_plans(
         drive(run)
     job = run.state.job
     assert isinstance(job, CheckJob)
-    return job.attempts.verdicts[0].verdict, job, run.log.store.path
+    return job.attempts.verdicts[0].verdict, job, run.log.store.run.path

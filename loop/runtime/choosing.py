@@ -2,7 +2,6 @@
 
 import os
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from loop.checks.exact.limits import plan_totals
@@ -14,13 +13,12 @@ from loop.records.budget import Budget
 from loop.records.calls import ModelConfig
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.text import quoted, well_formed
-from loop.runs.folder import RUNS
-from loop.runs.numbering import numbered
-from loop.runs.store import FolderStore
-from loop.runs.threads import decision
+from loop.runs.chain import thread_results
+from loop.runs.references import RUNS, RunRef, numbered
+from loop.runs.store import Address, Runs
 from loop.runs.writer import Writer
 from loop.runtime.drivers import drive
-from loop.runtime.follow_ups import RunRef, read_parent
+from loop.runtime.follow_ups import read_parent
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import started
 from loop.runtime.live import Afterwards, LiveRun
@@ -37,7 +35,7 @@ def choose(
     by: str,
     reason: str,
     force: bool = False,
-    runs: str | os.PathLike[str] = RUNS,
+    runs: Address = RUNS,
     db: str | os.PathLike[str] | None = None,
     learn: bool = False,
 ) -> Choice:
@@ -58,14 +56,15 @@ def choose(
             raise InputError(f"{name}: is empty. A choice needs who made it, and why.")
     if learn and db is None:
         raise InputError("Learning needs a database to keep its lessons in. Add --db.")
-    parent = read_parent(run, Path(runs))
+    parent = read_parent(run, runs)
     chosen, failed = numbered(parent.result, plan)
     if failed and not force:
         raise InputError(
             f"Plan {plan}, {quoted(chosen.title)}, did not pass. {failed[0]} "
             "To choose it all the same, add --force."
         )
-    request, before = parent.inputs.request, decision(parent.folder)
+    choices = [each for each in thread_results(parent.run) if isinstance(each, Choice)]
+    request, before = parent.inputs.request, choices[-1] if choices else None
     rules = parent.rules(request)
     inputs = ChoiceInputs(
         goal=request.goal,
@@ -79,7 +78,7 @@ def choose(
         supersedes=before.run_id if before else None,
     )
     if db is None:
-        return _record(inputs, parent.home(Path(runs)))
+        return _record(inputs, parent.run.runs)
     from loop.runtime.memory import Memory
 
     with closing(Memory(db, learn)) as memory:  # Opened first, so that a wrong one records nothing.
@@ -87,12 +86,12 @@ def choose(
         def on_board(_job: object, choice: Any) -> Choice:
             return memory.record_choice(choice, request)
 
-        return _record(inputs, parent.home(Path(runs)), on_board)
+        return _record(inputs, parent.run.runs, on_board)
 
 
-def _record(inputs: ChoiceInputs, runs: Path, afterwards: Afterwards | None = None) -> Choice:
+def _record(inputs: ChoiceInputs, runs: Runs, afterwards: Afterwards | None = None) -> Choice:
     start = started("choose", inputs, _NO_MODEL)
-    with closing(FolderStore(runs / start.run_id)) as store:
+    with closing(runs.open(start.run_id)) as store:
         log = Writer(store, None)
         log.write(start)
         run = LiveRun(

@@ -60,7 +60,7 @@ def begin_from(
     )
     run = launcher.launch(started("draft", inputs, config), hooks)
     try:
-        _copy_tables(material, target.parent if target else run.log.store.path)
+        _copy_tables(material, target.parent if target else run.log.store.run.path)
     except BaseException as error:
         run.abort(error)
         raise

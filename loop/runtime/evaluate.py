@@ -21,7 +21,8 @@ from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
 from loop.records.verdict import Finding, Verdict, at
 from loop.records.vocabulary import Vocabulary
-from loop.runs.folder import RUNS, earlier_plans
+from loop.runs.references import RUNS, earlier_plans
+from loop.runs.store import Address
 
 if TYPE_CHECKING:
     from loop.runtime.user_checks import Check
@@ -90,7 +91,7 @@ def rules_for(
     request: LoadedRequest | None,
     policy: Policy | FileOrData | None,
     vocabulary: Vocabulary | FileOrData | None,
-    runs: Path,
+    runs: Address,
 ) -> Rules:
     """A policy or vocabulary that is given wins over the request's. `RUN:N` is looked up."""
     if request and request.differ_from:

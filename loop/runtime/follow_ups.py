@@ -1,9 +1,7 @@
 """Runs that follow from a logged one: `revise`, `more` and `choose`. None needs a request file."""
 
-import os
 from collections.abc import Iterable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from loop.checks.rules import Rules
@@ -17,21 +15,18 @@ from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent, Revision
 from loop.records.measure import Measure
 from loop.records.request import MAX_PLANS_PER_RUN, LoadedRequest
-from loop.records.result import JobResult, Result
+from loop.records.result import Result
 from loop.records.text import fold, listed, quoted, suggestion, well_formed
+from loop.runs.chain import thread_results
 from loop.runs.events import Ended, Started
-from loop.runs.folder import RUNS, find_run
-from loop.runs.numbering import numbered
-from loop.runs.store import FolderStore
-from loop.runs.threads import results, sibling
+from loop.runs.references import RunRef, find_run, numbered
+from loop.runs.store import Address, Run
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import Launcher, started
 from loop.runtime.live import LiveRun
 from loop.runtime.user_checks import check_name
 from loop.verify.replay import examine, with_ancestors
 
-RunRef = JobResult | str | os.PathLike[str]
-"""A result, a run's folder, the start of its id, or `last`."""
 _SIDES = ("at_least", "at_most")
 
 
@@ -46,7 +41,7 @@ class Amendments(NamedTuple):
 class Logged(NamedTuple):
     """A run that verified, and so can be followed."""
 
-    folder: Path
+    run: Run
     start: Started
     inputs: PlanInputs
     config: ModelConfig
@@ -59,31 +54,22 @@ class Logged(NamedTuple):
     def rules(self, request: LoadedRequest) -> Rules:
         return Rules(self.inputs.policy, self.inputs.vocabulary, request)
 
-    def home(self, runs: Path) -> Path:
-        """Where a child goes: beside its parent, unless another runs folder was named."""
-        return self.folder.parent if runs == RUNS and self.folder.name else runs
 
-
-def folder_of(run: RunRef, runs: Path) -> Path:
-    """The folder that is meant."""
-    return find_run(run.path if isinstance(run, JobResult) else run, runs)
-
-
-def read_parent(run: RunRef, runs: Path, *, past_choices: bool = False) -> Logged:
+def read_parent(run: RunRef, runs: Address, *, past_choices: bool = False) -> Logged:
     """`last`, and with `past_choices` any choice, stands for the run that was chosen from."""
-    folder = folder_of(run, runs)
-    found, events, retraced = with_ancestors(examine(folder))
+    kept = find_run(run, runs)
+    found, events, retraced = with_ancestors(examine(kept), kept)
     if found.status != "verified" or not retraced:
         raise InputError(
-            f"{folder}: is {found.status} ({found.difference}), so nothing can follow from it."
+            f"{kept}: is {found.status} ({found.difference}), so nothing can follow from it."
         )
     start, job, end = retraced.start, retraced.state.job, events[-1]
     if start.job == "choose" and start.parent and (past_choices or run == "last"):
-        return read_parent(sibling(folder, start.parent.run_id) or folder, runs)
+        return read_parent(kept.runs.get(start.parent.run_id) or kept, runs)
     if not (isinstance(job, PlanJob) and isinstance(end, Ended) and isinstance(end.result, Result)):
-        raise InputError(f"{folder}: is a `{start.job}` run. Name the run that made the plans.")
+        raise InputError(f"{kept}: is a `{start.job}` run. Name the run that made the plans.")
     config = retraced.state.resumed_with or start.setup
-    return Logged(folder, start, job.inputs, config, end.result, str(found.digest))
+    return Logged(kept, start, job.inputs, config, end.result, str(found.digest))
 
 
 def begin_revision(
@@ -110,7 +96,7 @@ def begin_more(launcher: Launcher, run: RunRef, count: int, hooks: Hooks) -> Liv
         raise InputError(f"more: ask for 1 to {MAX_PLANS_PER_RUN} plans, not {count}.")
     parent = read_parent(run, launcher.runs, past_choices=True)
     earlier = list(parent.inputs.request.differ_from)
-    for result in results(parent.folder):
+    for result in thread_results(parent.run):
         earlier += [plan for plan in getattr(result, "plans", []) if plan not in earlier]
     request = parent.inputs.request.model_copy(update={"plans": count, "differ_from": earlier})
     return _begin(launcher, parent, request, hooks, parent=parent.parent(None))
@@ -122,14 +108,13 @@ def _begin(
     """Under the parent's policy, vocabulary and checks, and by default with its models."""
     if missing := set(logged.inputs.checks) - set(map(check_name, hooks.checks)):
         raise InputError(
-            f"{logged.folder}: was held to the user checks [{listed(sorted(missing))}]. "
+            f"{logged.run}: was held to the user checks [{listed(sorted(missing))}]. "
             "Follow it from Python, with the same checks= and details=."
         )
     config = launcher.config_as_before(logged.config.model_copy(update={"budget": Budget()}), hooks)
     inputs = launcher.plan_inputs(logged.rules(request), config, hooks).model_copy(update=lineage)
     start = started("plan", inputs, config, logged.start.provenance)
-    folder = logged.home(launcher.runs) / start.run_id
-    return launcher.launch(start, hooks, partial(FolderStore, folder))
+    return launcher.launch(start, hooks, partial(logged.run.runs.open, start.run_id))
 
 
 def amended(request: LoadedRequest, changes: Amendments) -> LoadedRequest:

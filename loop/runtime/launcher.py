@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loop.checks.rules import Rules
@@ -28,9 +27,8 @@ from loop.records.request import MAX_PLANS_PER_RUN, LoadedRequest
 from loop.records.result import Result
 from loop.records.vocabulary import Vocabulary
 from loop.runs.events import Ended, Provenance, Resumed, Started
-from loop.runs.folder import new_run_id
 from loop.runs.provenance import libraries, provenance, release
-from loop.runs.store import FolderStore, Store
+from loop.runs.store import Runs, Store, new_run_id
 from loop.runs.writer import Writer
 from loop.runtime.evaluate import rules_for
 from loop.runtime.hooks import Hooks
@@ -58,7 +56,7 @@ class Launcher:
         strategy: Strategy | None,
         policy: Policy | FileOrData | None,
         vocabulary: Vocabulary | FileOrData | None,
-        runs: Path,
+        runs: Runs,
         db: str | os.PathLike[str] | None,
         learn: bool,
     ) -> None:
@@ -134,7 +132,7 @@ class Launcher:
             start = start.model_copy(update={"scan": scan_capabilities(start.inputs.request)})
         state = RunState(job_of(start))
         writer, reviewer = self._open(start, state, start.setup)
-        store = open_store() if open_store else FolderStore(self.runs / start.run_id)
+        store = open_store() if open_store else self.runs.open(start.run_id)
         with _writing(store, hooks) as log:
             log.write(start)
         return LiveRun(log, start, state, start.setup, writer, reviewer, hooks, self.afterwards)

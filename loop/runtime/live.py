@@ -65,7 +65,9 @@ class LiveRun:
         self._logger = progress_logger(run_id=self.start.run_id)
         observers = [self.hooks.observer, self._logger and partial(log_progress, self._logger)]
         self._narrator = Narrator(self.state.job, self.config, list(filter(None, observers)))
-        self._narrator.tell(RunStarted(self.start.run_id, self.log.store.path, self.config.model))
+        self._narrator.tell(
+            RunStarted(self.start.run_id, self.log.store.run.path, self.config.model)
+        )
 
     def model(self, call: Call) -> Model | None:
         """The one that takes this call."""
@@ -168,7 +170,7 @@ class LiveRun:
     def _end(self, stopped_by: BaseException | None = None) -> AnyResult:
         store, job = self.log.store, self.state.job
         if not self.ended:
-            result = self.state.result(self.start, store.path, *self._outcome(stopped_by))
+            result = self.state.result(self.start, store.run.path, *self._outcome(stopped_by))
             if result.passed and self.afterwards:
                 result = self.afterwards(job, result)
             self.log.write(Ended(result=result))
@@ -176,7 +178,7 @@ class LiveRun:
             if self._logger:
                 log_end(self._logger, result)
         self.log.seal()
-        return self.ended.model_copy(update={"path": store.path, "digest": self.log.digest})
+        return self.ended.model_copy(update={"path": store.run.path, "digest": self.log.digest})
 
     def _outcome(self, stopped_by: BaseException | None) -> tuple[Outcome, str | None]:
         if outcome := self.state.outcome:

@@ -5,7 +5,7 @@ from loop.readers.files import FileOrData
 from loop.readers.request import Request, load_request
 from loop.records.options import Options
 from loop.records.policy import Policy
-from loop.runs.folder import RUNS
+from loop.runs.references import RUNS
 from loop.runtime.evaluate import rules_for
 from loop.solver.search import solve
 

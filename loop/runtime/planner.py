@@ -3,7 +3,6 @@
 import os
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any, Self, Unpack, cast, get_args
 
 from loop.errors import InputError
@@ -22,18 +21,19 @@ from loop.records.policy import Policy
 from loop.records.result import Result
 from loop.records.verdict import Verdict
 from loop.records.vocabulary import Vocabulary
-from loop.runs.folder import RUNS
-from loop.runs.store import FolderStore
+from loop.runs.references import RUNS, RunRef, find_run, open_runs
+from loop.runs.store import Address
 from loop.runs.writer import Listener
 from loop.runtime.calling import arun_typed, run_typed, stream_typed, with_details
 from loop.runtime.checking import check_plans
 from loop.runtime.drafting import begin_draft
 from loop.runtime.drivers import drive
 from loop.runtime.evaluate import Plans
-from loop.runtime.follow_ups import Amendments, RunRef, begin_more, begin_revision, folder_of
+from loop.runtime.follow_ups import Amendments, begin_more, begin_revision
 from loop.runtime.hooks import Hooks, RunOptions
 from loop.runtime.launcher import Launcher
 from loop.runtime.live import LiveRun
+from loop.runtime.resume import refuse_if_deferred
 from loop.runtime.reviewers import Reviewers
 from loop.runtime.tasks import perform
 from loop.runtime.user_checks import Check
@@ -87,7 +87,7 @@ class PlanLoop:
         budget: Budget | Mapping[str, Any] | None = None,
         policy: Policy | FileOrData | None = None,
         vocabulary: Vocabulary | FileOrData | None = None,
-        runs: str | os.PathLike[str] = RUNS,
+        runs: Address = RUNS,
         db: str | os.PathLike[str] | None = None,
         learn: bool = False,
         checks: Iterable[Check] = (),
@@ -95,8 +95,6 @@ class PlanLoop:
     ) -> None:
         if strategy not in (None, *get_args(Strategy)):
             raise InputError(f"strategy: {strategy!r} is not known. Use 'batch' or 'steps'.")
-        if not isinstance(runs, str | os.PathLike):
-            raise InputError("runs: name a folder, as every run is logged.")
         if learn and db is None:
             raise InputError("Learning needs a database to keep its lessons in. Add --db.")
         given = {
@@ -114,7 +112,7 @@ class PlanLoop:
             strategy,
             policy,
             vocabulary,
-            Path(runs),
+            open_runs(runs),
             db,
             learn,
         )
@@ -265,10 +263,8 @@ class PlanLoop:
         return self._launcher.launch(self._launcher.prepare(request, hooks), hooks)
 
     def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
-        from loop.batch.deferred.ledger import refuse_if_waiting
-
-        refuse_if_waiting(folder := folder_of(run, self._launcher.runs))
-        return self._launcher.reopen(FolderStore(folder), hooks)
+        refuse_if_deferred(kept := find_run(run, self._launcher.runs))
+        return self._launcher.reopen(kept.open(), hooks)
 
 
 def launcher_of(planner: PlanLoop) -> Launcher:

@@ -8,7 +8,7 @@ from loop.records.choice import ChoiceInputs
 from loop.records.inputs import PlanInputs
 from loop.records.result import Result
 from loop.runs.events import AnyEvent, Ended, Started
-from loop.runs.numbering import numbered
+from loop.runs.references import numbered
 
 
 def misfit(child: Started, events: Sequence[AnyEvent], digest: str | None) -> str | None:

@@ -1,22 +1,21 @@
 """Verify a run from its folder alone: no model, key or network, and no code named in the log."""
 
 import json
-import os
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from loop.jobs.difference import difference
 from loop.jobs.plan.job import PlanJob
 from loop.readers.files import FileOrData
 from loop.readers.policy import frozen_policy
 from loop.records.base import OutputModel
+from loop.records.data import difference
 from loop.records.policy import Policy
 from loop.records.text import quoted
 from loop.runs.chain import Chain, Mismatch, read_chain, sealed_result
 from loop.runs.events import AnyEvent, Called, Checked, Ended, Judged, Provenance
-from loop.runs.folder import EVENTS, RESULT, RUNS, find_run
-from loop.runs.threads import sibling
+from loop.runs.references import RUNS, RunRef, find_run
+from loop.runs.store import EVENTS, RESULT, Address, Run
 from loop.verify.ancestry import misfit
 from loop.verify.retrace import Retraced, retrace
 from loop.verify.what_if import WhatIf, what_if
@@ -72,10 +71,11 @@ class Examined(NamedTuple):
 
 
 def replay(
-    run: str | os.PathLike[str],
+    run: RunRef,
     *,
     expect: str | None = None,
     policy: Policy | FileOrData | None = None,
+    runs: Address = RUNS,
 ) -> Replay:
     """Verify the hash chain, then recompute every prompt and verdict. Writes nothing.
 
@@ -83,22 +83,25 @@ def replay(
         run: A run's folder, the start of its id, or `last`.
         expect: The digest that was noted when the run ended.
         policy: Also say what this policy would have made of the same replies.
+        runs: Where an id or `last` is looked up.
     """
+    kept = find_run(run, runs)
     other = None if policy is None else frozen_policy(policy)
-    found, _, retraced = with_ancestors(examine(find_run(run, RUNS), expect))
+    found, _, retraced = with_ancestors(examine(kept, expect), kept)
     if other and retraced and type(job := retraced.state.job) is PlanJob:
         passed = retraced.state.outcome == "passed"
         return found.model_copy(update={"what_if": what_if(job, passed, other)})
     return found
 
 
-def examine(path: Path, expect: str | None = None) -> Examined:
+def examine(kept: Run, expect: str | None = None) -> Examined:
     """Read and retrace a run, once."""
+    path = kept.path
     try:
-        chain = read_chain(path)
+        chain = read_chain(kept)
     except Mismatch as mismatch:
         return Examined(_tampered(path, mismatch), [])
-    status, problem = _sealed(path, chain, expect)
+    status, problem = _sealed(kept, chain, expect)
     found = Replay(path=path, digest=chain.digest, status=status, difference=problem)
     if not (events := chain.events):
         return Examined(found, [])
@@ -119,12 +122,12 @@ def examine(path: Path, expect: str | None = None) -> Examined:
     return Examined(found.model_copy(update=more), events, run)
 
 
-def with_ancestors(own: Examined) -> Examined:
+def with_ancestors(own: Examined, kept: Run) -> Examined:
     """A run is no better than those that it follows from."""
     ancestors: dict[str, str] = {}
     child, update = own, {}
     while child.run and (parent := child.run.start.parent) and parent.run_id not in ancestors:
-        if not (folder := sibling(own.replay.path, parent.run_id)):
+        if not (folder := kept.runs.get(parent.run_id)):
             ancestors[parent.run_id] = "missing"
             update = _blamed("incomplete", parent.run_id, "is missing from this runs folder")
             break
@@ -148,20 +151,20 @@ def _tampered(path: Path, mismatch: Mismatch, digest: str | None = None) -> Repl
     return Replay(path=path, digest=digest, status="tampered", line=mismatch.line, difference=what)
 
 
-def _sealed(path: Path, chain: Chain, expect: str | None) -> tuple[Status, str | None]:
+def _sealed(kept: Run, chain: Chain, expect: str | None) -> tuple[Status, str | None]:
     """No line follows the last to hold its hash, so `result.json` and `expect` stand in."""
     last = chain.events[-1] if chain.events else None
-    stored = path / RESULT
+    stored = kept.result()
     if not isinstance(last, Ended):
-        cut = f", though {RESULT} says that the run ended" if stored.exists() else ""
+        cut = f", though {RESULT} says that the run ended" if stored is not None else ""
         return "incomplete", f"{EVENTS} stops after line {len(chain.events)} with no end event{cut}"
     if expect is not None and expect.strip().lower() != chain.digest:
         return "tampered", f"the log's digest is {chain.digest}, not the one expected"
-    try:
-        result = json.loads(stored.read_bytes())
-    except FileNotFoundError:
+    if stored is None:
         return "incomplete", f"{RESULT} is missing; `planloop resume` writes it again"
-    except (OSError, ValueError, RecursionError):
+    try:
+        result = json.loads(stored)
+    except (ValueError, RecursionError):
         return "tampered", f"{RESULT} is not readable JSON"
     if chain.torn:
         return "tampered", f"{EVENTS} has text after its end event"

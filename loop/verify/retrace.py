@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from loop.jobs.difference import expect_same
 from loop.jobs.kinds import job_of
-from loop.jobs.state import Objection, RunState, out_of_turn
+from loop.jobs.state import Objection, RunState, expect_same, out_of_turn
 from loop.records.calls import Key
 from loop.records.result import STOPPED
 from loop.records.text import quoted

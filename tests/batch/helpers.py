@@ -10,8 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from loop import replay
-from loop.runs.folder import run_folders
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS
+from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, run_folders
 
 
 def numbered(number, **more):
@@ -92,4 +91,4 @@ def outcomes(stdout):
 
 def statuses():
     """What replay says of each run in the runs folder."""
-    return [replay(run).status for run in run_folders(Path("runs"))]
+    return [replay(run).status for run in run_folders()]

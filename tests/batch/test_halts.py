@@ -1,13 +1,11 @@
 import errno
 import os
-from pathlib import Path
 
 import pytest
 
-from loop.runs.folder import run_folders
 from tests.batch.helpers import ThreeAttempts, numbered, statuses, streets, write_lines
 from tests.loopback import error
-from tests.samples import GOOD
+from tests.samples import GOOD, run_folders
 
 
 @pytest.mark.parametrize(
@@ -23,7 +21,7 @@ def test_what_would_fail_every_run_is_said_once(batch, server, refusal, remedy, 
     server.script = lambda _body: refusal
     done = batch(streets(6), "--jobs", 2, "--workers", workers)
     assert (done.exit_code, done.outcomes) == (3, ["model_error"] * 2 + ["pending"] * 4)
-    assert (len(server.requests), len(run_folders(Path("runs")))) == (2, 2)
+    assert (len(server.requests), len(run_folders())) == (2, 2)
     assert (done.stderr.count(remedy), len(done.summary["halted"])) == (1, 1)
     server.script = lambda _body: {"plans": GOOD}
     again = batch("list.jsonl")

@@ -12,6 +12,7 @@ from loop.batch.workers import processes
 from loop.batch.workers.pool import Seat, choose
 from loop.lessons import Lessons
 from loop.runs.chain import read_start
+from loop.runs.folder import run_at
 from tests.batch.helpers import (
     ThreeAttempts,
     finding_no_fault,
@@ -48,7 +49,7 @@ def test_workers_get_files_lessons_and_the_key_from_the_caller(batch, server, mo
     write("mine.json", {"frozen": True, "max_attempts": 7})
     path = write_lines("list.jsonl", [numbered(0, policy="mine.json"), numbered(1)])
     done = batch(path, "--workers", 1, "--jobs", 1, "--db", "team.db", "--learn")
-    first, second = (read_start(Path(row["path"])).inputs for row in done.rows)
+    first, second = (read_start(run_at(Path(row["path"]))).inputs for row in done.rows)
     assert (first.policy.max_attempts, len(first.lessons), len(second.lessons)) == (7, 0, 1)
     assert {each["headers"]["Authorization"] for each in server.requests} == {f"Bearer {KEY}"}
     assert (done.exit_code, statuses()) == (0, ["verified"] * 2)

@@ -35,7 +35,7 @@ def test_totals_are_exact_and_in_order():
         (order(alder=400, birch=4600), "bad_quantity", "100 under the smallest order of 500"),
         (order(corvo=1150, birch=3900), "bad_quantity", "multiples of 100"),
         (order(corvo=0, birch=5000), "bad_quantity", "more than 0"),
-        (order(elm=5000), "not_eligible", "must include 'ISO 9001'"),
+        (order(elm=5000), "not_eligible", "needs 'certified: ISO 9001'"),
         (changed(order(birch=5000), quantities=[]), "bad_quantity", "with no quantity"),
         (
             changed(order(birch=5000), quantities=order(birch=5000, fir=100)["quantities"]),

@@ -73,7 +73,7 @@ def test_without_the_solver_limits_are_still_checked_and_replay_never_needs_it(n
     [
         (lambda option: option["totals"].update(cost=1), "totals.cost"),
         (lambda option: option["quantities"][0].update(quantity=9900), "does not hold"),
-        (lambda option: option["quantities"][0].update(participant="elm"), "not eligible"),
+        (lambda option: option["quantities"][0].update(participant="elm"), "cannot be used"),
     ],
 )
 def test_replay_does_an_options_arithmetic_again(edit, words):

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 import loop
 from loop import PlanLoop, PlanLoopError, Reply
-from loop.runs.folder import RUNS, run_folders
 from loop.testing import ScriptedModel
-from tests.samples import REQUEST, batch, changed, plan
+from tests.samples import REQUEST, batch, changed, plan, run_folders
 
 SUPPLIERS = {  # name, price, tooling, days, most
     "alder": ("Alder Castings", 21.5, 4000, 42, 3000),
@@ -99,9 +98,9 @@ class FirstChoice:
 def latest(work):
     """The folder of the run that `work` makes, however it ends."""
     with suppress(PlanLoopError, KeyboardInterrupt):
-        before = len(run_folders(RUNS))
+        before = len(run_folders())
         work()
-    return run_folders(RUNS)[before]
+    return run_folders()[before]
 
 
 def make_run(replies, request=REQUEST, model=None, **settings):

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 
 from loop import PlanLoop
-from loop.runs.folder import RUNS, run_folders
 from loop.testing import ScriptedModel
 from tests.report import scenes
 from tests.report.scenes import CHEAP, QUICK, SOURCING, SPLIT, TOO_DEAR, latest, make_run
-from tests.samples import GOOD, batch, changed, write
+from tests.samples import GOOD, batch, changed, run_folders, write
 
 BOASTFUL = changed(SPLIT, summary="Alder Castings is certified to NSF 61.")
 WARNING = {"frozen": True, "claims": "warn", "min_distance": 0.2, "extra_markers": ["uses"]}
@@ -98,7 +97,7 @@ def test_words_at_fault_are_marked_on_the_card(read, screen):
 
 def test_any_run_of_a_thread_reports_all_of_it_with_the_decision_first(read, screen):
     first = scenes.thread()
-    _, _, revision, _, choice = runs = run_folders(RUNS)
+    _, _, revision, _, choice = runs = run_folders()
     (text,) = {read(run) for run in runs}
     order = [
         "The decision Plan 2.1: Birch Foundry and Dunn & Sons",
@@ -154,7 +153,7 @@ def test_a_revision_that_is_impossible_is_a_round_too(read):
 
 def test_a_thread_with_a_changed_or_missing_run_warns(read, cli):
     first = scenes.thread()
-    _, old_choice, revision, more, choice = run_folders(RUNS)
+    _, old_choice, revision, more, choice = run_folders()
     log = choice / "events.jsonl"
     log.write_bytes(log.read_bytes().replace(b"The plant manager", b"Somebody else"))
     text = read(first)

@@ -142,7 +142,7 @@ class Courier:
             if failure.status == 404:
                 remedy = (
                     "Use the key and address that sent these calls. If the service has dropped "
-                    f"them, delete {self._state.launcher.runs / FILE} to send them again."
+                    f"them, delete {self._state.folder / FILE} to send them again."
                 )
                 failure = replace(failure, remedy=remedy)
             last = self._failed_looks[submission.name] >= LOOK_TRIES

@@ -13,7 +13,7 @@ from loop.batch.reservations import FOLDER, Unwritable
 from loop.errors import InputError
 from loop.providers.deferred import Item, Submission
 from loop.records.calls import Key, Purpose
-from loop.runs.folder import read_log
+from loop.runs.folder import run_at
 
 FILE = Path(FOLDER, "deferred.db")
 
@@ -154,7 +154,7 @@ def opened(runs: Path) -> Iterator[Ledger]:
 def refuse_if_waiting(run: Path) -> None:
     """Raise InputError if going on with a run in the ordinary way would pay for a call twice."""
     path = run.resolve().parent / FILE
-    if not (path.exists() and b'"deferred":true' in read_log(run)):
+    if not (path.exists() and b'"deferred":true' in run_at(run).log()):
         return
     try:
         with FileLock(f"{path}.lock", timeout=0.1), _connected(path) as db:

@@ -5,7 +5,6 @@ import logging
 from collections import Counter
 from contextlib import aclosing, suppress
 from dataclasses import replace
-from pathlib import Path
 
 from loop.batch.deferred.courier import Courier
 from loop.batch.deferred.ledger import Ledger, Route, opened
@@ -21,9 +20,8 @@ from loop.providers.forms import Form
 from loop.providers.prices import cost
 from loop.records.calls import Call, Key, Reply, Usage
 from loop.records.text import counted
-from loop.runs.chain import read_chain
-from loop.runs.events import Called, Ended, Replied, Resumed, Started
 from loop.runtime.live import DEFERRED_PRICE, LiveRun
+from loop.runtime.resume import deferred_calls
 
 TRIES = 5
 """How often one call may expire or fail before its run stops."""
@@ -35,7 +33,7 @@ _WAITING = Ending({"outcome": "pending", "error": None})
 
 async def carry_out(state: BatchState, on_row: OnRow) -> None:
     """Go on until no run can. Cancelling this, or a kill, loses nothing."""
-    with opened(state.launcher.runs) as ledger:
+    with opened(state.folder) as ledger:
         async with aclosing(Courier(state, ledger)) as courier:
             await Rounds(state, ledger, courier).carry_out(on_row)
 
@@ -93,7 +91,7 @@ class Rounds:
         """Log a run's answers and queue its next calls, or end it."""
         run = self._state.open(work, keeper)
         try:
-            on_record = _on_record(keeper.path)
+            on_record = deferred_calls(keeper.run)
             self._take_answers(work, run, keeper, on_record)
             if not (calls := run.advance()):
                 return ending_with(run.finish())
@@ -174,21 +172,3 @@ class Rounds:
     def _may_ask(self, work: Work) -> bool:
         halted = self._state.is_halted(work.model)
         return not halted and self._state.spending.has_room(self._unlogged, self._guess)
-
-
-def _on_record(run: Path) -> set[Key]:
-    """The calls that the log shows as meant for a batch service, and as still open."""
-    keys: set[Key] = set()
-    deferred = False
-    for event in read_chain(run).events:
-        match event:
-            case Started() | Resumed():
-                deferred = event.setup.deferred
-                keys = keys if deferred else set()
-            case Called() if deferred:
-                keys.add(event.key)
-            case Replied():
-                keys.discard(event.key)
-            case Ended() if event.result.outcome == "model_error":
-                keys.clear()
-    return keys

@@ -35,6 +35,7 @@ from loop.errors import InputError
 from loop.jobs.state import Job
 from loop.records.calls import Purpose
 from loop.records.kinds import AnyResult
+from loop.runs.folder import run_at
 from loop.runtime import narrator
 from loop.runtime.live import LiveRun
 from loop.runtime.planner import PlanLoop, launcher_of
@@ -132,7 +133,7 @@ class SentHome:
     """
 
     def __init__(self, order: Order, post: Post) -> None:
-        self.path, self.refusal = order.path, order.refusal
+        self.run, self.refusal = run_at(order.path), order.refusal
         self.steps: list[Step] = []
         self.answers = SimpleQueue[Answer]()
         self._ticket, self._post = order.ticket, post

@@ -8,6 +8,7 @@ from loop.checks.exact.limits import breaches
 from loop.checks.exact.stages import unreached
 from loop.problem.offers import Cited
 from loop.problem.problem import Problem
+from loop.records.data import difference
 from loop.records.options import Option, OptionStage
 from loop.records.plan import Quantity
 from loop.records.text import fold, quoted
@@ -50,6 +51,5 @@ def option_fault(option: Option, problem: Problem) -> str | None:
         if finding.is_error:
             return finding.message
     taken = {(each.participant, each.capability): each.quantity for each in option.quantities}
-    ours, theirs = option_of(problem, taken, option.stages).model_dump(), option.model_dump()
-    wrong = next((key for key in ours if ours[key] != theirs.get(key)), None)
-    return wrong and f"Its {wrong} should be {quoted(ours[wrong], 200)}."
+    right = option_of(problem, taken, option.stages)
+    return difference(option.model_dump(exclude={"gap"}), right.model_dump(), ("option",))

@@ -49,7 +49,7 @@ def _call(stage: Stage, plan: Plan, rules: Rules) -> Iterator[Finding]:
     who, name = plan.user(stage), f"Stage {stage.number}"
     owned = rules.record.get(who, {})
     if not stage.uses:
-        if stage.arguments or getattr(rules.policy, "require_uses", False):
+        if stage.arguments or rules.policy.require_uses:
             yield _finding("unknown_capability", f"{name} uses nothing. Name one in `uses`.")
     elif not who:
         fix = "Name that one participant in `by`."

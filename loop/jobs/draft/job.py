@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from loop.jobs.difference import expect_same
 from loop.jobs.draft.assembly import Findings, assemble, is_our_rule
 from loop.jobs.draft.limits import Limits, read_limits
 from loop.jobs.draft.mentions import mentions
@@ -13,7 +12,7 @@ from loop.jobs.draft.questions import Desk
 from loop.jobs.draft.statements import NOBODY, US, Line, Reading, Statement, read_documents
 from loop.jobs.draft.tables import read_tables
 from loop.jobs.prompts import renderer
-from loop.jobs.state import Objection, Steps
+from loop.jobs.state import Objection, Steps, expect_same
 from loop.records.calls import Usage
 from loop.records.draft import Draft, DraftInputs
 from loop.records.result import JobResult, Outcome

@@ -7,6 +7,7 @@ from loop.jobs.draft.cues import narrowed
 from loop.jobs.draft.mentions import Mention, mentions
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
 from loop.jobs.state import Steps
+from loop.readers.units import codes
 from loop.records.facts import as_json
 from loop.records.text import fold, quoted
 
@@ -55,7 +56,8 @@ class Limits(NamedTuple):
 
     @property
     def currency(self) -> str:
-        return next((each.mention.unit for each in self.found if each.mention.kind == "money"), "")
+        signs = (each.mention.unit for each in self.found if each.mention.kind == "money")
+        return codes(next(signs, ""))[0]
 
     @property
     def facts(self) -> dict[str, str]:
@@ -88,7 +90,7 @@ class Limits(NamedTuple):
             found = {"quantity": {}, "cost": cost}
         sooner = {"prefer": "low"} if found else {}
         for limit in self.usable(facts):
-            value, unit = as_json(limit.mention.value), limit.mention.unit
+            value, unit = as_json(limit.mention.value), codes(limit.mention.unit)[0]
             most = {"at_most": value, **({"unit": unit} if unit else {})}
             kinds: dict[str, tuple[str, dict[str, Any]]] = {
                 "quantity_needed": ("quantity", {"each": 1, "at_least": value}),

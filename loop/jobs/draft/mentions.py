@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from loop.readers.figures import Figure, figures
-from loop.readers.tables.units import unit_of
+from loop.readers.units import unit_of
 from loop.records.facts import as_number
 
 _STANDARD = re.compile(r"\b[A-Z]{2,}(?:/[A-Z]+)?(?:[ -]?\d+\b|\b(?=[ -](?:certif|approv|accred)))")
@@ -56,8 +56,7 @@ def _figure(text: str, figure: Figure) -> Mention | None:
     doubtful |= figure.kind == "plain" and own.endswith("m")  # Millions, or metres.
     context = _context(text, figure.start, word.end() if word else figure.end)
     if figure.kind == "money":
-        currency = min(unit_of(own).currencies, default=figure.currency)
-        return Mention("money", own, context, value, currency, doubtful)
+        return Mention("money", own, context, value, figure.currency, doubtful)
     if word and (unit := unit_of(word[1], beside_number=True)).times:
         spelt = " ".join([*sorted(unit.words - unit.times), *unit.times])
         return Mention("time", text[figure.start : word.end()], context, value, spelt, doubtful)

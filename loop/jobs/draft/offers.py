@@ -19,7 +19,7 @@ from loop.jobs.draft.questions import (
 from loop.jobs.draft.statements import Line, unfounded
 from loop.jobs.schemas import record, short_text, some
 from loop.jobs.state import Steps
-from loop.readers.tables.units import may_mean
+from loop.readers.units import may_be
 from loop.records.facts import bounds_problem, includes
 from loop.records.text import quoted
 
@@ -157,10 +157,9 @@ def _problem(fact: str, mention: Mention, facts: dict[str, Any], limits: Limits)
     if mention.kind == "time" and mention.unit != limits.time_unit:
         return f"lead times are in {limits.time_unit}. Convert it, and fill it in."
     if fact in (PRICE, FEE) and mention.kind == "money" and mention.unit and limits.currency:
-        wanted = frozenset([limits.currency])
         return (
             None
-            if may_mean(mention.unit, wanted)
+            if may_be(mention.unit, limits.currency)
             else f"amounts are in {limits.currency}. Convert it."
         )
     problem = bounds_problem({**facts, fact: mention.value})

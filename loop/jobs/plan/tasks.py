@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from loop.checks.exact.options import option_fault
 from loop.checks.rules import Rules
-from loop.jobs.difference import expect_same
-from loop.jobs.state import Objection, out_of_turn
+from loop.jobs.state import Objection, expect_same, out_of_turn
 from loop.problem.offers import Cited
 from loop.records.data import Place
 from loop.records.options import Option

@@ -7,13 +7,14 @@ from loop.errors import InputError
 from loop.report.export.markdown import markdown
 from loop.report.export.workbook import workbook
 from loop.report.story import Story, read_story
-from loop.runs.folder import RUNS, find_run
+from loop.runs.references import RUNS, RunRef, find_run
+from loop.runs.store import Address
 
 _WRITERS = {".md": markdown, ".markdown": markdown, ".xlsx": workbook}
 
 
 def export(
-    run: str | os.PathLike[str], out: str | os.PathLike[str], *, plans_only: bool = False
+    run: RunRef, out: str | os.PathLike[str], *, plans_only: bool = False, runs: Address = RUNS
 ) -> Path:
     """Write the options, totals and choice of a run's thread to a file, and return its path.
 
@@ -21,8 +22,9 @@ def export(
         run: A run's folder, the start of its id, or `last`.
         out: A name that ends in `.md` or `.xlsx`. What is there is replaced.
         plans_only: Leave out the request's private parts, as `report --plans-only` does.
+        runs: Where an id or `last` is looked up.
     """
-    return write_export(read_story(find_run(run, RUNS), private=not plans_only), Path(out))
+    return write_export(read_story(find_run(run, runs), private=not plans_only), Path(out))
 
 
 def write_export(story: Story, out: Path) -> Path:
