@@ -139,8 +139,8 @@ class ModelConfig(OutputModel):
         return split_model(self.model)[0]
 
 
-LOCAL, OWN = "local", "python"
-"""The providers that are no service: the embedded model, and a user's own object."""
+LOCAL, OWN, NO_MODEL = "local", "python", "none"
+"""The providers that are no service: the embedded model, a user's own object, and none at all."""
 
 
 def split_model(model: str) -> tuple[str, str]:

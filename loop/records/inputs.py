@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import JsonValue
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.calls import Strategy
-from loop.records.lineage import Parent, Revision
+from loop.records.lineage import Parent, Replan, Revision, Update
 from loop.records.logged import as_logged
 from loop.records.policy import Policy
 from loop.records.request import LoadedRequest
@@ -26,7 +26,8 @@ class PlanInputs(OutputModel):
     request: Annotated[LoadedRequest, as_logged(LoadedRequest)]
     policy: Annotated[Policy, as_logged(Policy)]
     vocabulary: Annotated[Vocabulary, as_logged(Vocabulary, remember=16)]
-    strategy: Strategy
+    strategy: Strategy | Literal["none"]
+    """Under `none`, no model is asked: PlanLoop writes a plan for each of the solver's options."""
     templates: dict[str, str]
     lessons: list[Advice]
     checks: list[str]
@@ -35,6 +36,12 @@ class PlanInputs(OutputModel):
     """What becomes of a reviewer's findings."""
     parent: Parent | None = None
     revision: Annotated[Revision, as_logged(Revision)] | None = None
+    instructions: list[str] = optional([])
+    """Those of the thread's earlier revisions, which still hold."""
+    replan: Annotated[Replan, as_logged(Replan)] | None = optional(None)
+    update: Annotated[Update, as_logged(Update)] | None = optional(None)
+    files: dict[str, str] = optional({})
+    """The SHA-256 of the request's file, and then of each file that it read, by path."""
 
 
 class CheckInputs(PlanInputs):

@@ -6,9 +6,9 @@ from typing import Generic, Literal
 
 from pydantic import Field, JsonValue
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.calls import Usage
-from loop.records.lineage import Difference, Parent
+from loop.records.lineage import Difference, FactChange, Parent, Repriced, Standing
 from loop.records.options import Options, Relaxation
 from loop.records.plan import Details, Plan
 from loop.records.verdict import Verdict
@@ -120,6 +120,12 @@ class Result(JobResult, Generic[Details]):
     """What `revise` was asked."""
     difference: Difference | None = None
     """What the revision changed, if it passed."""
+    changes: list[FactChange] | None = optional(None)
+    """For `update`: all that the files now say otherwise."""
+    repriced: list[Repriced] | None = optional(None)
+    """For `update`: each earlier plan of the thread, under those facts."""
+    choice: Standing | None = optional(None)
+    """For `update`: how the thread's choice stands now."""
     history: list[AttemptSummary]
     """One entry for each attempt."""
     overlaps: list[list[dict[str, JsonValue]]] | None = None
