@@ -10,8 +10,8 @@ from math import ceil, floor, gcd, inf, lcm
 
 from loop.checks.exact.limits import breaches
 from loop.checks.exact.options import option_of
-from loop.checks.rules import Rules
 from loop.problem.offers import ONE, ZERO, Band, Cited, Offer, Term
+from loop.problem.problem import Problem as Meaning
 from loop.problem.problem import Use
 from loop.records.facts import as_number
 from loop.records.measure import Side
@@ -27,9 +27,8 @@ _SIGN = {"at_most": 1, "at_least": -1}
 class Problem:
     """What a request lets an option use, and the rows that its parts come to."""
 
-    def __init__(self, rules: Rules, seconds: float) -> None:
-        assert rules.problem
-        self.meaning = rules.problem
+    def __init__(self, rules: Meaning, seconds: float) -> None:
+        self.meaning = rules = getattr(rules, "problem", rules)
         self.request = self.meaning.request
         self.measures = self.request.measures
         usable = [(each.id, c.id) for each in rules.usable for c in each.capabilities]

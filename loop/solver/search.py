@@ -9,9 +9,9 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
 
-from loop.checks.rules import Rules
 from loop.errors import InputError
 from loop.problem.offers import Cited
+from loop.problem.problem import Problem as Meaning
 from loop.records.measure import Side
 from loop.records.options import Option, Options
 from loop.records.text import quoted
@@ -25,7 +25,7 @@ Goal = tuple[str, Side]
 """A measure with `prefer`, and the kind of limit that would hold it to its best."""
 
 
-def solve(rules: Rules, count: int, seconds: float) -> Options:
+def solve(rules: Meaning, count: int, seconds: float, *, explain: bool = True) -> Options:
     """Up to `count` options, best first, or why there is none. The rules must have a request.
 
     Raises InputError if the ranking has no best value, or the solver's extra is missing.
@@ -53,8 +53,10 @@ def solve(rules: Rules, count: int, seconds: float) -> Options:
         remarks.append(f"{reason}, so there may be {missing}.")
     if not found:
         unknown = Options(status="unknown", complete=False, notes=remarks)
+        if complete and not explain:
+            return Options(status="infeasible", complete=True, notes=remarks)
         return diagnose(problem, remarks) if complete else unknown
-    best = _best_totals(problem, program, goals, options[0])
+    best = _best_totals(problem, program, goals, options[0]) if explain else {}
     with suppress(Undecided):
         options += map(problem.option, _tied(problem, program, goals, found, count))
     distinct = {tuple((q.participant, q.capability) for q in o.quantities): o for o in options}
@@ -62,7 +64,7 @@ def solve(rules: Rules, count: int, seconds: float) -> Options:
     return Options(status="feasible", complete=complete, options=ranked, best=best, notes=remarks)
 
 
-def best_quantities(rules: Rules, cited: Collection[Cited], seconds: float) -> Option | None:
+def best_quantities(rules: Meaning, cited: Collection[Cited], seconds: float) -> Option | None:
     """The best quantities of exactly these capabilities. None if none work, or time runs out.
 
     Capabilities without facts are passed over, and `require` is not looked at.
