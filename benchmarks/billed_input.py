@@ -20,7 +20,7 @@ from loop.providers.prices import published
 from tests.loopback import KEY, Loopback
 
 MODELS = ("anthropic:claude-sonnet-5-6", "openai:gpt-6.2-sol", "openai:gpt-5.5")
-LEAST_CACHED, TARGET = 1024, 0.5
+LEAST_CACHED = 1024
 MARKS = ("cache_control", "prompt_cache_breakpoint")
 
 
@@ -106,4 +106,3 @@ if __name__ == "__main__":
             for name, (read, cached, cents) in found.items():
                 ratio = cents / found["Instructor"][2]
                 print(f"{model:28}{name:12}{read:7,}{cached:8,}{cents:8.2f}{ratio:8.2f}")
-    print(f"\nThe target for PlanLoop's ratio is at most {TARGET}.")

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from tests.streams import as_events, as_frames
@@ -35,6 +36,8 @@ class Answer:
     """Where the text is: also `reasoning`, or `tool` for a tool call's arguments."""
     fields: dict = field(default_factory=dict)
     """In place of those at the top of the reply, such as `usage`."""
+    details: dict = field(default_factory=dict)
+    """Why it stopped: Anthropic's `stop_details`, or more fields of OpenAI's choice."""
     streams: bool = True
     """False for a server that ignores `stream`."""
     piece: int = 60
@@ -101,8 +104,10 @@ class _Handler(BaseHTTPRequestHandler):
         reply = (_message if anthropic else _completion)(answer, body)
         plain = answer.body is not None or answer.reset
         with suppress(OSError):
-            if bedrock:
-                self._stream(answer, as_frames(reply), "application/vnd.amazon.eventstream")
+            if bedrock and not plain:
+                self._stream(
+                    answer, as_frames(reply, answer.piece), "application/vnd.amazon.eventstream"
+                )
             elif body.get("stream") and answer.streams and not plain:
                 counted = body.get("stream_options", {}).get("include_usage")
                 self._stream(answer, as_events(reply, answer.piece, counted))
@@ -167,6 +172,7 @@ def _message(answer, body):
         "model": f"{body.get('model')}-served",
         "content": content,
         "stop_reason": answer.stop or "end_turn",
+        "stop_details": answer.details or None,
         "usage": {"input_tokens": 900, "cache_read_input_tokens": 100, "output_tokens": 500},
     } | answer.fields
 
@@ -191,6 +197,7 @@ def _completion(answer, body):
                 "message": message | {"refusal": answer.text if refused else None},
                 "finish_reason": "stop" if refused else answer.stop or "stop",
             }
+            | answer.details
         ],
         "usage": {
             "prompt_tokens": 1000,
@@ -212,8 +219,11 @@ def _anthropic_faults(body):
     )
     if "max_tokens" not in body:
         yield "max_tokens: field required"
-    if body["messages"][-1]["role"] != "user" or body["messages"][0]["role"] == "system":
-        yield "messages: no prefill, and no system role"
+    roles = [message["role"] for message in body["messages"]]
+    if roles[-1] == "assistant":
+        yield "messages: no prefill"
+    if roles[0] == "system" or ("assistant", "system") in pairwise(roles):
+        yield "messages: a system message must follow a user's turn"
     bounds = {"maxItems", "minLength", "maxLength", "minimum", "maximum", "uniqueItems", "oneOf"}
     if wanted := body.get("output_config", {}).get("format"):
         yield from _schema_faults(wanted["schema"], bounds | {"not", "allOf"})

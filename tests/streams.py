@@ -14,14 +14,23 @@ def as_events(reply, piece, with_usage=True):
     return [event(each) for each in message_events(reply, piece)]
 
 
-def as_frames(message):
+def as_frames(message, piece):
     """The same in the binary frames of AWS."""
-    headers = b"\x0d:message-type\x07\x00\x05event\x0b:event-type\x07\x00\x05chunk"
-    for each in message_events(message, 60):
-        payload = _compact({"bytes": b64encode(_compact(each).encode()).decode()}).encode()
-        sizes = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
-        frame = sizes + struct.pack(">I", crc32(sizes)) + headers + payload
-        yield frame + struct.pack(">I", crc32(frame))
+    events = (b64encode(_compact(each).encode()) for each in message_events(message, piece))
+    return [frame("event", "chunk", {"bytes": each.decode()}) for each in events]
+
+
+def frame(kind, name, data):
+    """`kind` is `event` or `exception`."""
+    fields = {":message-type": kind, f":{kind}-type": name}
+    headers = b"".join(
+        struct.pack(f">B{len(k)}sBH{len(v)}s", len(k), k.encode(), 7, len(v), v.encode())
+        for k, v in fields.items()
+    )
+    payload = _compact(data).encode()
+    sizes = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
+    whole = sizes + struct.pack(">I", crc32(sizes)) + headers + payload
+    return whole + struct.pack(">I", crc32(whole))
 
 
 def event(data):
@@ -30,7 +39,8 @@ def event(data):
 
 def message_events(message, piece):
     usage = message.get("usage") or {}
-    start = message | {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+    stop = {key: message.get(key) for key in ("stop_reason", "stop_details")}
+    start = message | dict.fromkeys(stop) | {"content": [], "usage": usage | {"output_tokens": 3}}
     yield {"type": "message_start", "message": start}
     yield {"type": "ping"}
     for index, block in enumerate(message["content"]):
@@ -45,11 +55,7 @@ def message_events(message, piece):
             yield {"type": "content_block_delta", **at, "delta": {"type": delta, field: each}}
         yield {"type": "content_block_stop", **at}
     counts = {"output_tokens": usage.get("output_tokens")}
-    yield {
-        "type": "message_delta",
-        "delta": {"stop_reason": message["stop_reason"]},
-        "usage": counts,
-    }
+    yield {"type": "message_delta", "delta": stop, "usage": counts}
     yield {"type": "message_stop"}
 
 
@@ -58,8 +64,8 @@ def _chunks(completion, piece, with_usage):
     top = {key: completion[key] for key in ("id", "created", "model")}
     top["object"] = "chat.completion.chunk"
 
-    def chunk(delta, finish=None):
-        return top | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+    def chunk(delta, **end):
+        return top | {"choices": [{"index": 0, "delta": delta, "finish_reason": None} | end]}
 
     yield chunk({"role": "assistant"})
     for key in ("reasoning_content", "content", "refusal"):
@@ -71,7 +77,7 @@ def _chunks(completion, piece, with_usage):
         )
         for each in _pieces(function["arguments"], piece):
             yield chunk({"tool_calls": [{"index": index, "function": {"arguments": each}}]})
-    yield chunk({}, choice["finish_reason"])
+    yield chunk({}, **{key: value for key, value in choice.items() if key != "message"})
     if with_usage:
         yield top | {"choices": [], "usage": completion.get("usage")}
 

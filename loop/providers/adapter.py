@@ -13,8 +13,8 @@ from typing import Any, ClassVar
 
 from loop.errors import ModelError, kind_of
 from loop.providers import clients
-from loop.providers.exchange import Assembly, Json, well_formed_reply
-from loop.providers.failures import Failure, Pause, from_body, from_status
+from loop.providers.exchange import Assembly, Json, Patience, well_formed_reply
+from loop.providers.failures import UNSENT, Failure, Pause, from_body, from_status, silent
 from loop.providers.forms import Form
 from loop.providers.keys import Secrets, usable_key
 from loop.providers.portable import Schema
@@ -47,6 +47,8 @@ class Adapter(ABC):
         )
         self.options = {key: value for key, value in settings.options.items() if key != "stream"}
         self.pause = Pause()
+        self.served: str | None = None
+        """The model that last answered, which a deployment's name does not tell."""
         self._lock = threading.Lock()
         self._taken = Form(None, stream=settings.options.get("stream") is not False)
         self._schemas: deque[tuple[Schema, Schema | None]] = deque(maxlen=_SCHEMAS_KEPT)
@@ -83,6 +85,12 @@ class Adapter(ABC):
             return clients.new_client(self.sdk, self.vendor, self.key, self.settings, **own)
         except Failure as failure:
             raise self.model_error(failure) from None
+
+    @property
+    def patience(self) -> Patience:
+        """For a service that sends pings while its model thinks."""
+        timeout = self.settings.timeout
+        return Patience(timeout, timeout, timeout)
 
     def limit_for(self, call: Call) -> int | None:
         """An output limit with room for twice the expected answer, and for reasoning."""
@@ -135,22 +143,24 @@ class Adapter(ABC):
 
         try:
             yield
-        except (TimeoutError, self.sdk.APITimeoutError, httpx2.TimeoutException):
-            late = f"no text from the model within {self.settings.timeout:g} s"
-            raise Failure(late, "Raise the timeout, or try again later.") from None
+        except (TimeoutError, httpx2.TimeoutException):
+            raise silent(self.settings.timeout) from None
         except self.sdk.APIStatusError as error:
             body = error.body
-            if error.status_code == 200:
-                raise from_body(body) from None
             with suppress(ValueError, RuntimeError):
                 body = error.response.json()  # OpenAI's SDK leaves out all but its `error`.
             raise self.refused(error.status_code, body, error.response.headers) from None
         except self.sdk.APIConnectionError as error:
+            cause = error.__cause__ or error
+            unsent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError
+            status = UNSENT if isinstance(cause, unsent) else None
+            if status is None and isinstance(error, self.sdk.APITimeoutError):
+                raise silent(self.settings.timeout) from None
             proxy = self.client is None and clients.proxy_variable(self.address)
             way = f"the proxy in {proxy}" if proxy else "the network"
             remedy = f"Check {way}, the address, and that the server is running."
-            why = str(error.__cause__ or "") or kind_of(error.__cause__ or error)
-            raise Failure(f"cannot connect ({why})", remedy, pointless=True) from None
+            what = f"cannot connect ({str(cause) or kind_of(cause)})"
+            raise Failure(what, remedy, status=status, pointless=True) from None
         except (httpx2.RequestError, OSError, RuntimeError) as error:
             # A user's async client may hold a connection of another event loop.
             if isinstance(error, RuntimeError) and "event loop" not in str(error).lower():

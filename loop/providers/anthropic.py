@@ -42,8 +42,8 @@ class Events(Assembly):
             case "message_delta":
                 counts = {k: v for k, v in (event.get("usage") or {}).items() if v is not None}
                 self._message["usage"] = (self._message.get("usage") or {}) | counts
-                self._message["stop_reason"] = event["delta"].get("stop_reason")
-                self.stopped = bool(self._message["stop_reason"])
+                self._message |= {k: v for k, v in event["delta"].items() if v is not None}
+                self.stopped = bool(self._message.get("stop_reason"))
             case "message_stop":
                 self.ended = True
             case _ if event.get("error"):
@@ -112,6 +112,9 @@ class Anthropic(Service):
         stop = _STOPS.get(reason, "complete")
         thought = str(thoughts[-1]) if thoughts and stop == "complete" else ""
         text = answer(str(texts[-1]) if texts else "", inputs, thought)
+        if stop == "refused" and isinstance(details := data.get("stop_details"), dict):
+            category, why = details.get("category"), details.get("explanation")
+            text = " ".join(map(str, filter(None, [category and f"({category})", why, text])))
         if reason == _FULL:
             if "}" not in text:
                 raise Failure("the context was full before any answer", TOO_LARGE, False)

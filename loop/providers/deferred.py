@@ -7,25 +7,31 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from loop.providers.exchange import well_formed_reply
-from loop.providers.failures import Failure, from_body
 from loop.providers.service import Service
 
 Bodies = dict[str, dict[str, Any]]
 """Requests by their custom ids."""
 
-EXPIRED, QUEUE_FULL, CANCELLED = 408, 429, 499
+QUEUE_FULL, CANCELLED = 429, 499
 """The statuses of requests that a batch service never ran."""
 
-_REJECTIONS = {"token_limit_exceeded": QUEUE_FULL, "model_not_found": 404}
 _CHAT = "/v1/chat/completions"
 
 
 class Item(NamedTuple):
-    """What became of one request, as if it had been made alone."""
+    """What became of one request, as if it had been made alone.
+
+    An error that has no HTTP status comes under 200, as in a stream.
+    """
 
     custom_id: str
     status: int
     body: Any
+
+
+_CANCELLED = Item("", CANCELLED, {"error": {"message": "the batch was cancelled"}})
+_EXPIRED = Item("", 200, {"error": {"code": "batch_expired", "message": "it was not run in time"}})
+_MISSING = Item("", 200, {"error": {"message": "the batch ended with no result for this call"}})
 
 
 class Submission(NamedTuple):
@@ -85,16 +91,8 @@ class BatchService(ABC):
     @contextmanager
     def failures(self) -> Iterator[None]:
         """Turn the SDK's exceptions into a Failure, whose `status` is 0 if nothing was sent."""
-        import httpx2  # Only now, as with the SDK that is built on it.
-
         with self.service.failures(), well_formed_reply():
-            try:
-                yield
-            except self.service.sdk.APIConnectionError as error:
-                if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                    remedy = "Check the network and the address."
-                    raise Failure(f"cannot connect ({error.__cause__})", remedy, status=0) from None
-                raise
+            yield
 
 
 class AnthropicBatches(BatchService):
@@ -127,7 +125,7 @@ class AnthropicBatches(BatchService):
     async def ended(self, batch_id: str) -> Closed | None:
         if (batch := await self._batches.retrieve(batch_id)).processing_status != "ended":
             return None
-        return Closed(batch.request_counts.succeeded, _unanswered(500, "no result"))
+        return Closed(sum(batch.request_counts.to_dict().values()), _MISSING)
 
     async def items(self, batch_id: str) -> AsyncIterator[Item]:
         async for line in await self._batches.results(batch_id):
@@ -136,11 +134,11 @@ class AnthropicBatches(BatchService):
                 case "succeeded":
                     item = Item("", 200, result["message"])
                 case "errored":
-                    item = Item("", from_body(result["error"]).status or 500, result["error"])
+                    item = Item("", 200, result["error"])
                 case "canceled":
-                    item = _unanswered(CANCELLED, "the batch was cancelled")
+                    item = _CANCELLED
                 case _:
-                    item = _unanswered(EXPIRED, "the batch expired")
+                    item = _EXPIRED
             yield item._replace(custom_id=line.custom_id)
 
     async def _first_id(self, batch_id: str) -> str:
@@ -179,36 +177,48 @@ class OpenAIBatches(BatchService):
         batch = await self.client.batches.retrieve(batch_id)
         match batch.status:
             case "failed" if batch.errors and batch.errors.data:  # None of it was run.
-                error = batch.errors.data[0].to_dict()
-                rest = Item("", _REJECTIONS.get(error.get("code"), 400), {"error": error})
+                error = {"type": "invalid_request_error"} | batch.errors.data[0].to_dict()
+                full = error.get("code") == "token_limit_exceeded"
+                rest = Item("", QUEUE_FULL if full else 200, {"error": error})
             case "cancelled":
-                rest = _unanswered(CANCELLED, "the batch was cancelled")
+                rest = _CANCELLED
             case "expired":
-                rest = _unanswered(EXPIRED, "the batch expired")
+                rest = _EXPIRED
             case "completed" | "failed":
-                rest = _unanswered(500, "no result")
+                rest = _MISSING
             case _:
                 return None
         return Closed(batch.request_counts.completed if batch.request_counts else 0, rest)
 
     async def items(self, batch_id: str) -> AsyncIterator[Item]:
         batch = await self.client.batches.retrieve(batch_id)
-        for file_id in filter(None, (batch.output_file_id, batch.error_file_id)):
-            async with self.client.files.with_streaming_response.content(file_id) as file:
-                async for line in _lines(file.iter_bytes()):
-                    result = json.loads(line)
-                    if response := result.get("response"):
-                        yield Item(result["custom_id"], response["status_code"], response["body"])
+        answered = 0
+        async for item in self._items_in(batch.output_file_id):
+            answered += 1
+            yield item
+        # Errors must not make up the count for answers that a short download lacks.
+        if not batch.request_counts or answered >= batch.request_counts.completed:
+            async for item in self._items_in(batch.error_file_id):
+                yield item
+
+    async def _items_in(self, file_id: str | None) -> AsyncIterator[Item]:
+        if not file_id:
+            return
+        async with self.client.files.with_streaming_response.content(file_id) as file:
+            async for line in _lines(file.iter_bytes()):
+                result = json.loads(line)
+                response, error = result.get("response") or {}, result.get("error")
+                if response.get("body") or (response and not error):
+                    yield Item(result["custom_id"], response["status_code"], response.get("body"))
+                elif error:
+                    status = CANCELLED if error.get("code") == "batch_cancelled" else 200
+                    yield Item(result["custom_id"], status, {"error": error})
 
 
 BATCH_SERVICES: dict[str, type[BatchService]] = {
     "anthropic": AnthropicBatches,
     "openai": OpenAIBatches,
 }
-
-
-def _unanswered(status: int, why: str) -> Item:
-    return Item("", status, {"error": {"message": why}})
 
 
 async def _lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

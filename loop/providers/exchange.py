@@ -1,7 +1,7 @@
 """One request through an SDK client, sync or async, under a deadline.
 
 The SDK signs and sends it. The body is read here, since the SDKs would build a pydantic object
-for every token, and would read a reply of any size.
+for every token, would read a reply of any size, and would drop the pings.
 """
 
 import asyncio
@@ -10,24 +10,39 @@ import json
 import threading
 import time
 from abc import ABC, abstractmethod
+from base64 import b64decode
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import Any
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from loop.providers.failures import Failure, malformed
+from loop.providers.failures import Failure, malformed, silent
 from loop.records.data import MAX_BYTES
 
 Json = dict[str, Any]
 
 STREAM_TIMEOUTS = 20
-"""How many timeouts a reply may take in all, if it never falls silent for a whole one."""
+"""How many timeouts an answer may take, from its first text."""
+LONGEST_THOUGHT = 3600
+"""Seconds for which a connection that lives may bring no answer, if that is more."""
 
 _GATHER = 0.05
 """Seconds for which tokens may pile up, since waking for each is most of a stream's cost."""
 _AWS_FRAMES = "application/vnd.amazon.eventstream"
 _parsed = json.JSONDecoder(strict=False).decode
+
+
+class Patience(NamedTuple):
+    """The seconds of silence that end a try, in each part of it."""
+
+    unanswered: float
+    thinking: float
+    """Once the response has begun, and before it has any text."""
+    writing: float
+    endless: bool = False
+    """Whether a try that never falls silent may go on, as something else limits its time."""
 
 
 class Assembly(ABC):
@@ -65,7 +80,11 @@ class Incoming:
     def __init__(self, assembly: Assembly, on_news: Callable[[], None]) -> None:
         self.assembly, self._on_news = assembly, on_news
         self.heard = time.monotonic()
-        """When the model last wrote anything."""
+        """When the service last sent an event or a ping. Part of a line is neither."""
+        self.accepted = False
+        """Whether a response has begun that is no HTTP error."""
+        self.kept_alive = False
+        """Whether the service has sent something just to say that it is at work."""
         self.sent: Mapping[str, str] = {}
         """The request's headers."""
         self.request_id: str | None = None
@@ -73,26 +92,31 @@ class Incoming:
         self._streamed: bool | None = None
         self._pending = bytearray()
         self._event = ""
+        self._frames: Any = None
 
     def begin(self, response: Any) -> None:
-        self.sent = response.request.headers
+        self.sent, self.accepted, self.heard = response.request.headers, True, time.monotonic()
         self.request_id = response.headers.get("request-id") or response.headers.get("x-request-id")
+        if response.headers.get("content-type") == _AWS_FRAMES:
+            self._frames, self._streamed = (
+                import_module("botocore.eventstream").EventStreamBuffer(),
+                True,
+            )
 
     def feed(self, chunk: bytes) -> None:
         """Take the next bytes. Servers mislabel both kinds of body, so the first byte decides."""
+        if self._frames is not None:
+            chunk = b"".join(_unframed(self._frames, chunk))
         self._pending += chunk
         if self._streamed is None and (start := chunk.lstrip(b" \r\n\t\xef\xbb\xbf")):
             self._streamed = not start.startswith((b"{", b"[", b"<"))
         with self._watched():
-            if self._streamed and b"\n" in chunk:
+            if self._streamed is None:  # Gateways put blanks before a body that is not ready.
+                self.heard, self.kept_alive = time.monotonic(), True
+            elif self._streamed and b"\n" in chunk:
+                self.heard = time.monotonic()
                 lines, _, self._pending = self._pending.rpartition(b"\n")
                 self._take(lines.decode("utf-8-sig", "replace").split("\n"))
-
-    def add(self, event: Json) -> None:
-        """Take an event that the SDK has decoded."""
-        self._streamed = True
-        with self._watched():
-            self.assembly.add(event)
 
     def end(self) -> Any:
         """The whole body. Raises Failure if it broke off."""
@@ -112,6 +136,8 @@ class Incoming:
         for line in lines:
             if line.startswith("data:"):
                 event += line[5:]
+            elif line.startswith(":"):
+                self.kept_alive = True
             elif event and line in ("", "\r"):
                 if (event := event.strip()) == "[DONE]":
                     assembly.ended = True
@@ -132,8 +158,24 @@ class Incoming:
             remedy = "Set max_tokens, or use another model."
             raise Failure(f"the reply is over {MAX_BYTES // 10**6} MB", remedy, tries=2)
         if self.assembly.size > size or self.assembly.ended:
-            self.heard = time.monotonic()
             self._on_news()
+
+
+def _unframed(buffer: Any, chunk: bytes) -> Iterator[bytes]:
+    """The frames of AWS that this chunk completes, as the events that others would send."""
+    buffer.add_data(chunk)
+    try:
+        for frame in buffer:
+            kind = frame.headers.get(":exception-type") or frame.headers.get(":error-code")
+            said = json.loads(frame.payload or b"{}")
+            if kind:
+                message = said.get("message") or frame.headers.get(":error-message")
+                event = json.dumps({"error": {"type": kind, "message": message}}).encode()
+            else:
+                event = b64decode(said.get("bytes", "")).replace(b"\n", b" ")
+            yield b"data: %b\n\n" % event
+    except Exception:
+        raise malformed() from None
 
 
 @contextmanager
@@ -154,6 +196,8 @@ class Exchange:
 
     def __init__(self, assembly: Assembly, on_text: Callable[[str], None]) -> None:
         self.incoming = Incoming(assembly, self._on_news)
+        self.began = time.monotonic()
+        self._first_text: float | None = None
         self._on_text = on_text
         self._loop = asyncio.get_running_loop()
         self._reading: asyncio.Future[None] | None = None
@@ -161,9 +205,9 @@ class Exchange:
         self._timer: asyncio.Handle | None = None
         self._shown = 0
 
-    async def body(self, client: Any, request: Any, timeout: float) -> Any:
+    async def body(self, client: Any, request: Any, patience: Patience) -> Any:
         """The response's JSON. `request` is the SDK's context manager for a raw response."""
-        incoming, began = self.incoming, time.monotonic()
+        incoming = self.incoming
         reading = self._reading = (
             asyncio.ensure_future(_read(request, incoming))
             if is_async(client)
@@ -171,13 +215,7 @@ class Exchange:
         )
         try:
             while not reading.done():
-                now = time.monotonic()
-                if now >= began + STREAM_TIMEOUTS * timeout:
-                    late = f"no whole reply within {STREAM_TIMEOUTS} times {timeout:g} s"
-                    raise Failure(late, "Raise the timeout, or ask for fewer plans.", False)
-                if (left := incoming.heard + timeout - now) <= 0:
-                    raise TimeoutError
-                await asyncio.wait([reading], timeout=left)
+                await asyncio.wait([reading], timeout=self._time_left(patience))
         finally:
             incoming.given_up = True
             reading.cancel()
@@ -187,6 +225,21 @@ class Exchange:
         if error and not incoming.assembly.ended:
             raise error
         return incoming.end()
+
+    def _time_left(self, patience: Patience) -> float:
+        """Seconds until the next look. Raises Failure if none are left."""
+        incoming, now = self.incoming, time.monotonic()
+        longest = STREAM_TIMEOUTS * patience.writing
+        if not self._first_text:
+            longest = max(longest, LONGEST_THOUGHT)
+        if not patience.endless and now >= (self._first_text or self.began) + longest:
+            remedy = "Give it more with --budget seconds=N, or ask for fewer plans."
+            raise Failure(f"no whole reply within {longest:,g} s", remedy, False)
+        silence = patience.thinking if incoming.accepted else patience.unanswered
+        silence = patience.writing if incoming.assembly.size else silence
+        if (left := incoming.heard + silence - now) <= 0:
+            raise silent(silence)
+        return min(left, patience.writing)
 
     def _on_news(self) -> None:
         """The longer the text, the rarer it is shown, so that showing it stays cheap."""
@@ -203,35 +256,27 @@ class Exchange:
         if self.incoming.assembly.ended and self._reading:
             self._reading.cancel()  # The server has said all, and keeps the connection open.
         elif len(text := self.incoming.assembly.text()) != self._shown:
-            self._shown = len(text)
+            self._shown, self._first_text = len(text), self._first_text or time.monotonic()
             self._on_text(text)
 
 
 async def _read(request: Any, incoming: Incoming) -> None:
     async with request as response:
         incoming.begin(response.http_response)
-        if response.headers.get("content-type") == _AWS_FRAMES:
-            async for event in await response.parse():
-                incoming.add(event.to_dict(warnings=False))
-        else:
+        asked = time.monotonic()
+        async for chunk in response.iter_bytes():
+            waited = time.monotonic() - asked
+            incoming.feed(chunk)
+            if 0.001 < waited < _GATHER and incoming.assembly.writing:
+                await asyncio.sleep(_GATHER)
             asked = time.monotonic()
-            async for chunk in response.iter_bytes():
-                waited = time.monotonic() - asked
-                incoming.feed(chunk)
-                if 0.001 < waited < _GATHER and incoming.assembly.writing:
-                    await asyncio.sleep(_GATHER)
-                asked = time.monotonic()
 
 
 def _read_sync(request: Any, incoming: Incoming) -> None:
     with request as response:
         incoming.begin(response.http_response)
-        if response.headers.get("content-type") == _AWS_FRAMES:
-            for event in response.parse():
-                incoming.add(event.to_dict(warnings=False))
-        else:
-            for chunk in response.iter_bytes():
-                incoming.feed(chunk)
+        for chunk in response.iter_bytes():
+            incoming.feed(chunk)
 
 
 def _in_thread(function: Callable[..., Any], *arguments: Any) -> Future[None]:

@@ -16,6 +16,8 @@ from loop.records.calls import Usage
 LONGEST_WAIT = 120
 """Seconds. If a service asks for more, the run stops and can be resumed."""
 TOO_LARGE = "The prompt is too large for this model: shorten the request, or use a larger context."
+UNSENT = 0
+"""The status of a request that never left."""
 
 _SPENT = re.compile(r"insufficient_quota|(spend|usage)[ _]limit|credit[ _]balance", re.I)
 _BAD_KEY = re.compile(r"api[ _-]?key[ _](is )?(not valid|invalid|expired)", re.I)
@@ -24,19 +26,23 @@ _OVERFLOW = re.compile(
     r"|input token count|request too large|reduce the length",
     re.I,
 )
+_THROTTLED = re.compile(r"throttling|too many (tokens|requests)[^.]{0,40}\bwait", re.I)
 _UNENFORCED = re.compile(r"json_validate_failed|schema_enforcement_failed|failed_generation")
-_STATUS_OF = {
-    "invalid_request_error": 400,
-    "authentication_error": 401,
-    "billing_error": 402,
-    "permission_error": 403,
-    "not_found_error": 404,
-    "request_too_large": 413,
-    "insufficient_quota": 429,
-    "rate_limit_error": 429,
-    "rate_limit_exceeded": 429,
-    "overloaded_error": 529,
+_LABELS = {
+    400: "invalid_request_error invalid_argument validationexception",
+    401: "authentication_error invalid_api_key unauthenticated",
+    402: "billing_error",
+    403: "permission_error permission_denied accessdeniedexception",
+    404: "not_found_error model_not_found not_found resourcenotfoundexception",
+    408: "timeout_error request_timeout batch_expired modeltimeoutexception",
+    413: "request_too_large",
+    429: "rate_limit_error rate_limit_exceeded too_many_requests insufficient_quota "
+    "resource_exhausted throttlingexception servicequotaexceededexception",
+    529: "overloaded_error server_is_overloaded",
 }
+"""What Anthropic, OpenAI, Google and AWS call an error where it has no HTTP status."""
+_STATUS_OF = {label: status for status, labels in _LABELS.items() for label in labels.split()}
+_STATUS_OF |= {str(status): status for status in range(400, 600)}
 _REMEDIES = {
     401: "The key was refused: check it.",
     403: "The key may not use this model: check its permissions.",
@@ -70,8 +76,13 @@ class Failure(Exception):
 
     @property
     def may_be_the_form(self) -> bool:
-        """Whether it says nothing of a cause."""
-        return self.status in (200, 500) and not self.usage.tokens
+        """Whether it says nothing of a cause, and the service counted no work."""
+        return self.status in (200, 500) and (self.usage.estimated or not self.usage.tokens)
+
+    @property
+    def broke_off(self) -> bool:
+        """Whether the model may have been at work. 504 and 524 are a gateway's timeouts."""
+        return self.status in (None, 200, 504, 524)
 
 
 class Pause:
@@ -103,23 +114,32 @@ def unenforced(what: str = "the service could not hold the reply to the schema")
     return Failure(what, "Try again, or use another model.", unenforced=True)
 
 
+def silent(seconds: float) -> Failure:
+    remedy = "Raise the timeout, or try again later."
+    return Failure(f"no text or ping from the service within {seconds:,g} s", remedy)
+
+
 def malformed() -> Failure:
     remedy = "Check that the address is that of the API, or try again later."
     return Failure("the answer was not in the API's format", remedy, status=200)
 
 
 def from_body(body: Any) -> Failure:
-    """The failure that a service reports under HTTP 200, as streams and gateways do."""
+    """The failure that a service reports under HTTP 200, as streams, batches and gateways do."""
     detail = _detail(body)
-    labels = [detail.get("code"), detail.get("type")]
-    statuses = (each if type(each) is int else _STATUS_OF.get(str(each), 0) for each in labels)
-    return from_status(next((each for each in statuses if 400 <= each < 600), 502), body, {})
+    labels = [str(each) for each in map(detail.get, ("code", "type", "status")) if each]
+    status = next(filter(None, (_STATUS_OF.get(each.lower()) for each in labels)), 502)
+    return _sorted(labels[0] if labels else "error", status, detail, {})
 
 
 def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
     """The failure behind an HTTP error, in either vendor's shape or none."""
-    detail = _detail(body)
-    what = f"HTTP {status}: {_reason(detail) or 'no reason given'}"[:100_000]
+    return _sorted(f"HTTP {status}", status, _detail(body), headers)
+
+
+def _sorted(label: str, status: int, detail: dict[str, Any], headers: Mapping[str, str]) -> Failure:
+    reason = _reason(detail) or "no reason given"
+    what = f"{label}: {reason}"[:100_000]
     codes = str({key: value for key, value in detail.items() if key != "message"})[:100_000]
     # A plain rate limit may speak of usage limits too, so for a 429 only the codes count.
     said = codes if status == 429 else f"{codes} {what}"
@@ -128,7 +148,9 @@ def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
     if status == 402 or (status < 500 and _SPENT.search(said)):
         spent = "The quota or credit is spent: add some."
         return Failure(what, spent, False, status=status, pointless=True)
-    if status == 413 or _OVERFLOW.search(said) or what.startswith("HTTP 429: Request too large"):
+    if _THROTTLED.search(f"{codes} {what}"):  # A gateway may pass it on under any status.
+        status = 429
+    elif status == 413 or _OVERFLOW.search(said) or reason.startswith("Request too large"):
         return Failure(what, TOO_LARGE, False, status=status)
     transient = {"true": True, "false": False}.get(
         headers.get("x-should-retry", ""), status in (408, 409, 429) or status >= 500
@@ -136,6 +158,7 @@ def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
     if transient:
         wait = _retry_after(headers)
         remedy = f"Try again {f'in {wait:,.0f} s' if wait and wait > 1 else 'later'}."
+        remedy = f"That is a rate limit. {remedy}" if status == 429 else remedy
         soon = (wait or 0) <= LONGEST_WAIT
         return Failure(what, remedy, soon, wait, status, pointless=not soon)
     meant = 401 if _BAD_KEY.search(said) else status

@@ -6,15 +6,18 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from loop.providers.adapter import amount, answer, as_text, count
-from loop.providers.exchange import Assembly, Json
+from loop.providers.exchange import Assembly, Json, Patience
 from loop.providers.failures import Failure, from_body, unenforced
 from loop.providers.forms import Form, shed
 from loop.providers.portable import Schema, portable
 from loop.providers.service import Service
+from loop.providers.settings import TIMEOUT
 from loop.records.calls import Call, Reply, Stop, Usage
 
 SMALL_DEFAULT = 4096
 """The output limit that many compatible servers have unless they are given one."""
+SILENT_THINKING = 4
+"""How many timeouts OpenAI's reasoning models get, since they may send nothing as they think."""
 
 _STOPS: dict[str, Stop] = {
     "length": "cut_off",
@@ -24,6 +27,7 @@ _STOPS: dict[str, Stop] = {
 }
 _FAULTS = ("error", "abort", "insufficient_system_resource", "network_error")
 _REASONING = ("reasoning_content", "reasoning")
+_REASONS = re.compile(r"(openai/)?(gpt-[5-9]|o\d)")
 _TAKES_BREAKPOINTS = re.compile(r"(openai/)?gpt-(5\.[6-9]|[6-9])")
 
 
@@ -31,23 +35,24 @@ class Chunks(Assembly):
     def __init__(self) -> None:
         super().__init__()
         self._top: Json = {}
-        self._finish: object = None
+        self._finish: Json = {}
         self._texts: dict[str, list[str]] = {k: [] for k in ("content", "refusal", *_REASONING)}
         self._arguments: dict[object, list[str]] = defaultdict(list)
 
     def add(self, event: Json) -> None:
-        self.begun = True
         if model := event.get("model"):
             self._top["model"] = model
         if usage := event.get("usage") or (event.get("x_groq") or {}).get("usage"):
             self._top["usage"] = usage
         choice = (event.get("choices") or [{}])[0]
         if error := event.get("error") or choice.get("error"):
+            self.stopped = True
             raise from_body(error)
+        self.begun = True
         if choice.get("index"):  # One of several choices, asked for in the options.
             return
-        if finish := choice.get("finish_reason"):
-            self._finish, self.stopped = finish, True
+        if choice.get("finish_reason"):
+            self._finish, self.stopped = choice, True
         for key, value in (choice.get("delta") or choice.get("message") or {}).items():
             if value and key in self._texts:
                 self._append(self._texts[key], _text(value))
@@ -62,7 +67,7 @@ class Chunks(Assembly):
     def whole(self) -> Json:
         message: Json = {key: "".join(pieces) for key, pieces in self._texts.items()}
         calls = [{"function": {"arguments": "".join(each)}} for each in self._arguments.values()]
-        choice = {"message": message | {"tool_calls": calls}, "finish_reason": self._finish}
+        choice = self._finish | {"message": message | {"tool_calls": calls}}
         return self._top | {"choices": [choice]}
 
     def _append(self, pieces: list[str], piece: str) -> None:
@@ -74,6 +79,15 @@ class Chunks(Assembly):
 class OpenAI(Service):
     vendor = "OpenAI"
     assembly = Chunks
+
+    @property
+    def patience(self) -> Patience:
+        """A shortened timeout still holds for a service that does not even begin its response."""
+        if not (self._is_azure or _REASONS.match(self.name)):
+            return super().patience
+        timeout = self.settings.timeout
+        thinking = SILENT_THINKING * timeout
+        return Patience(timeout if timeout < TIMEOUT else thinking, thinking, timeout)
 
     def schema_for(self, call: Call) -> Schema | None:
         schema = portable(call.schema)
@@ -100,7 +114,11 @@ class OpenAI(Service):
         rest = {"stream_options": {"include_usage": True}} | body if stream else dict(body)
         model, messages = rest.pop("model"), rest.pop("messages")
         return client.chat.completions.with_streaming_response.create(
-            model=model, messages=messages, extra_body=rest, **{"stream": True} if stream else {}
+            model=model,
+            messages=messages,
+            extra_body=rest,
+            timeout=self.patience.thinking,
+            **{"stream": True} if stream else {},
         )
 
     def reply(self, data: Json) -> Reply:
@@ -121,6 +139,8 @@ class OpenAI(Service):
         reasoning = next(filter(None, map(message.get, _REASONING)), "")
         thought = _text(reasoning) if stop == "complete" else ""
         text = answer(_text(message.get("content")), arguments, thought)
+        if stop == "refused":
+            text = f"({_filtered(choice) or finish}) {text}".rstrip()
         return Reply(text, self.usage(data), stop, data.get("model"))
 
     def usage(self, data: Json) -> Usage:
@@ -147,12 +167,17 @@ class OpenAI(Service):
         )
 
     @property
+    def _is_azure(self) -> bool:
+        """There, a deployment's name does not tell its model."""
+        own = "Azure" in type(self.client).__name__ or "api-version=" in self.address
+        return own or (urlsplit(self.address).hostname or "").endswith(".azure.com")
+
+    @property
     def _is_theirs(self) -> bool:
         host = urlsplit(self.address).hostname or ""
-        azure = "Azure" in type(self.client).__name__ or "api-version=" in self.address
         proxied = not self.settings.base_url and self.client is None
         named = re.match(r"gpt-\d|o\d", self.name)
-        return bool(proxied or azure or named or host.endswith((".openai.com", ".azure.com")))
+        return bool(proxied or self._is_azure or named or host.endswith(".openai.com"))
 
     def _cache_marks(self, call: Call) -> Json:
         """Older models, and most other servers, cache a repeated start without being told."""
@@ -172,6 +197,15 @@ def _text(content: Any) -> str:
     if isinstance(content, list):  # Some compatible servers answer in parts.
         return "".join(part.get("text", "") for part in content)
     return str(content or "")
+
+
+def _filtered(choice: Json) -> str:
+    """What a filter objected to: Azure's categories, or the upstream's reason at OpenRouter."""
+    results = choice.get("content_filter_results") or {}
+    names = [
+        name for name, each in results.items() if isinstance(each, dict) and each.get("filtered")
+    ]
+    return ", ".join(names) or str(choice.get("native_finish_reason") or "")
 
 
 def _within_limits(enums: list[list[Any]]) -> bool:

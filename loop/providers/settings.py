@@ -8,6 +8,9 @@ from pydantic import Field, field_validator
 
 from loop.records.base import InputModel, Text
 
+TIMEOUT = 300
+"""Seconds of silence that end a try."""
+
 
 class Settings(InputModel):
     """The keywords of `PlanLoop` that only an adapter reads."""
@@ -17,7 +20,7 @@ class Settings(InputModel):
     key_variable: str | None = None
     """Where to look for the key, in place of the usual variable."""
     max_tokens: int | None = Field(default=None, ge=1)
-    timeout: float = Field(default=300, gt=0)
+    timeout: float = Field(default=TIMEOUT, gt=0)
     options: dict[str, Any] = Field(default={}, repr=False)
 
     @field_validator("options")

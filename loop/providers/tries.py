@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 import random
+import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from loop.errors import BudgetExceeded
 from loop.providers.adapter import Adapter
-from loop.providers.exchange import Assembly, Exchange
+from loop.providers.exchange import Exchange
 from loop.providers.failures import Failure
 from loop.providers.prices import published
 from loop.records.calls import Call, Reply, Usage, Watch, total
@@ -24,6 +25,8 @@ _PLAIN_AFTER = 3
 """Tries after which a simple gateway may be choking on the stream or the cache mark."""
 
 _CHARACTERS_A_TOKEN = 4
+_TOKENS_A_SECOND = 35
+"""As Anthropic's SDK reckons how long a reply takes."""
 
 _log = logging.getLogger("loop")
 
@@ -105,41 +108,56 @@ class Tries:
             self._show("")
         exchange = Exchange(service.assembly(), self._show)
         incoming = exchange.incoming
+        patience = service.patience._replace(endless=self._watch.seconds is not None)
         data: Any = None
         try:
             with service.failures():
                 try:
                     body = service.body(self._call, form)
                     request = service.request(self._client, body, form.stream)
-                    data = await exchange.body(self._client, request, service.settings.timeout)
+                    data = await exchange.body(self._client, request, patience)
                 except service.sdk.APIError as error:
                     incoming.sent = error.request.headers
                     raise
                 finally:
                     self._secrets = self._secrets.and_those_in(incoming.sent)
-            return service.read(data, incoming.request_id, self._secrets)
+            reply = service.read(data, incoming.request_id, self._secrets)
         except Failure as failure:
-            if incoming.assembly.begun:
-                failure.usage = self._spent_on(incoming.assembly)
-            elif isinstance(data, dict):
+            if failure.usage.tokens or failure.usage.cost:
                 failure.usage = self._priced(failure.usage, data)
+            elif failure.broke_off or incoming.assembly.begun or incoming.kept_alive:
+                failure.usage = self._spent_on(exchange)
             raise
         except asyncio.CancelledError:
-            if incoming.assembly.begun:
-                await self._bill(self._spent_on(incoming.assembly), last=True)
+            await self._bill(self._spent_on(exchange), last=True)
             raise
+        service.served = reply.model
+        return reply
 
-    def _spent_on(self, broken: Assembly) -> Usage:
-        """What a stream that gave no reply was billed."""
-        usage = self._service.usage(data := broken.whole())
-        counted = usage.output_tokens > 1 or not broken.size
-        return self._priced(usage if counted else estimate(self._call, usage, broken.size), data)
+    def _spent_on(self, exchange: Exchange) -> Usage:
+        """What a try that gave no reply was billed, or else an estimate.
+
+        Thinking may not show, so the output is reckoned by the time as well as by the text.
+        """
+        service, stream = self._service, exchange.incoming.assembly
+        usage = service.usage(data := stream.whole())
+        if not (stream.stopped and usage.output_tokens):
+            thought = math.ceil(_TOKENS_A_SECOND * (time.monotonic() - exchange.began))
+            thought = min(thought, service.settings.max_tokens or self._form.limit or thought)
+            guess = {
+                "input_tokens": usage.input_tokens or _tokens(len(self._call.prompt)),
+                "output_tokens": max(usage.output_tokens, _tokens(stream.size), thought),
+                "estimated": True,
+            }
+            usage = usage.model_copy(update=guess)
+        return self._priced(usage, data)
 
     def _priced(self, usage: Usage, data: Any) -> Usage:
         """By the model that was served, which a deployment's name does not tell."""
-        if usage.cost is not None or not usage.input_tokens or not data.get("model"):
+        served = (data.get("model") if isinstance(data, dict) else None) or self._service.served
+        if usage.cost is not None or not usage.input_tokens or not served:
             return usage
-        cost = published(str(data["model"]), usage, self._service.vendor.lower())
+        cost = published(str(served), usage, self._service.vendor.lower())
         return usage.model_copy(update={"cost": cost})
 
     async def _bill(self, usage: Usage, last: bool) -> None:
@@ -190,17 +208,6 @@ def _failure(state: RetryCallState) -> Failure:
     failure = state.outcome and state.outcome.exception()
     assert isinstance(failure, Failure)
     return failure
-
-
-def estimate(call: Call, known: Usage, written: int) -> Usage:
-    """For a stream that broke after `written` characters, which are billed all the same."""
-    return known.model_copy(
-        update={
-            "input_tokens": known.input_tokens or _tokens(len(call.prompt)),
-            "output_tokens": max(known.output_tokens, _tokens(written)),
-            "estimated": True,
-        }
-    )
 
 
 def _seems_cut(call: Call, usage: Usage) -> bool:

@@ -7,9 +7,11 @@ import pytest
 
 from loop import BudgetExceeded, InputError, ModelError, PlanLoop
 from loop.providers import clients, service
+from loop.providers.tries import BUSY_TRIES
 from tests.loopback import KEY, Answer, Loopback, error
 from tests.providers.hosted import OK, PLANS, schema_sent
 from tests.samples import REQUEST
+from tests.streams import frame
 
 TOKEN = "gateway-token-9876543210"
 # The SDK's class, its arguments, the model, and how the path of a request ends.
@@ -69,6 +71,41 @@ def test_a_ready_client_has_our_retries_alone_and_its_tokens_hidden(server, kind
     with pytest.raises(ModelError, match=r"503: (Bearer%20)?\[hidden\] \[hidden\]"):
         PlanLoop(model=model, client=client).run(REQUEST)
     assert len(server.requests) == service.TRIES
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "tries", "remedy"),
+    [
+        ("throttlingException", "Too many tokens, please wait", BUSY_TRIES, "That is a rate limit"),
+        ("validationException", "Input is too long for requested model", 1, "The prompt is too"),
+        ("validationException", "Odd field", 1, "Check the model's name"),
+        ("modelStreamErrorException", "It broke", service.TRIES, "Try again later"),
+    ],
+)
+def test_bedrocks_errors_inside_a_stream_are_sorted_by_their_kind(
+    server, kind, said, tries, remedy
+):
+    model, client = ready(server, "AnthropicBedrock")
+    failed = frame("exception", kind, {"message": said})
+    server.script = lambda body: Answer(PLANS, edit=lambda frames: [*frames[:5], failed])
+    with pytest.raises(ModelError, match=f"{kind}: {said}. {remedy}"):
+        PlanLoop(model=model, client=client).run(REQUEST)
+    assert len(server.requests) == tries
+
+
+@pytest.mark.parametrize("prefix", ["", "Async"])
+def test_bedrocks_pings_give_a_model_time_to_think(server, prefix):
+    model, client = ready(server, "AnthropicBedrock", prefix)
+    server.script = [Answer(PLANS, edit=lambda sent: [sent[0], *[sent[1], 0.02] * 35, *sent[2:]])]
+    assert PlanLoop(model=model, client=client, timeout=0.5).run(REQUEST).usage.tokens == 1500
+
+
+def test_a_deployments_broken_try_is_priced_as_the_model_that_last_answered(server):
+    model, client = ready(server, "AzureOpenAI")
+    served = {"model": "gpt-6.2-sol"}
+    server.script = [Answer("no", fields=served), Answer(reset=True), Answer(PLANS, fields=served)]
+    usage = PlanLoop(model=model, client=client, budget={"usd": 1}).run(REQUEST).usage
+    assert (usage.estimated, usage.cost > 2 * 0.00681) == (True, True)
 
 
 def test_a_sync_client_is_held_to_the_budget_of_seconds(server):

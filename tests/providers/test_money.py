@@ -46,10 +46,10 @@ def test_every_billed_try_counts_when_all_fail(run, vendor):
 
 
 def test_a_broken_stream_is_counted_by_its_length_and_marked_so(run):
-    broken = Answer("x" * 4000, piece=1000, edit=lambda events: events[:-3])
+    broken = Answer("x" * 40_000, piece=10_000, edit=lambda events: events[:-3])
     billed = events(run([broken, OK]).path)[2]
     assert (billed["event"], billed["usage"]["estimated"]) == ("billed", True)
-    assert billed["usage"]["output_tokens"] == pytest.approx(1000, abs=10)
+    assert billed["usage"]["output_tokens"] == pytest.approx(10_000, abs=10)
     assert billed["usage"]["cost"] > 0
 
 

@@ -9,9 +9,11 @@ from loop import ModelError, PlanLoop, replay
 from loop.providers import service
 from loop.providers.failures import from_status, is_pointless
 from loop.providers.service import FIRST_WAIT
+from loop.providers.tries import BUSY_TRIES
 from tests.loopback import KEY, Answer, error
 from tests.providers.hosted import NAMES, OK, PLANS, counted, schema_sent
 from tests.samples import REQUEST, changed, events
+from tests.streams import event
 
 
 def test_a_run_uses_native_structured_output_and_logs_what_was_served(run, server, vendor):
@@ -99,6 +101,52 @@ def test_cut_off_refused_and_empty_replies_each_get_their_own_finding(run, vendo
     result = run([cut, Answer("I cannot.", "refusal"), Answer(None), OK], policy=policy)
     firsts = [attempt.findings[0] for attempt in result.history[:3]]
     assert firsts == ["schema/cut_off", "schema/refused", "schema/empty"]
+
+
+@pytest.mark.parametrize("streams", [True, False])
+@pytest.mark.parametrize(
+    ("vendor", "details", "reason"),
+    [
+        ("anthropic", {"category": "cyber", "explanation": "Malware."}, "(cyber) Malware."),
+        ("anthropic", {"category": "bio", "explanation": None}, "(bio)"),
+        ("anthropic", {"category": None, "explanation": "Not this."}, "Not this."),
+        ("openai", {}, "(content_filter)"),
+        ("openai", {"native_finish_reason": "RECITATION"}, "(RECITATION)"),
+        (
+            "openai",
+            {"content_filter_results": {"hate": {"filtered": False}, "harm": {"filtered": True}}},
+            "(harm)",
+        ),
+    ],
+)
+def test_a_refusal_gives_its_reason_before_what_was_written(run, vendor, details, reason, streams):
+    stop = "refusal" if vendor == "anthropic" else "content_filter"
+    result = run([Answer(PLANS[:400], stop, details=details, streams=streams), OK])
+    verdict = next(each["verdict"] for each in events(result.path) if "verdict" in each)
+    assert reason in verdict["findings"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    "limited",
+    [
+        error(500, "BedrockException - throttlingException: Too many tokens, please wait."),
+        error(400, "Too many tokens, please wait before trying again."),
+        error(429, "Provider returned error", metadata={"raw": "Too many tokens, please wait."}),
+        *(
+            Answer(PLANS, edit=lambda events, kind=kind: [event(error(200, **kind).body)])
+            for kind in (
+                {"code": "429"},
+                {"code": "RESOURCE_EXHAUSTED"},
+                {"type": "rate_limit_error"},
+            )
+        ),
+    ],
+    ids=["500", "400", "upstream's", "number", "Google's", "Anthropic's"],
+)
+def test_a_rate_limit_is_one_however_it_is_passed_on(run, server, limited):
+    with pytest.raises(ModelError, match="rate limit") as raised:
+        run(lambda body: limited)
+    assert (len(server.requests), raised.value.result.usage.tokens) == (BUSY_TRIES, 0)
 
 
 def test_a_server_without_schemas_is_asked_in_the_prompt_alone(run, server):

@@ -38,18 +38,11 @@ def test_a_reply_that_keeps_coming_may_take_longer_than_the_timeout(run, server)
     assert time.monotonic() - server.requests[0]["at"] > 0.8
 
 
-@pytest.mark.parametrize(
-    "slow",
-    [
-        Answer(PLANS, trickle=0.01),
-        Answer(PLANS, trickle=0.01, streams=False),
-        Answer(PLANS, edit=lambda events: [events[0], *[b": ping\n\n", 0.01] * 1000]),
-    ],
-    ids=["bytes", "not streamed", "pings"],
-)
-def test_what_is_not_text_does_not_put_off_the_deadline(run, slow):
+@pytest.mark.parametrize("streams", [True, False])
+def test_trickled_bytes_do_not_put_off_the_deadline(run, vendor, streams):
+    slow = Answer(PLANS, trickle=0.01, streams=streams)
     with pytest.raises(ModelError, match=r"within 0\.05 s"):
-        run(lambda body: slow, timeout=0.05)
+        run(lambda body: slow, timeout=0.05, model=f"{vendor}:other")
 
 
 def test_an_endless_reply_is_given_up_and_not_paid_for_again(run, server, monkeypatch):
