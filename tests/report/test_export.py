@@ -1,6 +1,7 @@
 """A thread as Markdown and as a workbook, each read back by another library."""
 
 import json
+import resource
 from pathlib import Path
 
 import pytest
@@ -115,3 +116,21 @@ def test_the_command(cli):
     (run / "result.json").write_text("{}")
     assert "tampered" in cli("export", "last", "-o", "a.md").stderr
     assert "Do not rely on" in Path("a.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("arguments", [("report", "a.html"), ("export", "a.xlsx")])
+def test_a_full_disk_leaves_the_file_that_was_there(cli, arguments):
+    command, out = arguments
+    make_run([batch(*GOOD)])
+    Path(out).write_text("The good one.")
+    Path(out).chmod(0o640)
+    before, most = set(Path().iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, most[1]))
+    try:
+        refused = cli(command, "last", "-o", out)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, most)
+    assert (refused.exit_code, "Free some space." in refused.stderr) == (2, True)
+    assert (Path(out).read_text(), set(Path().iterdir())) == ("The good one.", before)
+    assert cli(command, "last", "-o", out).exit_code == 0
+    assert (Path(out).stat().st_size > 1000, Path(out).stat().st_mode & 0o777) == (True, 0o640)
