@@ -95,6 +95,22 @@ If Alder slips, the plant orders the rest from Dogwood.
 Dogwood stays in reserve.
 Dogwood ships by rail, which is slower, and Alder sends 750 housings per load.
 Only authorised staff sign, and the plant returns any lot with scrap above 7%.
+Alder turns them from SAE 1020 steel, and Birch casts in EN 1706 alloy, grade EN AC-42100.
+Alder has ASTM A36 plate in stock, holds ISO 2768 tolerances and fits DIN 933 bolts.
+Alder machines the flanges to ASME B16 and ANSI 150, and welds them as AWS D1 describes.
+The housings are made to ISO 8062, and each lot has a mill certificate.
+Birch has a certificate of conformity for each lot, and sends it by certified mail.
+The plant stores the drawings in AWS S3, and its staff follow a HACCP plan.
+A pallet weighs 900 pounds, and Birch ships 2,000 pounds of castings in 50-pound crates.
+Each housing is about 12 pounds, so a pallet stays under 900 pounds.
+The plant sends 3 CAD models, and its portal moves to PHP 8.
+The plant holds a 2-hour workshop, and Alder runs a 10-day trial with a 12-month warranty.
+Alder stores the castings for 90 days, and Birch reports every 5 days.
+Birch ships 250-housing lots on a chartered flight to an authorised employee.
+The plant keeps 15% of the budget as contingency, and sets the scrap alarm to 4%.
+Alder quotes $21.50, Birch $24.25, and together they come to USD 118,250.
+The plant tells Corvo that it was not chosen, and thanks Dogwood for its quote.
+Corvo's quote of $19 is the lowest, but Corvo cannot be used.
 """
 
 
@@ -124,6 +140,14 @@ FAULTS = {
         "Alder's lead time is [four weeks].",
         "Everything arrives within [30 days].",
         "Birch supplies [2,600 housings].",
+        "The total comes to [£118,250].",
+        "It all costs [118,250 euros].",
+        "It stays under [€119,000].",
+        "Alder casts them at [21.50 CAD] each.",
+        "The plant pays [5,000 pounds] for them.",
+        "Alder casts them at [$24.25] each.",
+        "Birch has a [9-day] lead time.",
+        "Alder gets [85%] of the order.",
     ],
     "unrecorded_credential": [
         "Alder pours 5,000 castings in its own foundry, certified to [NSF 61].",
@@ -137,6 +161,11 @@ FAULTS = {
         "They come from an [FDA-approved] foundry.",
         "The plant, which is [accredited], receives them.",
         "Birch has twenty [years of casting experience].",
+        "Alder is certified to [EN 1090].",
+        "Alder's [EN 15085] certification covers the welds.",
+        "Alder is an [authorised] distributor.",
+        "Alder casts them in its [ISO 13485] plant.",
+        "Alder is [ASME B31] compliant.",
     ],
     "absent_participant": [
         "[The plant buys the rest from Corvo].",
@@ -148,6 +177,19 @@ FAULTS = {
         "If Alder slips, [the plant orders from Corvo].",
         "[Corvo supplies them instead of Birch].",
         "[The plant also uses corvo].",
+        "[Send the drawings to Corvo].",
+        "[The machining is done by Corvo].",
+        "[Corvo is responsible for the machining].",
+        "[The plant has Corvo paint them].",
+        "[Corvo is hired for the painting].",
+        "[The plant works with Corvo on the patterns].",
+        "[The painting is assigned to Corvo].",
+        "[Corvo takes the remaining housings].",
+        "[Without delay the plant orders from Corvo].",
+        "[Corvo supplies the parts that Alder does not].",
+        "[Corvo paints them], but Alder packs them.",
+        "[Corvo acts as the second source].",
+        "[Corvo is the backup supplier].",
     ],
 }
 
@@ -179,12 +221,31 @@ def test_a_wrong_total_is_told_the_right_one():
     assert "cost comes to 118,250 USD" in claims("It all costs $99,000.")[0].message
 
 
-def test_in_another_language_only_a_figure_fails():
-    found = claims("Alder hat kein IATF 16949 und nimmt 14,75 € statt 21,50 €.", language="de")
+def test_in_another_language_a_credential_fails_only_if_nothing_can_deny_it():
+    found = claims("Alder hat kein IATF 16949 und nimmt 14,75 $ statt 21,50 $.", language="de")
     assert [(f.quote, f.severity) for f in found] == [
-        ("14,75 €", "error"),
+        ("14,75 $", "error"),
         ("IATF 16949", "warning"),
     ]
+    [found] = claims("Alder ist nach IATF 16949 zertifiziert.", language="de")
+    assert (found.quote, found.severity) == ("IATF 16949", "error")
+
+
+def test_warnings_leave_room_for_an_error():
+    hopes = " ".join(f"It costs ${3301 + n} more than the first plan." for n in range(25))
+    found = claims(f"{hopes} Alder charges $14.")
+    assert (len(found), found[0].quote, found[0].severity) == (20, "$14", "error")
+
+
+def test_a_forecast_that_is_no_price_only_warns():
+    assert [f.severity for f in claims("This should cut rework by 37%.")] == ["warning"]
+
+
+def test_an_amount_to_be_agreed_fails_only_where_cost_is_counted():
+    said = "The plant sets up a $35 voucher."
+    assert [f.severity for f in claims(said)] == ["error"]
+    assert [f.severity for f in claims(said, measures={})] == ["warning"]
+    assert [f.severity for f in claims("They agree on a $35 fee.", measures={})] == ["error"]
 
 
 def test_a_plan_too_long_to_read_does_not_pass_unread():

@@ -1,10 +1,10 @@
 """Do a plan's sentences keep to the record? `docs/claims.md` says what is and is not seen."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import Literal
 
-from loop.checks.judged.claims.credentials import unrecorded_credentials
+from loop.checks.judged.claims.capabilities import Capabilities
+from loop.checks.judged.claims.credentials import credentials, unrecorded_credentials
 from loop.checks.judged.claims.derived import Derived
 from loop.checks.judged.claims.figures import unrecorded_figures
 from loop.checks.judged.claims.parties import absent_participants
@@ -12,44 +12,53 @@ from loop.checks.judged.claims.prose import Fault, Passage, passages
 from loop.checks.judged.claims.record import Record
 from loop.checks.rules import Rules
 from loop.records.plan import Plan
-from loop.records.text import quoted
+from loop.records.text import fold, quoted
 from loop.records.verdict import Finding
 
 MOST_FINDINGS = 20
 MOST_TEXT = 20_000
 """Characters in a plan's sentences, some twenty times those of a usual plan."""
+TEXT_PER_ORDER = 200
+"""More for each quantity past the tenth."""
+
+_Found = tuple[Literal["error", "warning"], str, str, str | None]
+"""A finding's severity, code, message and quote."""
 
 
-def claims(plan: Plan, rules: Rules) -> Iterator[Finding]:
-    """Figures, credentials and parties that the request does not bear out."""
-    if rules.policy.claims == "off" or not (record := rules.claimable):
+def claims(plan: Plan, rules: Rules) -> list[Finding]:
+    """Figures, credentials, parties and tools that the request does not bear out. Errors first."""
+    found = dict.fromkeys(_findings(plan, rules) if rules.request else [])
+    return [
+        Finding(check="claims", code=code, severity=severity, message=message, quote=quote)
+        for severity, code, message, quote in sorted(found, key=lambda each: each[0] != "error")
+    ][:MOST_FINDINGS]
+
+
+def _findings(plan: Plan, rules: Rules) -> Iterator[_Found]:
+    assert rules.problem
+    texts = list(passages(plan))
+    used = {fold(name) for _, name in plan.cited}
+    for passage in texts:
+        for fault in rules.once(Capabilities).misnamed(passage, used):
+            yield _found(passage, fault, fails=True)
+    if rules.policy.claims == "off":
         return
     fails = rules.policy.claims == "error"
-    texts = [passage for passage in passages(plan) if passage.text]
-    if sum(len(passage.text) for passage in texts) > MOST_TEXT:
-        message = f"The plan has over {MOST_TEXT:,} characters, too many to check. Shorten it."
-        yield _finding("too_long", message, None, fails)
+    most = MOST_TEXT + TEXT_PER_ORDER * max(0, len(plan.quantities) - 10)
+    if sum(len(passage.text) for passage in texts) > most:
+        message = f"The plan has over {most:,} characters, too many to check. Shorten it."
+        yield "error" if fails else "warning", "too_long", message, None
         return
-    faults = islice(_faults(plan, texts, record, rules), MOST_FINDINGS)
-    for place, (code, quote, advice, sure) in dict.fromkeys(faults):
-        # Only in English can "has" be told from "lacks", or "uses" from "avoids".
-        sure &= record.english or code == "unrecorded_figure"
-        yield _finding(code, f"{place}: {quoted(quote, 100)} {advice}", quote, fails and sure)
+    record = rules.once(Record)
+    derived = Derived(plan, record, rules.problem)
+    for passage in (passage for passage in texts if passage.text):
+        faults = list(unrecorded_figures(passage, record, derived))
+        if stated := list(credentials(passage.text)):
+            faults += unrecorded_credentials(passage, stated, derived.cast, record.holdings)
+        faults += absent_participants(passage, derived.cast, record)
+        yield from (_found(passage, fault, fails=fails) for fault in faults)
 
 
-def _faults(
-    plan: Plan, texts: list[Passage], record: Record, rules: Rules
-) -> Iterator[tuple[str, Fault]]:
-    derived = Derived(plan, record, rules.offers)
-    for passage in texts:
-        for fault in chain(
-            unrecorded_figures(passage, record, derived),
-            unrecorded_credentials(passage, derived.cast, record.holdings),
-            absent_participants(passage, derived.cast, record),
-        ):
-            yield passage.place, fault
-
-
-def _finding(code: str, message: str, quote: str | None, fails: bool) -> Finding:
-    severity: Literal["error", "warning"] = "error" if fails else "warning"
-    return Finding(check="claims", code=code, severity=severity, message=message, quote=quote)
+def _found(passage: Passage, fault: Fault, *, fails: bool) -> _Found:
+    message = f"{passage.place}: {quoted(fault.quote, 100)} {fault.advice}"
+    return "error" if fails and fault.sure else "warning", fault.code, message, fault.quote

@@ -7,18 +7,26 @@ from typing import NamedTuple
 
 from loop.checks.judged.claims.prose import (
     SENTENCE_END,
+    Around,
     Fault,
     Names,
     Passage,
     any_of,
     clause,
     ending_in,
+    is_affirmed,
     sentence,
 )
+from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest
 from loop.records.text import listed, quoted, words
 
 _BODIES = "ISO|IEC|IATF|AS|EN|BS|DIN|NSF|ANSI|UL|ASTM|ASME|API|AWS|SAE|VDA|OHSAS|SOC|MIL|STD|TS|SA"
+# Most standards define a material, a part or a format. By these a firm is audited.
+_AUDITED = re.compile(
+    r"(?:iatf|ohsas|soc|nsf|vda)\d+|as91[0-2]0|sa8000|\D*(?:900[1-4]|13485|14001|16949|1702[05]|"
+    r"20000|22000|22301|2700[12]|27701|28000|37001|42001|45001|50001)"
+)
 _MARKS = (
     "HACCP|c?GMP|GDP|BRCGS|BRC|SQF|FSC|PEFC|N(?:ADCAP|adcap)|ITAR|RoHS|HIPAA|PCI[ -]DSS|FedRAMP|"
     "ATEX|WRAS|UKAS|LEED|CE(?=[ -]mark)|Gas Safe|B Corp|Fairtrade"
@@ -26,7 +34,8 @@ _MARKS = (
 _GRANTED = "certified|accredited|licen[cs]ed|chartered|authori[sz]ed|bonded|vetted"
 _ENDORSED = "approved|registered|qualified|listed|endorsed|recogni[sz]ed|compliant|audited|rated"
 _TRADES = r"\w+(?:ists?|ians?)|nurses?|accountants?|pharmacy|charity"
-_TRADES += r"|(?!suppl|vend|bidd|use|custom|memb|volunt|own|ord)\w+[eo]rs"
+_TRADES += r"|(?:instal|plumb|engin|contract|carr|survey|inspect|build|weld|teach|train|tut|driv"
+_TRADES += r"|fitt|audit|assess|advis|counsel|interpret|translat|doct|repair|childmind)\w*[eo]rs?"
 _CREDENTIAL = re.compile(
     rf"\b(?=\w{{2}})(?:(?P<standard>\b(?:(?:{_BODIES})[ /-]?){{1,3}}[A-Z]?\d+(?![.,]?\d)"
     rf"|\b[A-Z]{{2,6}}[ -]?\d{{2,6}}(?=(?::\d+)?[ -](?:certif|accredit|complian))"
@@ -44,6 +53,35 @@ _CREDENTIAL = re.compile(
     r"|ha(?:s|ve) \w+ed (?:\w+ ){1,6}for (?:over )?(?:\w+ years|a decade|decades))\b))"
 )
 _HOLDS = ending_in(r"(?:holds?|holding|has|have|carries)(?:_[\w'’-]+){0,4}")
+_OTHERS = r"(?:(?:[\s,&/]|and\b)*[A-Z]{2,6}[ /-]?[A-Z]?\d+)*"
+_ATTESTS = re.compile(
+    rf"(?::\d+)?{_OTHERS}[ -](?:(?:certif|accredit|approv|registr)\w+|listed|registered|audited)"
+)
+_ATTESTED = re.compile(
+    r"\b(?:(?:certif|accredit|approv|regist|audit|list|qualif)\w+ (?:to|for|under|against)"
+    rf"|(?:certif|accredit)\w+:?|(?P<held>holds?|holding|has|have)){_OTHERS}(?:[\s,]|and\b)*$"
+)
+_ENDS = re.compile(r"(?::\d+)?\s*(?:$|(?:and|for|too|as|since|until)\b)")
+_COMPLIANT = re.compile(r"(?::\d+)?[ -]complian\w+")
+_A_SUBJECT = re.compile(
+    r"[ -](?:rules?|guid\w+|training|course|plans?|checklists?|principles|templates?|figures|data"
+    r"|growth|logs?|forms?|style|audit|assessment|review|gap)\b"
+)
+# Papers that go with a thing or a machine, and words that only look like a standing.
+_OF_A_THING = ending_in(
+    r"TLS SSL X\.509 HTTPS server client CA root signing wildcard new gift test mill material "
+    r"inspection software MIT Apache open(?:-|_)source seat parking"
+)
+_NO_STANDING = re.compile(
+    r"[ _](?:under|to (?:sign|approve|run|read|write|access|use)|of (?:conform|compl|attend|analy"
+    r"|origin)\w+|users?|requests?|orders?|payments?|keys?|cop(?:y|ies)|mail|che(?:que|ck)s?|"
+    r"software|seats?|content|images?|flights?|bus|coach|plane|vessel|ship|truck|aircraft|"
+    r"joints?|with|to the|together)\b"
+)
+_A_DEALER = re.compile(
+    r" (?:\w+ ){0,2}(?:dealer|distributor|reseller|repairer|installer|stockist|supplier|partner|"
+    r"provider|cent(?:re|er)|workshop|body|lab)"
+)
 _ANY_PAPER = any_of(
     r"certif\w+ accredit\w+ licen[cs]\w+ charter\w* authori[sz]\w+ qualifi\w+ permits?"
 )
@@ -74,6 +112,7 @@ _ANSWERED_NO = re.compile(r"\w*: (?:no|false|none|n/a|-)\s*$", re.I)
 ANY = ""
 """The key of a certificate or licence that has no name."""
 FAME = "a track record"
+_AUTHORISED = "authori"
 
 
 class Credential(NamedTuple):
@@ -86,25 +125,53 @@ class Credential(NamedTuple):
     is_standard: bool
     root: str
     """How its word starts: `certi` for certified and certificate."""
+    sure: bool
+    """False if it may merely describe a thing, as in "ISO 8601-compliant dates"."""
 
 
 def credentials(text: str) -> Iterator[Credential]:
     """Those that the text states as held."""
     for found in _CREDENTIAL.finditer(text):
-        before, after = clause(text, *found.span())
-        if _UNCLAIMED.search(before) or _LAPSED.search(" ".join(after.split()[:5])):
-            continue
-        if found["paper"] and not _HOLDS.search(before):
-            continue
-        # Text is licensed under terms, and a payment is authorised: that is no one's standing.
-        passive = before.endswith((" is ", " are ", " be ", " has ", " have ")) or not after.strip()
-        if found["granted"] and (
-            _NO_STANDING.match(after) or (passive and found[0].startswith(("author", "vetted")))
-        ):
+        around = clause(text, *found.span())
+        if _UNCLAIMED.search(around.before) or _LAPSED.search(" ".join(around.after.split()[:5])):
             continue
         name = found["standard"] or found["by"] or found["body"] or found["trade"]
         key = _key(name) if name else FAME if found["fame"] else ANY
-        yield Credential(*found.span(), key, bool(found["standard"]), found[0][:5].casefold())
+        if found[0].casefold().startswith(_AUTHORISED):  # No other certificate stands in for it.
+            key = key or _AUTHORISED
+        audited = bool(found["standard"] and (_AUDITED.fullmatch(key) or not key[-1].isdigit()))
+        if found["standard"]:
+            held = _is_held(sentence(text, *found.span()), around, audited=audited)
+        else:
+            held = bool(name or found["fame"]) or _is_a_standing(found, around)
+        if held:
+            complies = _COMPLIANT.search(found[0] + around.after[:20])
+            sure = audited or not complies or around.before.endswith((" is ", " are "))
+            root = found[0][:5].casefold()
+            yield Credential(*found.span(), key, bool(found["standard"]), root, sure)
+
+
+def _is_held(whole: Around, around: Around, *, audited: bool) -> bool:
+    """Whether a standard is someone's certificate, unlike that of "SAE 1020 steel"."""
+    if _ATTESTS.match(whole.after) or _COMPLIANT.match(around.after):
+        return True
+    if said := _ATTESTED.search(whole.before):
+        return audited or not said["held"] or bool(_ENDS.match(around.after))
+    return audited and not _A_SUBJECT.match(around.after)
+
+
+def _is_a_standing(found: re.Match[str], around: Around) -> bool:
+    """Text is licensed, a payment authorised and a server has a certificate: none of that is."""
+    before, after = around
+    if _NO_STANDING.match(after):
+        return False
+    if found["paper"]:
+        return bool(_HOLDS.search(before)) and not _OF_A_THING.search(before)
+    word = found[0].casefold()
+    if word.startswith(_AUTHORISED):
+        return bool(_A_DEALER.match(after))
+    passive = before.endswith((" is ", " are ", " be ", " has ", " have ")) or not after.strip()
+    return not (passive and word in ("vetted", "bonded", "chartered"))
 
 
 class Holdings:
@@ -197,9 +264,10 @@ _EVERY_SUPPLIER = any_of("(?:both|all|each|every)(?:_\\w+)?_(?:suppliers?|vendor
 _ELSEWHERE = any_of("from by at with via through uses? hires? to_(?:an?|the)")
 
 
-def unrecorded_credentials(passage: Passage, cast: set[str], holdings: Holdings) -> Iterator[Fault]:
+def unrecorded_credentials(
+    passage: Passage, found: list[Credential], cast: set[str], holdings: Holdings
+) -> Iterator[Fault]:
     """Each credential that is not on record for the one who is said to have it."""
-    found = list(credentials(passage.text))
     for at, credential in enumerate(found):
         # In "certified to NSF 61" the standard is the claim.
         beside = [each for each in found[max(0, at - 1) : at + 2] if each.is_standard]
@@ -208,19 +276,21 @@ def unrecorded_credentials(passage: Passage, cast: set[str], holdings: Holdings)
         quote = passage.text[credential.start : credential.end]
         if holdings.names.mentions(quote):  # Approved by the council is a step of the plan.
             continue
+        around = sentence(passage.text, credential.start, credential.end)
         if holders := _holders(passage, credential, cast, holdings):
             lacking = [who for who in holders if not holdings.has(who, credential)]
             if not lacking or holdings.about_anyone(credential):
                 continue
             whom = listed(quoted(holdings.request.name_of(who)) for who in lacking)
         else:
-            around = sentence(passage.text, credential.start, credential.end)
             named = {mention.who for mention in holdings.names.mentions(around.both)}
             if any(holdings.has(who, credential) for who in (None, *cast, *named)):
                 continue
             whom = "anyone in the plan"
         advice = f"is not on record for {whom}. Leave it out, or make getting it a stage."
-        yield Fault("unrecorded_credential", quote, advice)
+        language = language_code(holdings.request.language)
+        sure = credential.sure and (language == ENGLISH or is_affirmed(around.both, language))
+        yield Fault("unrecorded_credential", quote, advice, sure)
 
 
 def _holders(

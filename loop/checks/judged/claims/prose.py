@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loop.records.plan import Plan
+from loop.records.plan import Plan, Stage
 from loop.records.request import LoadedRequest, Participant
 
 REACH = 240
@@ -35,6 +35,16 @@ _AT_LEAST = "over above more_than at_least upwards_of"
 ROUGHLY, AT_MOST, AT_LEAST = map(ending_in, (_ROUGHLY, _AT_MOST, _AT_LEAST))
 HEDGE = ending_in(f"{_ROUGHLY} {_AT_MOST} {_AT_LEAST}")
 
+_DOUBTS = {
+    "de": r"\b(?:nicht|kein|ohne|nie|weder|statt|anstelle|ausgeschl|entf|fehl|abgelaufen|wenn|"
+    r"falls|ob\b|soll|m[uü]ss|w[ie]rd|nur|prüf|beantrag|erw[ei]rb|als\b|zu\b|würde|wäre|absage)",
+    "es": r"\b(?:no|ni|sin|si|nunca|solo|sólo|que)\b|\b(?:lugar|vez|exclu|descart|care|caduc|deb|"
+    r"verific|comprueb|solicit|obt|exig|requ|demasiado)",
+    "fr": r"\b(?:ne|n|pas|ni|sans|si|que|trop)\b|\b(?:aucun|lieu|exclu|écart|manqu|expir|doi|"
+    r"seul|vérifi|demand|obt|exig|contraire)",
+    "zh": "[不没无未非勿若须需仅只将比]|排除|取消|如果|申请|过期|代替|取代|放弃|核|要求|避免",
+}
+
 
 class Passage(NamedTuple):
     """One of a plan's texts."""
@@ -44,6 +54,7 @@ class Passage(NamedTuple):
     text: str
     actors: list[str]
     """Who acts in it, where the plan says."""
+    stage: Stage | None = None
 
 
 class Fault(NamedTuple):
@@ -73,9 +84,14 @@ def passages(plan: Plan) -> Iterator[Passage]:
     yield Passage("The title", plan.title, [])
     yield Passage("The summary", plan.summary, [])
     for stage in plan.stages:
-        yield Passage(f"Stage {stage.number}", stage.description, plan.holders(stage.by))
+        yield Passage(f"Stage {stage.number}", stage.description, plan.holders(stage.by), stage)
     for number, edge in enumerate(plan.edges, 1):
         yield Passage(f"Edge {number}", edge.what, plan.holders(edge.from_))
+
+
+def is_affirmed(text: str, language: str) -> bool:
+    """Whether a sentence that is not English surely neither denies, supposes nor looks ahead."""
+    return language in _DOUBTS and not re.search(_DOUBTS[language], text, re.I)
 
 
 def clause(text: str, start: int, end: int) -> Around:
