@@ -17,7 +17,7 @@ from loop import evaluate_batch
 
 def severities(plans: Path, check: str, **policy: object) -> dict[tuple[int, ...], str]:
     request = plans.with_name(plans.name.replace("plans.json", "request.yaml"))
-    verdict = evaluate_batch(plans, {"frozen": True, **policy}, request=request)
+    verdict = evaluate_batch(plans, {"frozen": True, "claims": "off", **policy}, request=request)
     if faults := [finding.message for finding in verdict.findings if len(finding.plans) < 2]:
         sys.exit(f"{plans}: {faults}")
     return {tuple(f.plans): f.severity for f in verdict.findings if f.check == check}

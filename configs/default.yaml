@@ -1,7 +1,7 @@
 # The default policy. Copy it, change it, commit it, and pass its path with --policy.
 # Any key but `frozen` that a policy leaves out has the value that it has here.
 frozen: true                 # without this nothing is generated or judged
-min_candidates: 3            # plans that a batch needs
+# min_candidates: 3          # plans that a batch needs; if stated, a request may not ask for fewer
 min_distance: 0.4            # between the closest two; exactly this passes
 max_attempts: 3
 retry: replace               # keep the good plans; or regenerate the whole batch

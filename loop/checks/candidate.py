@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from loop.checks.exact.limits import Taken
 from loop.checks.judged.disguise.arrangement import Arrangement, arrangement
 from loop.checks.judged.disguise.comparison import Evidence
+from loop.checks.judged.means import Means, means
 from loop.checks.rules import Rules
-from loop.problem.totals import amounts
 from loop.records.markers import markers
 from loop.records.plan import Plan
 from loop.records.verdict import Finding, Mapped
@@ -33,7 +32,7 @@ class ValidCandidate(Candidate):
     plan: Plan
     markers: frozenset[str]
     arrangement: Arrangement
-    taken: Taken
+    means: Means
     weighed: "dict[ValidCandidate, Evidence]" = field(default_factory=dict)
 
 
@@ -44,7 +43,7 @@ def as_valid(candidate: Candidate, rules: Rules) -> ValidCandidate:
     return ValidCandidate(
         raw=candidate.raw,
         plan=plan,
-        taken=amounts(plan, rules.offers),
+        means=means(plan, rules),
         findings=candidate.findings,
         mapped=candidate.mapped,
         markers=markers(plan, rules.vocabulary.symmetric, rules.policy.extra_markers),

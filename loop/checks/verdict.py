@@ -8,8 +8,9 @@ from loop.checks.checklist import check_pair
 from loop.checks.distance import is_close, pair_report
 from loop.checks.exact.limits import plan_totals
 from loop.checks.rules import Rules
+from loop.records.tender import Award
 from loop.records.text import counted
-from loop.records.verdict import Closest, Finding, Pair, Verdict, at, has_error
+from loop.records.verdict import Closest, Finding, Pair, Slot, Verdict, at, has_error
 
 FULL_REPORT = 50
 """Up to this many plans, every pair is listed with every finding."""
@@ -35,6 +36,7 @@ def judge(candidates: Sequence[Candidate], rules: Rules, extra: Iterable[Finding
         )
         findings.append(Finding(check="diversity", code="too_few", message=message))
     nearest = min(listed, key=lambda pair: pair.distance, default=None)
+    awards, schedules = _outcomes(candidates, rules)
     return Verdict(
         passed=not has_error(findings),
         closest=nearest and Closest(a=nearest.a, b=nearest.b, distance=nearest.distance),
@@ -46,6 +48,21 @@ def judge(candidates: Sequence[Candidate], rules: Rules, extra: Iterable[Finding
             for change in each.mapped
         ],
         totals=[plan_totals(each.plan, rules) for each in candidates],
+        awards=awards,
+        schedules=schedules,
+    )
+
+
+def _outcomes(
+    candidates: Sequence[Candidate], rules: Rules
+) -> tuple[list[Award | None], list[list[Slot]]]:
+    """Each plan's award and schedule, for a request that has them."""
+    if not (problem := rules.problem) or not (problem.market or problem.clock):
+        return [], []
+    uses = [each.plan and problem.use(each.plan) for each in candidates]
+    return (
+        [problem.award(use) if use else None for use in uses] if problem.market else [],
+        [problem.schedule(use) if use else [] for use in uses] if problem.clock else [],
     )
 
 

@@ -3,11 +3,20 @@
 from collections.abc import Iterable
 
 from loop.checks.candidate import ValidCandidate
-from loop.checks.distance import REARRANGE, decided_by
+from loop.checks.distance import OTHER_CALLS, REARRANGE, are_calls, decided_by, is_close
 from loop.checks.judged.disguise import evidence
 from loop.checks.judged.disguise.arrangement import Arrangement
-from loop.checks.judged.disguise.comparison import DIFFERENT, ECHO, Comparison, Evidence, Strength
+from loop.checks.judged.disguise.comparison import (
+    DIFFERENT,
+    ECHO,
+    Comparison,
+    Evidence,
+    Strength,
+    copy,
+)
+from loop.checks.judged.disguise.relabelling import distance_but_for_labels
 from loop.checks.rules import Rules
+from loop.records.markers import jaccard_distance
 from loop.records.text import listed
 from loop.records.verdict import Finding
 
@@ -16,6 +25,14 @@ def disguise(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | No
     """The finding for a pair that is, or may be, one arrangement."""
     if not rules.policy.disguise_check or not (found := _weighed(a, b, rules)).strength:
         return None
+    if found.ground == "calls":
+        message = f"Both reach the goal by the same calls. {OTHER_CALLS}"
+        return Finding(check="disguise", code="same_arrangement", message=message)
+    if found.ground == "labels":
+        message = (
+            f"Their stages say the same, and only labels set them far enough apart. {REARRANGE}"
+        )
+        return Finding(check="disguise", code="same_arrangement", message=message)
     reason = _explain(found, a.arrangement, b.arrangement)
     if found.strength is Strength.COPY:
         message = f"One arrangement under different labels: {reason}. {REARRANGE}"
@@ -32,8 +49,19 @@ def is_copy(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> bool:
 def _weighed(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Evidence:
     """Worked out once for a pair, which a run looks at many times."""
     if a not in b.weighed:
-        b.weighed[a] = _weigh(a.arrangement, b.arrangement)
+        found = copy("calls") if are_calls(a, b, rules) else _weigh(a.arrangement, b.arrangement)
+        if found.strength is not Strength.COPY and _only_labels_differ(a, b, rules):
+            found = copy("labels")
+        b.weighed[a] = found
     return b.weighed[a]
+
+
+def _only_labels_differ(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> bool:
+    """Whether their distance passes, and would not with one's labels on the other's words."""
+    if is_close(jaccard_distance(a.markers, b.markers), rules.policy):
+        return False
+    apart = (distance_but_for_labels(*pair, rules) for pair in ((a, b), (b, a)))
+    return any(each is not None and is_close(each, rules.policy) for each in apart)
 
 
 def _weigh(a: Arrangement, b: Arrangement) -> Evidence:
