@@ -5,7 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.records.text import quoted
+from loop.records.request import id_from
+from loop.records.text import fold, quoted
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 500
@@ -84,6 +85,11 @@ def typed_cell(text: str, row: int, column: int) -> Cell:
 def heading_key(text: str) -> str:
     """The form in which headings are compared."""
     return re.sub(r"[\s_*:.-]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def name_key(name: str) -> str:
+    """The form in which names and ids are compared: `Alder, Inc.` is `alder_inc`."""
+    return fold(id_from(name))
 
 
 def too_large(name: str) -> InputError:

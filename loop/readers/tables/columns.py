@@ -9,8 +9,7 @@ from typing import NamedTuple
 from loop.readers.figures import Mark
 from loop.readers.tables.cells import Cell, Row, heading_key
 from loop.readers.tables.layout import Layout
-from loop.readers.tables.numbers import Amount, amount_in
-from loop.readers.tables.units import may_mean
+from loop.readers.tables.numbers import Amount, amount_in, may_mean
 from loop.readers.units import WORKING, Unit, unit_of
 from loop.records.facts import DIGITS, Value, as_number, written
 from loop.records.text import listed, quoted

@@ -9,9 +9,9 @@ from loop.errors import InputError
 from loop.readers.files import inside
 from loop.readers.tables.cells import Sheet
 from loop.readers.tables.columns import Use
+from loop.readers.tables.numbers import may_mean
 from loop.readers.tables.rows import Loaded, load_table
 from loop.readers.tables.sheets import read_sheets
-from loop.readers.tables.units import may_mean
 from loop.readers.units import Unit, unit_of
 from loop.records.base import Mistake
 from loop.records.facts import BOUNDS

@@ -1,0 +1,381 @@
+"""Make participants of a tender's suppliers, and capabilities of their bids."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from loop.readers.tables.breaks import Band, least, with_breaks
+from loop.readers.tables.cells import name_key
+from loop.readers.tender.measures import tender_measures
+from loop.readers.tender.tabs import Priced, Sheets, Tab, Tabs
+from loop.readers.tender.terms import FACT, Term
+from loop.readers.tender.written import Bid, BidTable, Supplier, WrittenTender, stated_facts
+from loop.readers.units import codes, currency_of, may_be
+from loop.records.base import Mistake
+from loop.records.data import Place
+from loop.records.facts import bounds_problem, written
+from loop.records.measure import Measure
+from loop.records.request import (
+    MAX_PARTICIPANTS,
+    Capability,
+    Condition,
+    LoadedRequest,
+    Participant,
+    Source,
+)
+from loop.records.tender import MAX_BIDS, MAX_LINES, Line, Rebate, Tender, Terms
+from loop.records.text import fold, listed, quoted, spaced, suggestion
+
+BUYER = Participant(id="buyer", about="The buyer, who awards the tender and places the orders.")
+
+
+class Loaded(NamedTuple):
+    """The keys of a request that its tender fills in."""
+
+    tender: Tender
+    participants: list[Participant]
+    sources: list[Source]
+    measures: dict[str, Measure]
+    remarks: list[str]
+
+
+@dataclass
+class _Bidder:
+    """All that is known of one supplier."""
+
+    id: str
+    name: str = ""
+    entry: Place | None = None
+    """Where the request gives it terms of its own."""
+    terms: list[Term] = field(default_factory=list)
+    bids: dict[str, list[Priced]] = field(default_factory=lambda: defaultdict(list))
+
+
+class Loader:
+    """Gathers a tender's entries and tables. `sheets` opens the file of a table."""
+
+    def __init__(self, request: LoadedRequest, tender: WrittenTender, sheets: Sheets) -> None:
+        self._request, self._tender, self._tabs = request, tender, Tabs(request, tender, sheets)
+        self._listed = {name_key(p.name): p for p in request.participants if p.name}
+        self._listed |= {name_key(p.id): p for p in request.participants}
+        self._bidders: dict[str, _Bidder] = {}
+        self._known: dict[str, _Bidder] = {}
+        self._lines: dict[str, Line] = {}
+        self._sources, self._remarks = [*request.sources], [*request.remarks]
+        self.places: dict[tuple[str, str], Place] = {}
+        """Where each supplier's bid for each line was given."""
+
+    def load(self) -> Loaded:
+        self._read_lines()
+        self._read_suppliers()
+        self._read_bids()
+        self._check_names()
+        currency = self._tender.currency or self._only_currency()
+        suppliers = {each.id: self._participant(each, currency) for each in self._bidders.values()}
+        participants = [suppliers.pop(p.id, p) for p in self._request.participants] or [BUYER]
+        participants += suppliers.values()
+        bidding = [each for each in participants if each.terms]
+        if not any(each.capabilities for each in bidding):
+            raise Mistake(("tender", "bids"), " ".join(["has none. Add some.", *self._remarks[:3]]))
+        _fill_days(bidding, {line.id for line in self._lines.values()})
+        tender = Tender(
+            currency=currency,
+            rates=self._tender.rates,
+            lines=list(self._lines.values()),
+            split=self._tender.split,
+            surplus=self._tender.surplus,
+        )
+        measures = tender_measures(self._request.measures, tender, bidding)
+        return Loaded(tender, participants, self._sources, measures, self._remarks)
+
+    def _read_lines(self) -> None:
+        for i, entry in enumerate(self._tender.lines):
+            place = ("tender", "lines", i)
+            for line in [entry] if isinstance(entry, Line) else self._take(entry, place).lines:
+                if self._lines.setdefault(fold(line.id), line) is not line:
+                    problem = f"{quoted(line.id)} is the id of two lines. Rename one."
+                    raise Mistake(place, problem)
+            if len(self._lines) > MAX_LINES:
+                raise Mistake(place, f"brings the lines past {MAX_LINES:,}. Split the tender.")
+        self._tabs.expect(self._lines.values())
+
+    def _read_suppliers(self) -> None:
+        for i, entry in enumerate(self._tender.suppliers):
+            place = ("tender", "suppliers", i)
+            if isinstance(entry, Supplier):
+                bidders = [self._bidder(entry.id, entry.name, place)]
+                if bidders[0].entry and any(t.where is None for t in bidders[0].terms):
+                    raise Mistake(place, f"{quoted(entry.id)} is listed twice. Join the two.")
+            else:
+                bidders = [self._bidder(*each, place) for each in self._take(entry, place).names]
+            given = {key: getattr(entry, key) for key in Terms.model_fields}
+            given = {key: value for key, value in given.items() if key in entry.model_fields_set}
+            given |= {FACT + name: value for name, value in entry.facts.items()}
+            for bidder in bidders:
+                bidder.entry = bidder.entry or place
+                bidder.terms += [Term(bidder.id, *each, None, place) for each in given.items()]
+
+    def _read_bids(self) -> None:
+        """Tables come first, so that the bids that are written out can replace theirs."""
+        count = 0
+        entries = sorted(enumerate(self._tender.bids), key=lambda each: isinstance(each[1], Bid))
+        for i, entry in entries:
+            place = ("tender", "bids", i)
+            if isinstance(entry, BidTable):
+                bids = self._take(entry, place).bids
+            else:
+                bids = [self._written(entry, place)]
+            for bid in bids:
+                rows = self._bidder(bid.supplier, "", place).bids[bid.line]
+                if rows and bid.where is None:
+                    bid = self._replacing(bid, rows)
+                else:
+                    count += 1
+                rows.append(bid)
+            if count > MAX_BIDS:
+                raise Mistake(place, f"brings the bids past {MAX_BIDS:,}. Split the tender.")
+
+    def _take(self, entry: Any, place: Place) -> Tab:
+        tab = self._tabs.read(entry, place)
+        for name, shown in tab.names:
+            self._bidder(name, shown, place)
+        for term in tab.terms:
+            self._bidder(term.supplier, "", place).terms.append(term)
+        self._sources += tab.sources
+        self._remarks += tab.remarks
+        return tab
+
+    def _bidder(self, typed: str, name: str, place: Place) -> _Bidder:
+        """The supplier with this id or name, which is added if it is new."""
+        if not (bidder := self._known.get(typed) or self._known.get(name_key(typed))):
+            known = self._listed.get(name_key(typed))
+            own = known.id if known else typed
+            bidder = self._known[name_key(typed)] = self._bidders.setdefault(own, _Bidder(own))
+            if len(self._bidders) > MAX_PARTICIPANTS:
+                raise Mistake(place, f"brings the suppliers past {MAX_PARTICIPANTS:,}. Keep fewer.")
+        self._known[typed] = bidder
+        if name:
+            bidder.name = bidder.name or name
+            self._known.setdefault(name_key(name), bidder)
+        return bidder
+
+    def _written(self, bid: Bid, place: Place) -> Priced:
+        if not (line := self._lines.get(fold(bid.line))):
+            advice = suggestion(bid.line, (each.id for each in self._lines.values()))
+            raise Mistake((*place, "line"), f"{quoted(bid.line)} is no line. {advice}")
+        facts = stated_facts(bid)
+        if problem := bounds_problem(facts):
+            raise Mistake((*place, problem[0]), problem[1])
+        return Priced(bid.supplier, line.id, facts, bid.source, bid.quote, None, place)
+
+    def _replacing(self, bid: Priced, rows: list[Priced]) -> Priced:
+        """The bid in place of those of tables that it corrects. Their other terms stand."""
+        same = [row for row in rows if self._start(row) == self._start(bid) and row.where]
+        if not same and "min_quantity" not in bid.facts and all(row.where for row in rows):
+            if len(starts := sorted(set(map(self._start, rows)))) > 1:
+                known = listed(map(written, starts))
+                raise Mistake(bid.place, f"needs the min_quantity that it replaces: {known}.")
+            same = [*rows]
+        for row in same:
+            rows.remove(row)
+            kept = {name: value for name, value in row.facts.items() if name != "per"}
+            bid = bid._replace(facts=kept | bid.facts)
+            origin = f"the source {quoted(bid.source)}" if bid.source else "the request"
+            self._remarks.append(
+                f"{self._called(bid)}: {_price(bid.facts)}, from {origin}, replaces "
+                f"{_price(row.facts)} in {row.where}."
+            )
+        return bid
+
+    def _start(self, bid: Priced) -> Decimal:
+        """No `min_quantity` at all is the same as the least that can be ordered."""
+        start = least(bid.facts)
+        return start if start > self._lines[fold(bid.line)].grain else Decimal(0)
+
+    def _called(self, bid: Priced) -> str:
+        bidder = self._bidder(bid.supplier, "", bid.place)
+        return f"{bidder.name or bidder.id}'s price for {bid.line}"
+
+    def _check_names(self) -> None:
+        """Terms under one spelling and bids under another would lose the terms."""
+        unlisted = [each.id for each in self._bidders.values() if each.bids and not each.entry]
+        for idle in (each for each in self._bidders.values() if each.entry and not each.bids):
+            if other := next((name for name in unlisted if _alike(name, idle.id)), None):
+                raise Mistake(
+                    idle.entry or (),
+                    f"{quoted(idle.id)} has no bid, and {quoted(other)} has no entry here. If they "
+                    "are one, give it that `name`. If not, give each an entry.",
+                )
+
+    def _only_currency(self) -> str | None:
+        """That of a tender which states none, if its suppliers agree."""
+        stated = {term.value: term for each in self._bidders.values() for term in _money(each)}
+        if any(not may_be(one, other) for one in stated for other in stated) or self._tender.rates:
+            problem = f"is missing, and money is in {listed([*stated, *self._tender.rates])}."
+            raise Mistake(("tender", "currency"), f"{problem} Add it, and `rates`.")
+        return next((each for each in stated if codes(each) == [each]), None)
+
+    def _currency(self, bidder: _Bidder, tenders: str | None) -> str | None:
+        """The one that fits all that is stated of a supplier's money."""
+        if not (stated := list(_money(bidder))):
+            return None
+        for term in stated:
+            if other := next((t for t in stated if not may_be(t.value, term.value)), None):
+                raise Mistake(
+                    other.place,
+                    f"currencies are mixed: the money of {quoted(bidder.id)} is in {term.value} in "
+                    f"{_where(term)}, and in {other.value} in {_where(other)}. Keep to one.",
+                )
+        exact = min(stated, key=lambda term: len(codes(term.value)))
+        if not tenders or may_be(exact.value, currency_of(tenders) or tenders):
+            return tenders
+        if len(rated := [code for code in self._tender.rates if may_be(exact.value, code)]) != 1:
+            raise Mistake(
+                exact.place,
+                f"the currency of {quoted(bidder.id)} is {exact.value} in {_where(exact)}, and "
+                f"the tender's is {tenders}. Give it one rate under `rates`, as in "
+                f"{{{codes(exact.value)[0]}: 1.08}}.",
+            )
+        return rated[0]
+
+    def _terms(self, bidder: _Bidder) -> dict[str, Any]:
+        """The request wins over a table of suppliers, and that over a table of bids."""
+        by_key: dict[str, list[Term]] = defaultdict(list)
+        for term in sorted(bidder.terms, key=_rank):
+            by_key[term.key].append(term)
+        by_key.pop("currency", None)
+        found = {}
+        for key, (first, *others) in by_key.items():
+            what = f"{bidder.name or bidder.id}'s {spaced(key.removeprefix(FACT))}"
+            found[key] = first.value
+            if first.problem:
+                advice = f"Write `{key}` for {quoted(bidder.id)} under `suppliers`."
+                raise Mistake(first.place, f"{first.where}: {first.problem} {advice}")
+            for other in (each for each in others if each.value != first.value):
+                mine, theirs = _shown(first), _shown(other)
+                if _rank(first) < _rank(other) and not (first.where and other.is_list):
+                    self._remarks.append(
+                        f"{what} is {mine} as in {_where(first)}, not {theirs} as in {other.where}."
+                    )
+                elif first.is_list and other.is_list:
+                    found[key] = list(dict.fromkeys([*found[key], *other.value]))
+                else:
+                    raise Mistake(
+                        other.place,
+                        f"{what} is {mine} in {_where(first)}, and {theirs} in {_where(other)}. "
+                        "Write the one that holds under `suppliers`.",
+                    )
+        return found
+
+    def _participant(self, bidder: _Bidder, currency: str | None) -> Participant:
+        given = self._terms(bidder)
+        facts = {key.removeprefix(FACT): given.pop(key) for key in [*given] if key.startswith(FACT)}
+        known = self._listed.get(name_key(bidder.id)) or Participant(id=bidder.id)
+        given["currency"] = self._currency(bidder, currency)
+        terms = Terms.model_validate(dict(known.terms or ()) | _known(given))
+        bids = [self._capability(bidder.id, rows, facts) for rows in bidder.bids.values()]
+        cited = [
+            Condition(description=self._called(row), source=row.source, quote=row.quote)
+            for rows, bid in zip(bidder.bids.values(), bids, strict=True)
+            for row in rows
+            if row.quote and row.quote != bid.quote
+        ]
+        return known.model_copy(
+            update={
+                "name": known.name or bidder.name,
+                "capabilities": [*known.capabilities, *bids],
+                "conditions": [*known.conditions, *cited],
+                "terms": terms,
+            }
+        )
+
+    def _capability(self, supplier: str, rows: list[Priced], own: Band) -> Capability:
+        line, last = self._lines[fold(rows[0].line)], rows[-1]
+        try:
+            facts, breaks = with_breaks(self._bands(rows) if rows[1:] else [last.facts])
+        except ValueError as error:
+            raise Mistake(last.place, f"{self._called(last)}: {error}. Keep to one.") from None
+        cited = next((row for row in reversed(rows) if row.quote), None)
+        cited = cited or next((row for row in reversed(rows) if row.source), last)
+        self.places[supplier, line.id] = cited.place
+        return Capability.model_construct(
+            id=line.id,
+            name=line.name,
+            facts=own | facts,
+            breaks=breaks,
+            source=cited.source,
+            quote=cited.quote,
+        )
+
+    def _bands(self, rows: Iterable[Priced]) -> list[Band]:
+        """A price that two tables both give counts once."""
+        found: dict[Decimal, Priced] = {}
+        for row in rows:
+            first = found.setdefault(self._start(row), row)
+            both = first.facts.keys() & row.facts.keys() - {"min_quantity", "price", "per"}
+            if _each(first.facts) != _each(row.facts) or any(
+                first.facts[name] != row.facts[name] for name in both
+            ):
+                raise Mistake(
+                    row.place,
+                    f"{self._called(row)} is given twice, with other terms: {_price(first.facts)} "
+                    f"in {_where(first)}, and {_price(row.facts)} in {_where(row)}. Keep one, or "
+                    "write out the bid that holds.",
+                )
+            quoted_as = {"price": first.facts["price"], "per": first.facts.get("per")}
+            found[self._start(row)] = first._replace(
+                facts=_known(row.facts | quoted_as) | first.facts
+            )
+        return [row.facts for row in found.values()]
+
+
+def _fill_days(suppliers: list[Participant], lines: set[str]) -> None:
+    """Where bids have lead times, one that has none must not pass for instant."""
+    bids = [bid for each in suppliers for bid in each.capabilities if bid.id in lines]
+    if any("days" in bid.facts for bid in bids):
+        for bid in bids:
+            bid.facts.setdefault("days", None)
+
+
+def _money(bidder: _Bidder) -> Iterator[Term]:
+    stated = {term.value: term for term in reversed(bidder.terms) if term.key == "currency"}
+    return (term._replace(value=currency_of(name) or name) for name, term in stated.items())
+
+
+def _rank(term: Term) -> int:
+    return 0 if term.where is None else 1 if term.place[1] == "suppliers" else 2
+
+
+def _where(given: Term | Priced) -> str:
+    return given.where or "the request"
+
+
+def _known(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _shown(term: Term) -> str:
+    if isinstance(term.value, Rebate):
+        return f"{written(term.value.percent)}% from {written(term.value.from_)}"
+    return written(term.value)
+
+
+def _price(facts: Band) -> str:
+    per = f" per {written(facts['per'])}" if facts.get("per") not in (None, 1) else ""
+    return f"{written(facts['price'])}{per}"
+
+
+def _each(facts: Any) -> Decimal:
+    return Decimal(facts["price"] / (facts.get("per") or 1))
+
+
+def _alike(one: str, other: str) -> bool:
+    """As `Acme Ltd` and `acme` are, and `shop 1` and `shop 2` are not."""
+    short, long = sorted((name_key(one), name_key(other)), key=len)
+    tags = [re.findall(r"\d+|(?<=_)[a-z]$", each) for each in (short, long)]
+    is_near = long.startswith(short + "_") or difflib.get_close_matches(short, [long], 1, 0.8)
+    return bool(is_near) and tags[0] == tags[1]
