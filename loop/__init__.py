@@ -28,11 +28,13 @@ if TYPE_CHECKING:
     from loop.records.result import Result
     from loop.records.verdict import Finding, Verdict
     from loop.records.vocabulary import Vocabulary
+    from loop.records.why import Why
     from loop.report.export import export
     from loop.runtime.choosing import choose
     from loop.runtime.evaluate import evaluate_batch, structural_tokens
     from loop.runtime.options import options
-    from loop.runtime.planner import PlanLoop
+    from loop.runtime.planner import PlanLoop, update
+    from loop.runtime.why import why
     from loop.verify.replay import Replay, replay
 
 __all__ = [
@@ -60,6 +62,7 @@ __all__ = [
     "Usage",
     "Verdict",
     "Vocabulary",
+    "Why",
     "choose",
     "evaluate_batch",
     "export",
@@ -67,6 +70,8 @@ __all__ = [
     "options",
     "replay",
     "structural_tokens",
+    "update",
+    "why",
 ]
 
 _HOMES = {
@@ -88,10 +93,12 @@ _HOMES = {
     "records.result": ("Result",),
     "records.verdict": ("Finding", "Verdict"),
     "records.vocabulary": ("Vocabulary",),
+    "records.why": ("Why",),
     "runtime.choosing": ("choose",),
     "runtime.evaluate": ("evaluate_batch", "structural_tokens"),
     "runtime.options": ("options",),
-    "runtime.planner": ("PlanLoop",),
+    "runtime.planner": ("PlanLoop", "update"),
+    "runtime.why": ("why",),
 }
 
 if not TYPE_CHECKING:

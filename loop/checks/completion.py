@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from loop.checks.rules import Rules
 from loop.records.options import Option
 from loop.records.plan import Plan, Role, Stage
-from loop.records.text import fold
+from loop.records.text import capital, fold, spaced
 
 
 def completed(plan: Plan, rules: Rules, options: Sequence[Option]) -> Plan:
     """The plan, whose labels are mapped, with a role that cites all that it takes or calls."""
     if plan.option is None and not any(stage.uses for stage in plan.stages):
         return plan
+    if plan.option is not None and not any(stage.uses for stage in plan.stages):
+        plan = _with_stages_of(options[plan.option - 1], plan, rules)
     stages = [_with_caller(stage, plan, rules) if stage.uses else stage for stage in plan.stages]
     taken = [
         (s.by, s.uses) for s in stages if s.uses in rules.record.get(s.by, [s.uses]) and s.uses
@@ -32,6 +34,22 @@ def completed(plan: Plan, rules: Rules, options: Sequence[Option]) -> Plan:
         role.model_copy(update={"capabilities": [*cited[who]]}) for who, role in roles.items()
     ]
     return plan.model_copy(update={"roles": citing, "stages": stages, "quantities": quantities})
+
+
+def _with_stages_of(option: Option, plan: Plan, rules: Rules) -> Plan:
+    """A schedule's stages take the place of any that call nothing."""
+    action = next(iter(rules.vocabulary.actions))
+    stages = [
+        Stage(
+            **each.model_dump(include={"number", "by", "uses", "after"}),
+            action=action,
+            description=capability.description
+            or f"{capital(capability.name or spaced(each.uses))}.",
+        )
+        for each in option.stages
+        for capability in [rules.record[each.by][each.uses]]
+    ]
+    return plan.model_copy(update={"stages": stages or plan.stages})
 
 
 def _with_caller(stage: Stage, plan: Plan, rules: Rules) -> Stage:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
 from loop.errors import InputError
+from loop.problem.changes import scenarios
 from loop.problem.offers import Cited, Offer
 from loop.problem.problem import Problem
 from loop.records.languages import language_code
@@ -27,6 +28,8 @@ class Rules:
     request: LoadedRequest | None = None
     revised: Plan | None = None
     """The plan that a revision must not merely repeat."""
+    turned_down: tuple[Plan, ...] = ()
+    """The plans that earlier revisions replaced, to which it must not go back."""
     _made: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     def checked(self) -> Self:
@@ -44,6 +47,8 @@ class Rules:
                     f"request, require: {quoted(name)} has no source, and the policy has "
                     "require_source. Give it a source, or do not require it."
                 )
+        if self.request:
+            scenarios(self.request)
         is_stated = "min_candidates" in self.policy.model_fields_set
         if is_stated and self.needed < self.policy.min_candidates:
             raise InputError(
@@ -93,12 +98,6 @@ class Rules:
     def offers(self) -> dict[Cited, Offer]:
         """Every capability with facts, as the measures see it."""
         return self.problem.offers if self.problem else {}
-
-    @property
-    def claimable(self) -> Any:
-        from loop.checks.judged.claims.record import Record
-
-        return self.once(Record) if self.request else None
 
     def once(self, make: Callable[[LoadedRequest], T]) -> T:
         """What a check makes of the request, made on first use. There must be a request."""

@@ -42,7 +42,13 @@ page_options = stacked(
     click.option("--limit", type=int, help="At most this many."),
 )
 runs_option = click.option(
-    "--runs", default="runs", metavar="DIR|URL", show_default=True, help="Where runs are kept."
+    "--runs",
+    default="runs",
+    envvar="PLANLOOP_RUNS",
+    show_envvar=True,
+    metavar="DIR|URL",
+    show_default=True,
+    help="Where runs are kept.",
 )
 policy_option = click.option("--policy", metavar="NAME|FILE", help="A built-in policy, or a file.")
 vocab_option = click.option(
@@ -60,6 +66,29 @@ def key_values(_ctx: object, _param: object, items: tuple[str, ...]) -> dict[str
 def limits(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, str] | None:
     """Read KEY=N options, repeated or joined by commas."""
     return key_values(ctx, param, tuple(part for item in items for part in item.split(",")))
+
+
+change_options = stacked(
+    click.option("--require", multiple=True, metavar="ID", help="Must be used. Repeatable."),
+    click.option("--exclude", multiple=True, metavar="ID", help="May not be used. Repeatable."),
+    click.option(
+        "--limit",
+        "limits",
+        multiple=True,
+        callback=key_values,
+        metavar="MEASURE=N",
+        help="A new limit, such as cost=110000. Repeatable.",
+    ),
+    click.option(
+        "--set",
+        multiple=True,
+        callback=key_values,
+        metavar="TARGET=VALUE",
+        help="A new fact, such as acme.price=+8% or quantity=+20%. Repeatable.",
+    ),
+    click.option("--scenario", metavar="NAME", help="The changes of one of its scenarios."),
+)
+"""The flags that alter a request, named as the keywords of `options` and `revise`."""
 
 
 def _options(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, Any]:
@@ -95,7 +124,7 @@ budget_option = click.option(
 def planner_options(command: Command) -> Command:
     """The flags for reaching a model and keeping runs, named as `PlanLoop`'s keywords."""
     options = [
-        click.option("--model", help="local (the default), anthropic:NAME or openai:NAME."),
+        click.option("--model", help="local (the default), anthropic:NAME, openai:NAME or none."),
         click.option("--base-url", metavar="URL", help="A compatible server, such as Ollama."),
         click.option("--api-key", help="Safer in the vendor's variable, or PLANLOOP_API_KEY."),
         click.option("--max-tokens", type=int, help="The output limit of one call."),
@@ -108,6 +137,7 @@ def planner_options(command: Command) -> Command:
             metavar="KEY=JSON",
             help="Passed to the provider. Repeatable.",
         ),
+        click.option("--prompts", metavar="DIR", help="Templates in place of the built-in ones."),
         reviewer_options,
         budget_option,
         runs_option,

@@ -118,6 +118,8 @@ class Progress:
 def _task(start: Event) -> str:
     if start["job"] == "plan":
         wanted = counted(start["inputs"]["request"]["plans"], "plan")
+        if start["inputs"]["strategy"] == "none":
+            return f"taking {wanted} from the solver"
         return f"asking {start['setup']['model']} for {wanted}"
     if start["job"] == "check":
         return f"checking {counted(len(start['inputs']['plans']), 'plan')}"

@@ -1,31 +1,63 @@
 """Render prompts. All their words are in the templates, which each run logs."""
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import DictLoader, StrictUndefined
+from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel
 
+from loop.errors import InputError
 from loop.readers.builtin import DATA
 from loop.readers.files import read_text
+from loop.records.text import listed, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
 
 Render = Callable[..., str]
 
 
 @cache
-def templates(*names: str) -> dict[str, str]:
-    """The shipped templates of these names."""
-    return {name: read_text(DATA / "prompts" / f"{name}.jinja") for name in names}
+def built_in(name: str) -> str:
+    """A shipped template."""
+    return read_text(DATA / "prompts" / f"{name}.jinja")
+
+
+def read_prompts(folder: str | os.PathLike[str]) -> dict[str, str]:
+    """A user's own templates, by the names of the built-in ones that they replace."""
+    known = [path.name for path in sorted((DATA / "prompts").glob("*.jinja"))]
+    paths = [p for p in sorted(Path(folder).glob("*")) if ".jinja" in p.name or p.suffix == ".j2"]
+    if not paths:
+        raise InputError(f"--prompts: {folder} holds no template. Put in any of: {listed(known)}.")
+    found = {}
+    for path in paths:
+        if path.name not in known:
+            raise InputError(f"{path}: replaces no template. {suggestion(path.name, known)}")
+        found[path.stem] = read_text(path)
+        try:
+            _environment({}).parse(found[path.stem])
+        except TemplateSyntaxError as error:
+            raise InputError(f"{path}, line {error.lineno}: {error.message} Correct it.") from None
+    return found
 
 
 def renderer(sources: Mapping[str, str], name: str) -> Render:
     """A function that calls the named macro of one template, with its facts as plain data."""
-    module = _module(tuple(sources.items()), name)
-    return lambda macro, **facts: str(getattr(module, macro)(**_plain(facts))).strip()
+
+    def render(macro: str, **facts: Any) -> str:
+        data = _plain(facts)
+        try:
+            return str(getattr(_module(tuple(sources.items()), name), macro)(**data)).strip()
+        except Exception as error:  # A template can fail in any way that an expression can.
+            raise InputError(
+                f"{name}.jinja: its macro `{macro}` is missing or failed ({quoted(error, 200)}). "
+                "Start from a copy of the built-in template."
+            ) from error
+
+    return render
 
 
 def _plain(data: Any) -> Any:
@@ -45,13 +77,17 @@ def _plain(data: Any) -> Any:
 
 @lru_cache(maxsize=16)
 def _module(sources: tuple[tuple[str, str], ...], name: str) -> Any:
+    return _environment(dict(sources)).get_template(name).module
+
+
+def _environment(sources: dict[str, str]) -> ImmutableSandboxedEnvironment:
     # Sandboxed, because replay renders the templates in a log that anyone may have written.
     environment = ImmutableSandboxedEnvironment(
-        loader=DictLoader(dict(sources)),
+        loader=DictLoader(sources),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
     environment.filters["line"] = lambda text: " ".join(text.split())
-    return environment.get_template(name).module
+    return environment

@@ -13,6 +13,11 @@ def choice(options: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(options)}
 
 
+def nullable(item: Schema) -> Schema:
+    """One of these, or null."""
+    return {"anyOf": [item, {"type": "null"}]}
+
+
 def array(item: Schema) -> Schema:
     """Any number of these."""
     return {"type": "array", "items": item}

@@ -8,13 +8,14 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
-from loop.mcp.confine import run_named
+from loop.mcp.confine import request_from, run_named
 from loop.mcp.progress import with_progress
 from loop.mcp.tools import Tools
 from loop.mcp.workspace import Workspace
 from loop.runtime.calling import Begin, arun_typed
 from loop.runtime.choosing import choose
-from loop.runtime.follow_ups import Amendments, begin_more, begin_revision
+from loop.runtime.follow_ups import HowFar, begin_more, begin_replan, begin_revision
+from loop.runtime.options import ChangeOptions
 from loop.runtime.planner import launcher_of
 
 
@@ -29,25 +30,64 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
     async def revise_plan(
         run_id: str,
         plan: int,
-        instruction: str,
         ctx: Context,
+        instruction: str = "",
         require: list[str] | None = None,
         exclude: list[str] | None = None,
         limits: dict[str, float] | None = None,
+        set: dict[str, float | str] | None = None,
+        scenario: str | None = None,
+        logged_facts: bool = False,
     ) -> dict[str, Any]:
         """Change one plan of a run, counted from 1, and hold it to every check again.
 
-        The model reads `instruction`. Only `require` and `exclude` (ids) and `limits` (such as
-        {"cost": 110000}) are checked. Returns a new run as generate_plans does, with `difference`.
+        The model reads `instruction`. Only `require` and `exclude` (ids), `limits` (such as
+        {"cost": 110000}), `set` (such as {"acme.price": "+8%"}) and `scenario` are checked. Returns
+        a new run as generate_plans does, with `difference`.
         """
-        changes = Amendments(require or (), exclude or (), limits)
+        flags = ChangeOptions(
+            require=require or (), exclude=exclude or (), limits=limits, set=set, scenario=scenario
+        )
         run = run_named(run_id, space.runs)
-        return await follow(partial(begin_revision, launcher, run, plan, instruction, changes), ctx)
+        begin = partial(begin_revision, launcher, run, plan, instruction, flags, logged_facts)
+        return await follow(begin, ctx)
 
     @tools.spends
-    async def more_plans(run_id: str, ctx: Context, n: int = 2) -> dict[str, Any]:
+    async def more_plans(
+        run_id: str, ctx: Context, n: int = 2, logged_facts: bool = False
+    ) -> dict[str, Any]:
         """Get plans unlike all that a run and its follow-ups have given. Returns a new run."""
-        return await follow(partial(begin_more, launcher, run_named(run_id, space.runs), n), ctx)
+        run = run_named(run_id, space.runs)
+        return await follow(partial(begin_more, launcher, run, n, logged_facts), ctx)
+
+    @tools.spends
+    async def replan(
+        run_id: str,
+        plan: int,
+        ctx: Context,
+        done: list[int] | None = None,
+        failed: int | None = None,
+        note: str = "",
+        may_repeat: bool = False,
+        n: int = 1,
+    ) -> dict[str, Any]:
+        """Plan what is left of a plan that you were carrying out. Returns a new run.
+
+        `done` and `failed` are stages' numbers, and `note` says what happened. What they cost
+        counts against the limits. A failed call is not made again unless `may_repeat`.
+        """
+        progress, run = HowFar(done or (), failed, note, may_repeat), run_named(run_id, space.runs)
+        return await follow(partial(begin_replan, launcher, run, plan, progress, n), ctx)
+
+    @tools.writes
+    def update_run(run_id: str, request: dict[str, Any]) -> dict[str, Any]:
+        """Price a run's plans anew on its request as it is now, without a model.
+
+        Returns a new run with `changes`, `repriced`, how the `choice` stands, and the new best
+        options as its plans. Later revisions and choices rest on these facts.
+        """
+        now = request_from(request, space.runs)
+        return space.planner.update(run_named(run_id, space.runs), now).model_dump(mode="json")
 
     @tools.writes
     def choose_plan(

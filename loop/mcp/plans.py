@@ -1,7 +1,7 @@
 """Tools for plans. A docstring here is what the calling model reads."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 from mcp.server.mcpserver import Context
 
@@ -19,9 +19,11 @@ from loop.mcp.tools import Tools
 from loop.mcp.workspace import Workspace
 from loop.records.options import Options
 from loop.records.result import Result
+from loop.records.text import quoted, suggestion
 from loop.records.verdict import Verdict
 from loop.runtime.evaluate import evaluate_batch
-from loop.runtime.options import options
+from loop.runtime.options import ChangeOptions, options
+from loop.runtime.why import why as find_why
 from loop.scan import ScanReport, scan
 from loop.verify.replay import Replay, replay
 
@@ -60,15 +62,33 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         )
 
     @tools.reads
-    def find_options(request: dict[str, Any], n: int = 5) -> Options:
+    def find_options(
+        request: dict[str, Any], n: int = 5, changes: dict[str, Any] | None = None
+    ) -> Options:
         """Work out the best different ways to meet a request's limits, exactly and without a model.
 
         The request is as for generate_plans, with `measures` and `facts`. Options come best first.
         `complete` says that there is no other. If `status` is "infeasible", `conflict` names the
         measures whose limits clash and `relax` the nearest values that work. "unknown" means that
-        time ran out. Read `notes` for what was left out.
+        time ran out. Read `notes` for what was left out. `changes` may have `require`, `exclude`,
+        `limits`, `set` and `scenario`, as revise_plan has them.
         """
-        return options(request_from(request, space.runs), n, policy=space.policy)
+        return options(request_from(request, space.runs), n, policy=space.policy, **_flags(changes))
+
+    @tools.reads
+    def why(
+        id: str, request: dict[str, Any] | None = None, run_id: str | None = None
+    ) -> dict[str, Any]:
+        """Say why the best option has a participant or capability, or has not, without a model.
+
+        Give a `request` or a `run_id`. `other` is the best option the other way, `difference` how
+        much worse it is, `bars` what stands in the way, and `price_cut` the percent that would win.
+        """
+        if (request is None) == (run_id is None):
+            raise InputError("Give exactly one of request and run_id.")
+        runs = space.runs
+        source = run_named(str(run_id), runs) if request is None else request_from(request, runs)
+        return find_why(source, id, policy=space.policy).model_dump(mode="json")
 
     @tools.reads
     def replay_run(
@@ -80,6 +100,13 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
         With `policy`, `what_if` says what that policy would have made of the same replies.
         """
         return replay(run_named(run_id, space.runs), expect=expect, policy=policy)
+
+
+def _flags(changes: dict[str, Any] | None) -> ChangeOptions:
+    for key in (changes or {}).keys() - ChangeOptions.__optional_keys__:
+        advice = suggestion(key, ChangeOptions.__optional_keys__)
+        raise InputError(f"changes: {quoted(key)} is not a known key. {advice}")
+    return cast(ChangeOptions, changes or {})
 
 
 def add_scan_tools(tools: Tools, space: Workspace) -> None:

@@ -78,9 +78,16 @@ class Offer(NamedTuple):
 
 
 def offer(
-    capability: Capability, measures: Mapping[str, Measure], grain: Decimal | None = None
+    who: str, capability: Capability, measures: Mapping[str, Measure], grain: Decimal | None = None
 ) -> Offer:
     """`grain` is given for a bid: the step of its line."""
+    measures = {
+        name: of
+        for name, of in measures.items()
+        if not (
+            of.award or of.finish or (of.counted and of.member(who, capability.id) in of.counted)
+        )
+    }
     bands = tuple(_band(facts, measures) for facts in _facts_by_band(capability))
     first = bands[0]
     counted = any(measures[name].each in (COUNT, *first.facts) for name in first.terms)
@@ -114,8 +121,6 @@ def _band(facts: Facts, measures: Mapping[str, Measure]) -> Band:
 
 
 def _term(facts: Facts, measure: Measure) -> Term | None:
-    if measure.award or measure.finish:
-        return None
     for name, wanted in measure.where.items():
         if name not in facts or not _may_include(facts[name], wanted):
             return None

@@ -70,7 +70,9 @@ class Problem:
         tender = self.request.tender
         grains = {line.id: line.grain for line in tender.lines} if tender else {}
         return {
-            (p.id, each.id): offer(each, self.measures, grains.get(each.id) if p.terms else None)
+            (p.id, each.id): offer(
+                p.id, each, self.measures, grains.get(each.id) if p.terms else None
+            )
             for p in self.request.participants
             for each in p.capabilities
             if each.facts or each.breaks or each.is_call
@@ -86,10 +88,38 @@ class Problem:
         """The fact that says how long a stage lasts, if a measure has `finish`."""
         return next((each.finish for each in self.measures.values() if each.finish), None)
 
+    @cached_property
+    def has_calls(self) -> bool:
+        """Whether a plan's stages must say what they use."""
+        calls = (each.is_call for who in self.usable for each in who.capabilities)
+        return bool(self.clock or self.request.done_when or any(calls))
+
+    @cached_property
+    def unsolvable(self) -> str | None:
+        """Why no solver can find its options, if none can. Plans are checked all the same."""
+        free = (c for who in self.usable for c in who.capabilities)
+        if tool := next(
+            (each for each in free if each.parameters is not None or each.removes), None
+        ):
+            return (
+                f"{quoted(tool.id)} has `parameters` or `removes`, and only a model can plan those"
+            )
+        if self.has_calls and not self.request.done_when:
+            return "its stages have nothing to reach. Add `done_when`"
+        if not (self.measures or self.request.done_when):
+            return (
+                "it has no measures. Give the capabilities facts, and add one such as "
+                "`cost: {each: price, prefer: low}`"
+            )
+        return None
+
     def bars(self, cited: Cited) -> Iterator[Bar]:
         """An unknown fact bars a capability only if a rule rests on it."""
         if (offered := self.offers.get(cited)) is None:
             return
+        for call in self.request.failed_calls:
+            if (call.by, call.uses) == cited and self.capabilities[cited].parameters is None:
+                yield Bar("not_eligible", "it has failed before")
         for name, wanted in self.request.only.items():
             if name not in offered.facts or wanted is None:
                 continue
@@ -183,8 +213,7 @@ class Problem:
                     return None
                 terms[cited] = term
         if measure.count:
-            parties = {who for who, _ in terms}
-            return Fraction(len(parties if measure.count == "participants" else terms))
+            return Fraction(len({measure.member(*cited) for cited in terms}))
         if measure.highest:
             return Fraction(max((term.highest or ZERO for term in terms.values()), default=ZERO))
         calls = Counter(each.cited for each in use.steps)

@@ -8,8 +8,9 @@ from loop.records.base import OutputModel, optional
 from loop.records.calls import Strategy
 from loop.records.lineage import Parent, Replan, Revision, Update
 from loop.records.logged import as_logged
+from loop.records.plan import Plan
 from loop.records.policy import Policy
-from loop.records.request import LoadedRequest
+from loop.records.request import Changes, LoadedRequest
 from loop.records.vocabulary import Vocabulary
 
 
@@ -38,6 +39,10 @@ class PlanInputs(OutputModel):
     revision: Annotated[Revision, as_logged(Revision)] | None = None
     instructions: list[str] = optional([])
     """Those of the thread's earlier revisions, which still hold."""
+    changes: list[Changes] = optional([])
+    """All that flags have altered in the request, in order, since its files were read."""
+    turned_down: list[Annotated[Plan, as_logged(Plan)]] = optional([])
+    """The plans that the revisions before this one replaced."""
     replan: Annotated[Replan, as_logged(Replan)] | None = optional(None)
     update: Annotated[Update, as_logged(Update)] | None = optional(None)
     files: dict[str, str] = optional({})

@@ -35,6 +35,8 @@ class Measure(InputModel):
     """When the last stage ends, if each lasts its capability's value of this fact."""
     award: AwardTotal | None = optional(None)
     """One of a tender's own totals. Loading a tender sets it."""
+    counted: list[str] = optional([])
+    """Members that a `count` leaves out, as stages that are done used them. `replan` sets it."""
     where: Facts = {}
     """Count only capabilities whose facts are, or include, these."""
     at_least: Number | None = None
@@ -67,6 +69,10 @@ class Measure(InputModel):
         """The facts that it needs as numbers."""
         names = (self.each, self.once, self.highest, self.finish)
         return [name for name in names if name and name != COUNT]
+
+    def member(self, participant: str, capability: str) -> str:
+        """What a `count` counts of a capability that is used."""
+        return participant if self.count == "participants" else f"{participant}.{capability}"
 
     def limits(self) -> Iterator[tuple[Side, Decimal]]:
         """Those that are set."""

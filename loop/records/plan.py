@@ -84,7 +84,7 @@ class Plan(_Part, Generic[Details]):
     operator: Text
     """The way in which the goal is met: one of the vocabulary's operators."""
     roles: list[Role] = []
-    """Who takes part, each once. Where stages have `uses`, PlanLoop can fill these in."""
+    """Who takes part, each once. From `uses` or `option`, PlanLoop can fill these in."""
     edges: list[Edge] = []
     """What passes between them."""
     stages: list[Stage] = []
@@ -100,7 +100,7 @@ class Plan(_Part, Generic[Details]):
 
     @model_validator(mode="after")
     def _says_who_takes_part(self) -> Self:
-        if not any(stage.uses for stage in self.stages):
+        if self.option is None and not any(stage.uses for stage in self.stages):
             for name in (name for name in ("roles", "edges") if name not in self.model_fields_set):
                 raise Mistake((name,), "is missing. Add it.")
             if not self.roles:

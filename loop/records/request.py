@@ -146,6 +146,14 @@ class Source(InputModel):
     """In place of `text`: a file in the request's folder or below."""
 
 
+class FailedCall(InputModel):
+    """A call that was made and failed, and so may not be made again unchanged."""
+
+    by: Text
+    uses: Text
+    arguments: JsonObject = {}
+
+
 class Changes(InputModel):
     """What a scenario or a revision alters in a request."""
 
@@ -172,8 +180,8 @@ class LoadedRequest(InputModel):
     """What every plan must achieve."""
     context: str = ""
     """Background for the model."""
-    participants: list[Participant] = Field(min_length=1, max_length=MAX_PARTICIPANTS)
-    """Who can take part."""
+    participants: list[Participant] = Field(min_length=1, max_length=MAX_PARTICIPANTS + 1)
+    """Who can take part. A tender's buyer comes on top of the most that may be listed."""
     sources: list[Source] = []
     """The evidence that capabilities quote. Models see the quotes only."""
     measures: dict[str, Measure] = Field(default={}, max_length=100)
@@ -190,6 +198,8 @@ class LoadedRequest(InputModel):
     """States that must hold after the last."""
     resources: dict[Text, Amount] = optional({})
     """How much there is of each thing that capabilities hold."""
+    failed_calls: list[FailedCall] = optional([])
+    """`replan` sets these."""
     scenarios: dict[Text, Changes] = optional({}, max_length=20)
     """Variants of the request to solve beside it, by name."""
     remarks: list[str] = optional([])
@@ -218,6 +228,11 @@ class LoadedRequest(InputModel):
     """A built-in vocabulary or a file, unless the caller names one."""
     policy: Text | None = None
     """A built-in policy or a file, unless the caller names one."""
+
+    @property
+    def ranking(self) -> str | None:
+        """The measure that ranks options: the first that has `prefer`."""
+        return next((name for name, each in self.measures.items() if each.prefer), None)
 
     def usable(self, *, require_source: bool = False) -> list[Participant]:
         """The participants and capabilities that a plan may use."""

@@ -81,6 +81,8 @@ class JobResult(OutputModel):
     """When it began, in UTC."""
     usage: Usage
     """What all its calls spent, failed ones included."""
+    listener_errors: list[str] = optional([])
+    """What `on_event` raised, and at which kind of event. The run went on."""
     digest: str = Field(default="", exclude_if=lambda digest: not digest)
     """The SHA-256 of the log's last line, which depends on every line before it."""
 

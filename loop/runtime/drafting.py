@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loop.errors import InputError
-from loop.jobs.prompts import templates
 from loop.readers.drafting import Material, read_material
+from loop.records.calls import NO_MODEL
 from loop.records.draft import DraftInputs
 from loop.records.text import well_formed
 from loop.runtime.hooks import Hooks
@@ -50,12 +50,14 @@ def begin_from(
     if not (material.documents or material.sheets):
         raise InputError("There is nothing to draft from. Give at least one file.")
     config = launcher.config(None, hooks).model_copy(update={"reviewer": None})
+    if config.model == NO_MODEL and material.documents:
+        raise InputError("Only a model can read notes and letters. Name one with --model.")
     inputs = DraftInputs(
         goal=goal,
         documents=material.documents,
         sheets=material.sheets,
         strategy=launcher.strategy(config),
-        templates=templates("draft"),
+        templates=launcher.templates("draft"),
         output=target and well_formed(str(target)),
     )
     run = launcher.launch(started("draft", inputs, config), hooks)

@@ -4,21 +4,23 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from loop.checks.rules import Rules
-from loop.errors import InputError
+from loop.errors import InputError, needs_extra
 from loop.jobs.kinds import job_of
 from loop.jobs.plan.job import PlanJob
-from loop.jobs.prompts import templates
+from loop.jobs.prompts import built_in
 from loop.jobs.state import Job, RunState
 from loop.providers.registry import ModelRegistry
 from loop.readers.builtin import DEFAULT_POLICY, DEFAULT_VOCABULARY, Setting
 from loop.readers.files import FileOrData
 from loop.readers.policy import frozen_policy
+from loop.readers.request import Request
 from loop.readers.vocabulary import load_vocabulary
 from loop.records.budget import Budget
-from loop.records.calls import Model, ModelConfig, Strategy
+from loop.records.calls import NO_MODEL, Model, ModelConfig, Strategy
 from loop.records.draft import Draft
 from loop.records.inputs import PlanInputs
 from loop.records.kinds import AnyInputs, AnyResult, Kind
@@ -45,6 +47,11 @@ if TYPE_CHECKING:
 OpenStore = Callable[[], Store]
 
 
+WITHOUT_MODEL = ModelConfig(
+    model=NO_MODEL, own_address=False, max_tokens=None, options=[], budget=Budget()
+)
+
+
 class Launcher:
     """What `PlanLoop`, batches and servers share. `PlanLoop` describes the arguments."""
 
@@ -59,6 +66,7 @@ class Launcher:
         runs: Runs,
         db: str | os.PathLike[str] | None,
         learn: bool,
+        prompts: Mapping[str, str],
     ) -> None:
         self.models, self.hooks, self.runs, self.db = models, hooks, runs, db
         self.reviewers = reviewers
@@ -67,7 +75,7 @@ class Launcher:
         self._policy = None if policy is None else frozen_policy(policy)
         self._vocabulary = None if vocabulary is None else load_vocabulary(vocabulary)
         self._origins = {k: provenance(of, k) for k, of in given.items() if of is not None}
-        self._strategy, self._learn = strategy, learn
+        self._strategy, self._learn, self._prompts = strategy, learn, prompts
         self._memory: Memory | None = None
         self._lock = threading.Lock()
 
@@ -86,26 +94,35 @@ class Launcher:
         """How this model is asked."""
         return self._strategy or self.models.strategy(config.model)
 
+    def templates(self, *names: str) -> dict[str, str]:
+        """The user's own of these names, or else the built-in ones."""
+        return {name: self._prompts.get(name) or built_in(name) for name in names}
+
     def rules(self, request: LoadedRequest) -> Rules:
         """What this request's plans are judged against."""
         return rules_for(request, self._policy, self._vocabulary, self.runs)
 
     def inputs(self, request: LoadedRequest, hooks: Hooks) -> PlanInputs:
         """All that a run of this request will depend on."""
-        if (rules := self.rules(request)).needed > MAX_PLANS_PER_RUN:
+        config = self.config(request.model, hooks)
+        files = request.files if isinstance(request, Request) else {}
+        if (rules := self.rules(_labelled(request, config))).needed > MAX_PLANS_PER_RUN:
             raise InputError(f"policy, min_candidates: a run makes {MAX_PLANS_PER_RUN} at most.")
-        return self.plan_inputs(rules, self.config(request.model, hooks), hooks)
+        if config.model == NO_MODEL:
+            require_solver(rules)
+        return self.plan_inputs(rules, config, hooks).model_copy(update={"files": dict(files)})
 
     def plan_inputs(self, rules: Rules, config: ModelConfig, hooks: Hooks) -> PlanInputs:
         """As `inputs`, where the rules and the models are settled."""
         assert rules.request
-        strategy, memory = self.strategy(config), self._remember()
+        asks, memory = config.model != NO_MODEL, self._remember()
+        names = [self.strategy(config), "report"] * asks + ["review"] * bool(config.reviewer)
         return PlanInputs(
             request=rules.request.model_copy(update={"plans": rules.needed}),
             policy=rules.policy,
             vocabulary=rules.vocabulary,
-            strategy=strategy,
-            templates=templates(strategy, "report", *(["review"] if config.reviewer else [])),
+            strategy=self.strategy(config) if asks else "none",
+            templates=self.templates(*names),
             lessons=memory.advice(rules.request) if memory else [],
             checks=[check_name(check) for check in hooks.checks],
             review="warn" if only_warns(config) else "error" if config.reviewer else "off",
@@ -122,7 +139,9 @@ class Launcher:
         inputs, config = self.inputs(request, hooks), self.config(request.model, hooks)
         origins = {
             "policy": self._provenance("policy", request.policy or DEFAULT_POLICY),
-            "vocabulary": self._provenance("vocabulary", request.vocabulary or DEFAULT_VOCABULARY),
+            "vocabulary": self._provenance(
+                "vocabulary", inputs.request.vocabulary or DEFAULT_VOCABULARY
+            ),
         }
         return started("plan", inputs, config, origins, run_id)
 
@@ -170,7 +189,9 @@ class Launcher:
         """The writer and the reviewer, as far as the job has any use for them."""
         if state.outcome:
             return None, None
-        writer = None if start.job == "check" else self.models.open(config)
+        writer = (
+            None if start.job == "check" or config.model == NO_MODEL else self.models.open(config)
+        )
         return writer, self.reviewers.open(config)
 
     def _provenance(self, kind: Setting, source: str) -> Provenance:
@@ -211,6 +232,25 @@ def started(
         provenance=dict(origins or {}),
         inputs=inputs,
         scan=None,
+    )
+
+
+def require_solver(rules: Rules) -> None:
+    """Raise InputError unless the solver's options can be the plans."""
+    assert rules.problem
+    if cause := rules.problem.unsolvable:
+        raise InputError(f"--model none: the request has no options to take, as {cause}.")
+    extra, package = ("schedule", "ortools") if rules.problem.has_calls else ("solver", "highspy")
+    with needs_extra(extra):
+        import_module(package)
+
+
+def _labelled(request: LoadedRequest, config: ModelConfig) -> LoadedRequest:
+    """With no model to choose labels, the vocabulary is by default the one that fits options."""
+    if config.model != NO_MODEL or request.vocabulary:
+        return request
+    return request.model_copy(
+        update={"vocabulary": "agent" if request.done_when else "procurement"}
     )
 
 

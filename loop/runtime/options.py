@@ -1,15 +1,38 @@
-"""The best ways to meet a request's limits, with no model."""
+"""The best ways to meet a request's limits, with no model: as it is, and with changes."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from decimal import Decimal
+from typing import TypedDict, Unpack
 
 from loop.errors import InputError
-from loop.readers.files import FileOrData
+from loop.problem.changes import changed, scenario, scenarios
+from loop.problem.problem import Problem
+from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.options import Options
 from loop.records.policy import Policy
+from loop.records.request import Changes, LoadedRequest
 from loop.runs.references import RUNS
 from loop.runtime.evaluate import rules_for
-from loop.solver.search import solve
 
 SECONDS = 30.0
+
+
+class ChangeOptions(TypedDict, total=False):
+    """Keywords that alter a request."""
+
+    require: Iterable[str]
+    """Participants or capabilities that must be used."""
+    exclude: Iterable[str]
+    """Those that may not be."""
+    limits: Mapping[str, object] | None
+    """New limits, such as `{"cost": 110000}` or `{"cost.at_most": 110000}`."""
+    set: Mapping[str, object] | None
+    """New facts, such as `{"rhein.price": "+8%"}` or `{"P-102.quantity": 15000}`."""
+    scenario: str | None
+    """The name of one of the request's scenarios, whose changes come first."""
 
 
 def options(
@@ -18,26 +41,108 @@ def options(
     *,
     seconds: float = SECONDS,
     policy: Policy | FileOrData | None = None,
+    **changes: Unpack[ChangeOptions],
 ) -> Options:
     """The best different options within a request's limits, or why there is none.
 
-    Calls no model and writes nothing. Needs the `solver` extra.
+    Calls no model and writes nothing. Needs the `solver` extra or, for stages, `schedule`.
 
     Args:
-        request: A request with `measures`: a file or its content.
+        request: A request with `measures`, a `tender` or `done_when`: a file or its content.
         n: How many options to find.
-        seconds: The time limit. If no option is proven by then, the status is `unknown`.
+        seconds: The time limit. The request's scenarios get as much again.
         policy: In place of the request's. Only its `require_source` counts here.
+        **changes: `require`, `exclude`, `limits`, `set` and `scenario`, as for `revise`.
     """
     if isinstance(n, bool) or not isinstance(n, int) or n < 1:
         raise InputError(f"n: should be a whole number from 1, not {n!r}.")
+    return explore(problem_of(load_request(request), policy, changes), n, seconds)
+
+
+def problem_of(
+    request: LoadedRequest, policy: Policy | FileOrData | None, flags: ChangeOptions
+) -> Problem:
+    """What a request means under these flags."""
+    for each in changes_of(request, flags):
+        request = changed(request, each)
+    apart = {"differ_from": [], "scenarios": {} if flags.get("scenario") else request.scenarios}
+    problem = rules_for(request.model_copy(update=apart), policy, None, RUNS).problem
+    assert problem
+    return problem
+
+
+def changes_of(request: LoadedRequest, flags: ChangeOptions) -> list[Changes]:
+    """Those of any scenario that is named, and then those of the other flags."""
+    for name in flags.keys() - ChangeOptions.__optional_keys__:
+        raise TypeError(f"Unexpected keyword argument {name!r}.")
+    given = {
+        key: list(value) if isinstance(value, Iterator | Set) else value
+        for key, value in flags.items()
+        if key != "scenario" and value
+    }
+    named = [scenario(request, str(name))] if (name := flags.get("scenario") or "") else []
+    return named + ([parse(Changes, document(given, "changes"))] if given else [])
+
+
+def explore(problem: Problem, count: int, seconds: float) -> Options:
+    """The options, with what each limit costs as far as time allows, and the scenarios."""
+    deadline = time.monotonic() + checked_seconds(seconds)
+    found = solve(problem, count, seconds)
+    worth = _worth(problem, found, deadline)
+    variants, deadline, answers = scenarios(problem.request), time.monotonic() + seconds, {}
+    for done, (name, request) in enumerate(variants.items()):
+        share = (deadline - time.monotonic()) / (len(variants) - done)
+        answers[name] = best_of(variant(problem, request), share, explained=True)
+    return found.model_copy(update={"worth": worth, "scenarios": answers})
+
+
+def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True) -> Options:
+    """By the solver that suits the problem. Raises InputError if none does."""
+    if problem.unsolvable:
+        raise InputError(f"request: no options can be worked out, as {problem.unsolvable}.")
+    from loop.solver import search
+
+    return search.solve(problem, count, seconds, explain=explain)
+
+
+def best_of(problem: Problem, seconds: float, *, explained: bool = False) -> Options:
+    """The best option alone. If `explained`, also why there is none."""
+    found = solve(problem, 1, max(seconds, 0.001), explain=False)
+    if explained and found.status == "infeasible":
+        return solve(problem, 1, max(seconds, 0.001))
+    return found
+
+
+def variant(problem: Problem, request: LoadedRequest) -> Problem:
+    """A changed request, under the same policy."""
+    return Problem(request, problem.require_source)
+
+
+def worse_by(problem: Problem, found: Options, other: Options) -> Decimal | None:
+    """How much worse the other's best is on the ranking total. None unless both are proven."""
+    name, firsts = problem.request.ranking, [*found.options[:1], *other.options[:1]]
+    totals = [each.totals[name] for each in firsts if each.gap is None] if name else []
+    if not name or len(totals) < 2 or totals[0] is None or totals[1] is None:
+        return None
+    return (totals[1] - totals[0]) * (1 if problem.measures[name].prefer == "low" else -1)
+
+
+def checked_seconds(seconds: float) -> float:
+    """Raises InputError unless it is a time limit."""
     if not isinstance(seconds, int | float) or not seconds > 0:
         raise InputError(f"seconds: should be a number above 0, not {seconds!r}.")
-    loaded = load_request(request)
-    if not loaded.measures:
-        raise InputError(
-            "request, measures: there are none, so there is nothing to work out. Give the "
-            "capabilities facts, and add a measure such as `cost: {each: price, prefer: low}`."
-        )
-    rules = rules_for(loaded.model_copy(update={"differ_from": []}), policy, None, RUNS)
-    return solve(rules, n, seconds)
+    return seconds
+
+
+def _worth(problem: Problem, found: Options, deadline: float) -> dict[str, Decimal]:
+    request, worth = problem.request, {}
+    limited = [name for name, measure in request.measures.items() if any(measure.limits())]
+    for name in limited if worse_by(problem, found, found) is not None else []:
+        if (seconds := deadline - time.monotonic()) <= 0:
+            break
+        free = request.measures[name].model_copy(update={"at_least": None, "at_most": None})
+        without = request.model_copy(update={"measures": request.measures | {name: free}})
+        with suppress(InputError):  # Without it, the ranking may improve without end.
+            if gain := worse_by(problem, best_of(variant(problem, without), seconds), found):
+                worth[name] = gain
+    return worth

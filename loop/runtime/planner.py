@@ -1,20 +1,21 @@
 """`PlanLoop`: holds the settings, and turns a request into a run."""
 
 import os
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Collection, Iterable, Mapping
 from functools import partial
 from typing import Any, Self, Unpack, cast, get_args
 
-from loop.errors import InputError
+from loop.errors import AttemptsExhausted, InputError
 from loop.events import Progress, RunEnded
 from loop.jobs.plan.job import PlanJob
+from loop.jobs.prompts import read_prompts
 from loop.jobs.state import RunState
 from loop.providers.registry import ModelRegistry
 from loop.providers.settings import Settings
 from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.budget import Budget
-from loop.records.calls import Call, Model, Strategy
+from loop.records.calls import NO_MODEL, Call, Model, Strategy
 from loop.records.draft import Draft
 from loop.records.plan import Details
 from loop.records.policy import Policy
@@ -29,10 +30,11 @@ from loop.runtime.checking import check_plans
 from loop.runtime.drafting import begin_draft
 from loop.runtime.drivers import drive
 from loop.runtime.evaluate import Plans
-from loop.runtime.follow_ups import Amendments, begin_more, begin_revision
+from loop.runtime.follow_ups import HowFar, begin_more, begin_replan, begin_revision, begin_update
 from loop.runtime.hooks import Hooks, RunOptions
 from loop.runtime.launcher import Launcher
 from loop.runtime.live import LiveRun
+from loop.runtime.options import ChangeOptions
 from loop.runtime.resume import refuse_if_deferred
 from loop.runtime.reviewers import Reviewers
 from loop.runtime.tasks import perform
@@ -46,7 +48,8 @@ class PlanLoop:
 
     Args:
         model: `local`, `anthropic:NAME`, `openai:NAME`, or an object with `complete(call)`.
-            By default the request's model, then `PLANLOOP_MODEL`, then `local`.
+            Under `none`, the solver's options are the plans. By default
+            the request's model, then `PLANLOOP_MODEL`, then `local`.
         base_url: The address of a compatible server, such as Ollama.
         api_key: By default the vendor's variable, or with `base_url`, `PLANLOOP_API_KEY`.
         client: A ready `openai` or `anthropic` SDK client, sync or async, in place of those two:
@@ -62,9 +65,10 @@ class PlanLoop:
         budget: What one run may spend, and your own prices.
         policy: A built-in name, a file or its content. Wins over the request's.
         vocabulary: A built-in name, a file or its content. Wins over the request's.
-        runs: The folder in which each run gets a folder.
+        runs: A folder, or a SQLite or PostgreSQL URL, that keeps the runs.
         db: A SQLite file or PostgreSQL URL, whose lessons and board the runs use.
         learn: Whether to add a lesson to `db` when a run fails and then passes.
+        prompts: A folder of templates, which replace the built-in ones of the same names.
         checks: Your own checks. Each takes the plans and the request, and yields findings.
             It may be async.
         on_event: Called with each line of the log, as a dict. If it raises, the run goes on.
@@ -90,6 +94,7 @@ class PlanLoop:
         runs: Address = RUNS,
         db: str | os.PathLike[str] | None = None,
         learn: bool = False,
+        prompts: str | os.PathLike[str] | None = None,
         checks: Iterable[Check] = (),
         on_event: Listener | None = None,
     ) -> None:
@@ -115,6 +120,7 @@ class PlanLoop:
             open_runs(runs),
             db,
             learn,
+            {} if prompts is None else read_prompts(prompts),
         )
 
     def run(
@@ -172,28 +178,37 @@ class PlanLoop:
         self,
         run: RunRef,
         plan: int,
-        instruction: str,
+        instruction: str = "",
         *,
         require: Iterable[str] = (),
         exclude: Iterable[str] = (),
         limits: Mapping[str, object] | None = None,
+        set: Mapping[str, object] | None = None,
+        scenario: str | None = None,
+        logged_facts: bool = False,
         details: type[Details] | None = None,
         **options: Unpack[RunOptions],
     ) -> Result[Details]:
         """One plan of an earlier run, changed as asked and held to every check again.
 
         Args:
-            run: As for `resume`. It must verify, and its models are the default.
+            run: As for `resume`. It must verify, and its models are the default. A choice stands
+                for the run that was chosen from.
             plan: The plan's number, from 1.
-            instruction: What should change, in words. Only the next three are checked.
+            instruction: What should change, in words. Only the next five are checked.
             require: Participants or capabilities that the revision must use.
             exclude: Those that it may not use.
             limits: New limits, such as `{"cost": 110000}` or `{"cost.at_most": 110000}`.
+            set: New facts, such as `{"rhein.price": "+8%"}`.
+            scenario: The name of one of the request's scenarios.
+            logged_facts: Go on although the request's files have changed since they were read.
             details: As for `run`.
             **options: As for `run`.
         """
-        changes = Amendments(require, exclude, limits)
-        begin = partial(begin_revision, self._launcher, run, plan, instruction, changes)
+        flags = ChangeOptions(
+            require=require, exclude=exclude, limits=limits, set=set, scenario=scenario
+        )
+        begin = partial(begin_revision, self._launcher, run, plan, instruction, flags, logged_facts)
         return run_typed(begin, self._hooks(options), details)
 
     def more(
@@ -201,11 +216,66 @@ class PlanLoop:
         run: RunRef,
         n: int = 2,
         *,
+        logged_facts: bool = False,
         details: type[Details] | None = None,
         **options: Unpack[RunOptions],
     ) -> Result[Details]:
         """`n` plans unlike every plan in the run's thread. The rest is as for `revise`."""
-        return run_typed(partial(begin_more, self._launcher, run, n), self._hooks(options), details)
+        begin = partial(begin_more, self._launcher, run, n, logged_facts)
+        return run_typed(begin, self._hooks(options), details)
+
+    def replan(
+        self,
+        run: RunRef,
+        plan: int,
+        note: str = "",
+        *,
+        done: Collection[int] = (),
+        failed: int | None = None,
+        may_repeat: bool = False,
+        n: int = 1,
+        details: type[Details] | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result[Details]:
+        """A plan for what is left of one that was being carried out.
+
+        Args:
+            run: As for `revise`.
+            plan: The plan's number, from 1.
+            note: What happened, for the model.
+            done: The numbers of the stages that finished. Their states hold now.
+            failed: The number of the stage that failed. It changed no state, and cost in full.
+            may_repeat: Whether a call that has failed may be made again unchanged.
+            n: How many plans to return.
+            details: As for `run`.
+            **options: As for `run`.
+        """
+        progress = HowFar(done, failed, note, may_repeat)
+        begin = partial(begin_replan, self._launcher, run, plan, progress, n)
+        return run_typed(begin, self._hooks(options), details)
+
+    def update(
+        self,
+        run: RunRef,
+        request: Request | FileOrData | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Result:
+        """Read a run's files again, and price its thread's plans anew. Calls no model.
+
+        The result has the `changes`, the `repriced` plans, how the `choice` stands, and the new
+        `options` as its plans. It is returned however few of those there are.
+
+        Args:
+            run: As for `revise`.
+            request: By default, the file that the run read.
+            **options: As for `run`.
+        """
+        try:
+            return run_typed(
+                partial(begin_update, self._launcher, run, request), self._hooks(options), None
+            )
+        except AttemptsExhausted as error:
+            return error.result
 
     def draft(
         self,
@@ -265,6 +335,14 @@ class PlanLoop:
     def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
         refuse_if_deferred(kept := find_run(run, self._launcher.runs))
         return self._launcher.reopen(kept.open(), hooks)
+
+
+def update(
+    run: RunRef, request: Request | FileOrData | None = None, *, runs: Address = RUNS
+) -> Result:
+    """As `PlanLoop.update`, for a run that has no checks of your own."""
+    with PlanLoop(model=NO_MODEL, runs=runs) as planner:
+        return planner.update(run, request)
 
 
 def launcher_of(planner: PlanLoop) -> Launcher:

@@ -16,9 +16,9 @@ from loop.records.options import Options
 from loop.records.text import well_formed
 from loop.runs.events import AnyEvent, Checked, Fitted, Mended, Solved
 from loop.runtime.hooks import Hooks
+from loop.runtime.options import SECONDS, explore
 from loop.runtime.user_checks import run_checks
 
-SOLVER_SECONDS = 20.0
 FITTING_SECONDS = 2.0
 
 
@@ -52,10 +52,9 @@ def _mended(text: str) -> str:
 
 def _options(task: FindOptions) -> Options:
     """Where the solver cannot be used, a run goes on: its plans are held to the limits anyway."""
-    from loop.solver.search import solve
-
+    assert task.rules.problem
     try:
-        return solve(task.rules, task.wanted, SOLVER_SECONDS)
+        return explore(task.rules.problem, task.wanted, SECONDS)
     except InputError as error:
         note = f"The limits are checked, but no options were worked out. {error}"
         logging.getLogger("loop").warning("%s", note)
@@ -65,8 +64,10 @@ def _options(task: FindOptions) -> Options:
 def _fitted(task: FitQuantities) -> Fitted:
     from loop.solver.search import best_quantities
 
+    problem = task.rules.problem
+    assert problem
     try:
-        options = [best_quantities(task.rules, cited, FITTING_SECONDS) for cited in task.cited]
+        options = [best_quantities(problem, cited, FITTING_SECONDS) for cited in task.cited]
     except InputError:  # The run was resumed where there is no solver.
         options = [None] * len(task.cited)
     return Fitted(plans=task.origins, options=options)

@@ -14,6 +14,7 @@ from uuid import UUID
 from loop.checks.rules import Rules
 from loop.records.data import Bare, dotted, typed
 from loop.records.plan import Plan
+from loop.records.text import fold
 from loop.records.verdict import Finding
 
 PATTERN_SECONDS = 0.1
@@ -81,7 +82,7 @@ def violations(
 
 
 def retyped(schema: dict[str, Any], details: object) -> dict[str, Any] | None:
-    """The details with "12.5" as a number and no null, where only that fits. None if unchanged."""
+    """Details with "12.5" as 12.5, "Low" as "low" and no null, where only that fits, or None."""
     from referencing.exceptions import Unresolvable
 
     if not isinstance(details, dict):
@@ -115,7 +116,17 @@ def _mended(details: dict[str, Any], errors: list[Any], in_branches: bool) -> di
             changed = True
         elif error.validator == "type" and _spells(error.instance, error.validator_value):
             holder[path[-1]], changed = Bare(error.instance.strip()), True
+        elif error.validator in ("enum", "const") and (meant := _one_like(error)):
+            holder[path[-1]], changed = meant, True
     return mended if changed else None
+
+
+def _one_like(error: Any) -> str | None:
+    """The allowed text that differs from the given one in case or separators alone."""
+    allowed = error.validator_value if error.validator == "enum" else [error.validator_value]
+    texts = [each for each in allowed if isinstance(each, str) and isinstance(error.instance, str)]
+    alike = [each for each in texts if fold(each) == fold(error.instance)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _spells(value: object, wanted: str | list[str]) -> bool:

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from loop.checks.rules import Rules
 from loop.problem.offers import Cited, Offer
-from loop.problem.offers import Taken as Taken
 from loop.problem.problem import Problem, Use
 from loop.records.facts import as_decimal, written
 from loop.records.measure import Measure

@@ -7,7 +7,7 @@ from loop.checks.rules import Rules
 from loop.records.lineage import Difference, QuantityChange, TotalChange
 from loop.records.markers import markers
 from loop.records.plan import Plan
-from loop.records.text import words
+from loop.records.text import quoted, words
 from loop.records.verdict import Finding
 
 
@@ -16,6 +16,10 @@ def changed(plan: Plan, rules: Rules) -> Iterator[Finding]:
     if rules.revised and _substance(plan) == _substance(rules.revised):
         message = "This is the plan that was to be revised, unchanged. Make the change asked for."
         yield Finding(check="diversity", code="unchanged", message=message)
+    for old in rules.turned_down:
+        if rules.revised and _frame(plan) == _frame(old) != _frame(rules.revised):
+            message = f"This goes back to {quoted(old.title)}, which was turned down. Do otherwise."
+            yield Finding(check="diversity", code="turned_down", message=message)
 
 
 def difference(old: Plan, new: Plan, rules: Rules) -> Difference:
@@ -46,10 +50,20 @@ def _only_in(items: list[str], others: list[str]) -> list[str]:
     return [item for item in items if item not in others]
 
 
+def _frame(plan: Plan) -> object:
+    """What it takes and calls or, for a plan that takes no amounts, who does what."""
+    calls = [(stage.by, stage.uses, stage.arguments) for stage in plan.stages if stage.uses]
+    roles = (
+        None if calls or plan.quantities else (plan.operator, {r.participant for r in plan.roles})
+    )
+    return set(plan.cited), set(plan.quantities), calls, roles
+
+
 def _substance(plan: Plan) -> object:
     return (
+        _frame(plan),
         markers(plan, extra=("uses", "link")),
-        set(plan.quantities),
+        [stage.after for stage in plan.stages],
         [(stage.by, words(stage.description)) for stage in plan.stages],
         sorted(words(edge.what) for edge in plan.edges),
         plan.facets,

@@ -8,7 +8,7 @@ from loop.checks.rules import Rules
 from loop.problem.problem import Problem, Use
 from loop.problem.states import Gap, could_give, gaps, slots, with_defaults
 from loop.records.plan import Plan, Stage
-from loop.records.request import Capability
+from loop.records.request import Capability, LoadedRequest
 from loop.records.text import capital, listed, quoted, suggestion
 from loop.records.verdict import Finding
 
@@ -63,6 +63,15 @@ def _call(stage: Stage, plan: Plan, rules: Rules) -> Iterator[Finding]:
         )
     elif faults := _argument_faults(stage, owned[stage.uses]):
         yield _finding("bad_arguments", f"{name} ({stage.uses}): {'; '.join(faults[:6])}.")
+    elif rules.request and _has_failed(stage, who, owned[stage.uses], rules.request):
+        fix = "Use other arguments, or reach the goal another way."
+        yield _finding("repeats_failed", f"{name} repeats a call that has failed. {fix}")
+
+
+def _has_failed(stage: Stage, who: str, capability: Capability, request: LoadedRequest) -> bool:
+    calls = (each for each in request.failed_calls if (each.by, each.uses) == (who, stage.uses))
+    arguments = with_defaults(capability, stage.arguments)
+    return any(with_defaults(capability, each.arguments) == arguments for each in calls)
 
 
 def _argument_faults(stage: Stage, capability: Capability) -> list[str]:

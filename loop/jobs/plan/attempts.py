@@ -6,12 +6,14 @@ from dataclasses import replace
 from loop.checks.selection import Selection
 from loop.jobs.plan.feedback import Ask, AttemptContext, feedback
 from loop.jobs.plan.pool import NO_FAULT, Pool
-from loop.jobs.plan.reading import with_details_retyped
+from loop.jobs.plan.reading import with_values_mended
 from loop.jobs.plan.review import Review
 from loop.jobs.plan.solving import Solving
 from loop.jobs.plan.tasks import AttemptVerdict, RunUserChecks
 from loop.jobs.state import Steps
 from loop.records.inputs import PlanInputs
+from loop.records.options import Option
+from loop.records.plan import Plan
 from loop.records.result import Outcome, Shortfall
 from loop.records.verdict import Finding
 from loop.runs.events import Checked, Judged
@@ -42,9 +44,8 @@ class Attempts:
             if self._out_of_options():
                 return "fewer"
             drafts = yield from self._ask(self._with_starting_points(context))
-            schema = self._inputs.request.details
-            plans, faults, shortfall = with_details_retyped(drafts, schema)
-            new = pool.add(attempt, plans)
+            plans, faults, shortfall = with_values_mended(drafts, rules)
+            new = pool.add(attempt, plans, solving.options)
             shown, chosen = yield from self._choose(attempt, new)
             judged = yield from self.judge(attempt, shown, chosen, faults)
             if len(chosen) == rules.needed:
@@ -79,19 +80,34 @@ class Attempts:
         return logged
 
     def _out_of_options(self) -> bool:
-        """`steps` builds each plan on an option, so there the solver declares the shortfall."""
-        if self._inputs.strategy == "steps" and self.solving.used_up(self.pool.best_plans):
-            self.shortfall = self.solving.shortfall()
+        """Where each plan is built on an option, the solver declares the shortfall."""
+        solving, strategy = self.solving, self._inputs.strategy
+        if (strategy == "steps" and solving.used_up(self.pool.best_plans)) or (
+            strategy == "none" and not self._open_options(self.pool.best_plans)
+        ):
+            self.shortfall = solving.shortfall()
         return bool(self.shortfall)
 
+    def _open_options(self, kept: list[Plan]) -> dict[int, Option]:
+        """PlanLoop would only write the same plan again for one that it has tried."""
+        tried = [each.plan.option for each in self.pool.candidates if each.plan]
+        barred = tried if self._inputs.strategy == "none" else []
+        return {n: option for n, option in self.solving.unused(kept).items() if n not in barred}
+
     def _with_starting_points(self, context: AttemptContext) -> AttemptContext:
-        options, complete = self.solving.unused(context.kept), self.solving.complete
-        wanted = context.wanted
-        if self._inputs.strategy == "steps" and complete and options:
+        inputs, options = self._inputs, self._open_options(context.kept)
+        wanted, complete = context.wanted, self.solving.complete
+        if inputs.strategy == "steps" and complete and options:
             wanted = min(wanted, len(options))
-        revision = self._inputs.revision
         return replace(
-            context, wanted=wanted, options=options, complete=complete, revision=revision
+            context,
+            wanted=wanted,
+            solved=self.solving.options,
+            options=options,
+            complete=complete,
+            revision=inputs.revision,
+            instructions=inputs.instructions,
+            replan=inputs.replan,
         )
 
     def _choose(self, attempt: int, new: list[int]) -> Steps[tuple[list[int], tuple[int, ...]]]:

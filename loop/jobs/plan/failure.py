@@ -26,6 +26,10 @@ _CAUSES = {
     "limits/bad_quantity": "had quantities that cannot be supplied",
     "limits/not_eligible": "used something that is not eligible",
     "limits/unknown_fact": "rested on a fact that is unknown",
+    "stages": "had calls that would not work",
+    "stages/goal_not_reached": "did not reach the goal",
+    "stages/repeats_failed": "repeated a call that had failed",
+    "diversity/turned_down": "went back to a plan that was turned down",
     "grounding": "relied on something that is not on record",
     "grounding/nothing_used": "used no capability",
     "review/unreviewed": "got no usable answer from the reviewer",
@@ -79,21 +83,22 @@ def why_too_few(pool: Pool, verdicts: Sequence[Judged]) -> str:
 
 
 def why_fewer(pool: Pool, shortfall: Shortfall, solving: Solving) -> str:
-    """What was claimed, and whether anything bears it out."""
+    """How many plans there are, and who says that there are no more.
+
+    The solver proves only that its list is whole. It knows nothing of a model's reason or remedy.
+    """
     plans, needed = pool.best_plans, counted(pool.rules.needed, "plan")
-    if plans:
-        said = [f"Only {len(plans)} of the {needed} asked for can be had."]
-    else:
-        said = [f"The model offered none of the {needed} asked for."]
-    said.append(f"The reason given: {quoted(shortfall.reason, 400)}")
-    if shortfall.would_need:
-        said.append(f"More would need: {quoted(shortfall.would_need, 400)}")
+    said = [f"Only {len(plans)} of the {needed} asked for {_was(len(plans))} found."]
+    said = said if plans else [f"None of the {needed} asked for was found."]
+    if solving.answer and shortfall == solving.shortfall():
+        return " ".join([*said, shortfall.reason])
     if solving.used_up(plans):
-        said.append("The solver bears that out.")
+        said.append("The solver proved that no other set of capabilities is an option.")
     elif unused := solving.unused(plans):
         said.append(f"But the solver knows of {counted(len(unused), 'unused option')}.")
-    else:
-        said.append("Nothing checked that.")
+    said.append(f"The model's reason, which nothing checked: {quoted(shortfall.reason, 400)}")
+    if shortfall.would_need:
+        said.append(f"It says that more would need: {quoted(shortfall.would_need, 400)}")
     return " ".join(said)
 
 

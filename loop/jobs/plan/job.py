@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 
+from loop.checks.exact.repricing import repriced, standing
 from loop.checks.exact.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
 from loop.jobs.plan.failure import why_fewer, why_too_few
 from loop.jobs.plan.feedback import Ask
-from loop.jobs.plan.one_shot import one_shot
+from loop.jobs.plan.no_model import no_model
+from loop.jobs.plan.one_shot import OneShot
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.stepwise.steps import Stepwise
 from loop.jobs.plan.tasks import verify_result
@@ -25,8 +27,11 @@ class PlanJob:
         if not inputs.policy.frozen:
             raise Objection("has a policy that is not frozen")
         self.inputs = inputs
-        revised = inputs.revision.plan if inputs.revision else None
-        self.rules = Rules(inputs.policy, inputs.vocabulary, inputs.request, revised)
+        # With no model a revision is the best option under its changes, even if that is the same.
+        revised = inputs.revision.plan if inputs.revision and inputs.strategy != "none" else None
+        self.rules = Rules(
+            inputs.policy, inputs.vocabulary, inputs.request, revised, tuple(inputs.turned_down)
+        )
         self.pool = Pool(self.rules)
         self.attempts = Attempts(inputs, self.pool, ask or self._strategy())
 
@@ -46,6 +51,8 @@ class PlanJob:
         begun = range(1, max([judged, *spent]) + 1)
         solved, revision = self.attempts.solving.answer, self.inputs.revision
         constraints = coverage(request, reviewed=self.inputs.review == "error")
+        update = self.inputs.update
+        anew = repriced(update, self.rules) if update else None
         return Result(
             **dict(common),
             goal=request.goal,
@@ -67,6 +74,9 @@ class PlanJob:
                 if revision and common.passed
                 else None
             ),
+            changes=update.changes if update else None,
+            repriced=anew,
+            choice=standing(update, anew, solved, request) if update and anew else None,
             history=[self._summary(n, spent.get(n) or total([])) for n in begun],
         )
 
@@ -74,9 +84,9 @@ class PlanJob:
         return verify_result(logged, expected, self.attempts.wording)
 
     def _strategy(self) -> Ask:
-        if self.inputs.strategy == "batch":
-            return one_shot(self.inputs, self.rules)
-        return Stepwise(self.inputs, self.rules)
+        if self.inputs.strategy == "none":
+            return no_model(self.rules)
+        return (OneShot if self.inputs.strategy == "batch" else Stepwise)(self.inputs, self.rules)
 
     def _summary(self, attempt: int, usage: Usage) -> AttemptSummary:
         if attempt > len(self.attempts.verdicts):

@@ -15,6 +15,7 @@ from loop.checks.selection import Selection, select, with_originals
 from loop.checks.verdict import judge
 from loop.records.data import typed
 from loop.records.markers import jaccard_distance
+from loop.records.options import Option
 from loop.records.plan import Plan
 from loop.records.result import Rejected
 from loop.records.text import quoted
@@ -51,10 +52,10 @@ class Pool:
     def best_plans(self) -> list[Plan]:
         return [self.valid[number].plan for number in self.best.chosen]
 
-    def add(self, attempt: int, raws: Sequence[Any]) -> list[int]:
+    def add(self, attempt: int, raws: Sequence[Any], options: Sequence[Option] = ()) -> list[int]:
         """Check an attempt's plans, alone and against all others, and return their numbers."""
         first = len(self.candidates)
-        for index, candidate in enumerate(admit(raws, self.rules)):
+        for index, candidate in enumerate(admit(raws, self.rules, options)):
             if isinstance(candidate, ValidCandidate):
                 for other, earlier in self.valid.items():
                     finding = check_pair(earlier, candidate, self.rules)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from loop.checks.exact.details import retyped
+from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import Drafts
 from loop.jobs.plan.tasks import MendSyntax
 from loop.jobs.replies import Answer, Broken, fault, scan, unfenced, unusable
@@ -25,6 +26,7 @@ from loop.runs.events import Mended
 MAX_MENDED = 200_000
 """Characters of broken JSON in one reply. The library that mends it is not linear."""
 _MAX_WRAPPERS = 4
+_STRUCTURED = ("roles", "edges", "stages", "quantities", "facets", "details")
 _BATCH = re.compile(r'\{\s*"plans"\s*:\s*\[\s*\{')
 MAX_DRAFTS = 100
 
@@ -54,16 +56,43 @@ def read_drafts(reply: Reply) -> Steps[Drafts]:
     return _with_shortfall(drafts_in(unwrapped), unwrapped, mendings)
 
 
-def with_details_retyped(drafts: Drafts, schema: dict[str, Any] | None) -> Drafts:
-    """Where `details` has "12.5" for a number, or null for a key that may only be left out."""
-    if schema is None:
-        return drafts
-    plans, changed = list(drafts.plans), False
-    for i, plan in enumerate(plans):
-        if isinstance(plan, dict) and (details := retyped(schema, plan.get("details"))) is not None:
-            plans[i], changed = plan | {"details": details}, True
-    mendings = [_mended("a value in `details` had the wrong type")] * changed
-    return drafts._replace(plans=plans, faults=[*drafts.faults, *mendings])
+def with_values_mended(drafts: Drafts, rules: Rules) -> Drafts:
+    """Where a list is sent as JSON text, or a value has a form that its schema nearly allows.
+
+    Services' strict modes make a model send null for what it leaves out, and PlanLoop may ask
+    for `arguments` as a text. Neither is the model's fault, so neither is noted.
+    """
+    plans: list[Any] = []
+    notes: dict[str, None] = {}
+    schema = rules.request and rules.request.details
+    for raw in drafts.plans:
+        if not isinstance(raw, dict):
+            plans.append(raw)
+            continue
+        plan = {key: _unpacked(v) if fold(key) in _STRUCTURED else v for key, v in raw.items()}
+        if plan != raw:
+            notes["a list or an object was sent as a text"] = None
+        if schema and (details := retyped(schema, plan.get("details"))) is not None:
+            plan["details"], notes["a value in `details` had the wrong form"] = details, None
+        if isinstance(plan.get("stages"), list):
+            plan["stages"] = [_with_arguments(stage, rules) for stage in plan["stages"]]
+        plans.append(plan)
+    return drafts._replace(plans=plans, faults=[*drafts.faults, *map(_mended, notes)])
+
+
+def _with_arguments(stage: Any, rules: Rules) -> Any:
+    if not (isinstance(stage, dict) and "arguments" in stage):
+        return stage
+    arguments = _unpacked(stage["arguments"] or {})
+    owned = rules.record.get(str(stage.get("by")), {})
+    tool = owned.get(str(stage.get("uses")))
+    mended = retyped(tool.parameters, arguments) if tool and tool.parameters else None
+    return stage | {"arguments": arguments if mended is None else mended}
+
+
+def _unpacked(value: Any) -> Any:
+    inner = _decoded(value) if isinstance(value, str) else None
+    return inner if isinstance(inner, dict | list) else value
 
 
 def _after_drafts(answer: Answer) -> Answer | None:

@@ -95,7 +95,7 @@ class Stepwise:
         talks = self._interviews(context, self.buyers)
         needy = yield from self._needy(talks[0], self.buyers)
         options = sorted(
-            context.options, key=lambda option: frozenset(option.cited) in self._too_alike
+            context.options.values(), key=lambda option: frozenset(option.cited) in self._too_alike
         )
         if context.revision:
             options = [(yield from self._nearest(talks[0], options))]

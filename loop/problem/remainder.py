@@ -1,0 +1,84 @@
+"""What is left of a request once some of a plan's stages have been carried out."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from loop.problem.offers import Cited
+from loop.problem.problem import Problem, Use
+from loop.problem.states import state
+from loop.records.measure import Measure
+from loop.records.plan import Plan
+from loop.records.request import FailedCall, LoadedRequest, Participant
+from loop.records.text import fold
+from loop.records.verdict import Totals
+
+
+def remainder(
+    problem: Problem, plan: Plan, done: Collection[int], failed: int | None, may_repeat: bool
+) -> tuple[LoadedRequest, Totals]:
+    """The request for the rest, and what has been spent. Stages are known by their numbers.
+
+    A stage that failed changed no state and achieved nothing, but it has cost all that it would.
+    """
+    request, use = problem.request, problem.use(plan)
+    tried = {*done, failed} if failed else set(done)
+    finished, begun = _part(use, done), _part(use, tried)
+    achieved, spent = problem.totals(finished), problem.totals(begun)
+    ends = [slot.end for slot in problem.schedule(use) if slot.number in tried]
+    spent |= {n: max(ends, default=Decimal()) for n, of in problem.measures.items() if of.finish}
+    states = dict.fromkeys(map(state, request.given))
+    for step in finished.steps:
+        states = {each: None for each in states if each not in step.removes}
+        states |= dict.fromkeys(step.gives)
+    used = {fold(name) for step in finished.steps for name in step.cited or ()}
+    calls = [] if may_repeat else list(request.failed_calls)
+    if failed and not may_repeat and (stage := plan.stages[failed - 1]).uses:
+        calls.append(FailedCall(by=plan.user(stage), uses=stage.uses, arguments=stage.arguments))
+    update = {
+        "participants": [_with_stock_left(each, finished) for each in request.participants],
+        "measures": {
+            name: _left(measure, achieved[name], spent[name], _counted(name, begun, problem))
+            for name, measure in problem.measures.items()
+        },
+        "given": list(states),
+        "require": [name for name in request.require if fold(name) not in used],
+        "failed_calls": calls,
+        "differ_from": [],
+        "scenarios": {},
+    }
+    return request.model_copy(update=update), spent
+
+
+def _part(use: Use, numbers: Collection[int]) -> Use:
+    steps = [use.steps[number - 1]._replace(after=()) for number in sorted(numbers)]
+    called = {step.cited for step in steps}
+    return Use({cited: amount for cited, amount in use.taken.items() if cited in called}, steps)
+
+
+def _counted(name: str, use: Use, problem: Problem) -> list[Cited]:
+    return [cited for cited in use.taken if name in problem.offers[cited].terms]
+
+
+def _left(
+    measure: Measure, achieved: Decimal | None, spent: Decimal | None, counted: list[Cited]
+) -> Measure:
+    """A highest value is not used up."""
+    if measure.highest:
+        return measure
+    update: dict[str, object] = {
+        side: limit - ((achieved if side == "at_least" else spent) or 0)
+        for side, limit in measure.limits()
+    }
+    if measure.count:
+        update["counted"] = [*measure.counted, *(measure.member(*cited) for cited in counted)]
+    return measure.model_copy(update=update)
+
+
+def _with_stock_left(who: Participant, finished: Use) -> Participant:
+    capabilities = []
+    for each in who.capabilities:
+        stock, taken = each.facts.get("max_quantity"), finished.taken.get((who.id, each.id))
+        if isinstance(stock, Decimal) and taken:
+            each = each.model_copy(update={"facts": each.facts | {"max_quantity": stock - taken}})
+        capabilities.append(each)
+    return who.model_copy(update={"capabilities": capabilities})

@@ -1,0 +1,89 @@
+"""A participant's `tools`: OpenAI, Anthropic and MCP definitions, taken as they are."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from loop.errors import InputError
+from loop.readers.files import read_document
+from loop.records.base import Mistake
+from loop.records.data import Place
+from loop.records.text import fold, quoted
+
+MAX_TOOLS = 1000
+_SCHEMAS = ("parameters", "input_schema", "inputSchema")
+
+Locate = Callable[[str, Place], Path]
+"""From a path as it is typed at a place to the file."""
+
+
+def with_tools(participants: Any, locate: Locate) -> Any:
+    """Participants as they are typed, with their tools among their capabilities."""
+    if not isinstance(participants, list):
+        return participants
+    return [_equipped(each, (i,), locate) for i, each in enumerate(participants)]
+
+
+def _equipped(participant: Any, place: Place, locate: Locate) -> Any:
+    if not isinstance(participant, Mapping) or "tools" not in map(fold, participant):
+        return participant
+    given = {fold(key): value for key, value in participant.items()}
+    tools: dict[str, Any] = {}
+    for tool in _capabilities(given.pop("tools") or [], (*place, "tools"), locate):
+        if tools.setdefault(fold(tool["id"]), tool) is not tool:
+            raise Mistake((*place, "tools"), f"has {quoted(tool['id'])} twice. Keep one of them.")
+    if len(tools) > MAX_TOOLS:
+        raise Mistake((*place, "tools"), f"has over {MAX_TOOLS:,}. Give those that the job needs.")
+    written = given.get("capabilities") or []
+    # Those that are written out come first, so that messages about them give their own places.
+    own = [_added(each, tools) for each in (written if isinstance(written, list) else [written])]
+    return given | {"capabilities": [*own, *tools.values()]}
+
+
+def _added(capability: Any, tools: dict[str, Any]) -> Any:
+    """The capability on top of the tool of its id, which is taken out of `tools`."""
+    if isinstance(capability, BaseModel):
+        capability = capability.model_dump(exclude_unset=True)
+    if not isinstance(capability, Mapping):
+        return tools.pop(fold(str(capability)), capability)
+    said = {fold(key): value for key, value in capability.items() if value is not None}
+    tool = tools.pop(fold(str(said.get("id"))), None)
+    return {**tool, **said, "id": tool["id"]} if tool else capability
+
+
+def _capabilities(given: Any, place: Place, locate: Locate) -> Iterator[dict[str, Any]]:
+    match given:
+        case str():
+            try:
+                data = read_document(locate(given, place)).data
+            except InputError as error:
+                raise Mistake(place, str(error)) from error
+            yield from _defined(data, place, f"{given}: ")
+        case list() if all(isinstance(each, str) for each in given):
+            for i, each in enumerate(given):
+                yield from _capabilities(each, (*place, i), locate)
+        case _:
+            yield from _defined(given, place, "")
+
+
+def _defined(data: Any, place: Place, file: str) -> Iterator[dict[str, Any]]:
+    """The tools of a list, of a request's body, or of MCP's answer to `tools/list`."""
+    if isinstance(data, BaseModel):
+        data = data.model_dump(by_alias=True, exclude_none=True)
+    match data:
+        case list():
+            for each in data:
+                yield from _defined(each, place, file)
+        case {"name": name} if "tools" not in data:
+            schema = next((data[key] for key in _SCHEMAS if data.get(key)), {"type": "object"})
+            yield {"id": str(name), "description": data.get("description"), "parameters": schema}
+        case {"function": inner} | {"custom": inner} | {"tools": inner} | {"result": inner}:
+            yield from _defined(inner, place, file)
+        case _:
+            raise Mistake(
+                place,
+                f"{file}{quoted(data)} is no tool, as it has no name. Give the definitions as "
+                "OpenAI, Anthropic or MCP have them, without a service's built-in tools.",
+            )
