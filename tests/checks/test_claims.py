@@ -111,6 +111,7 @@ The plant keeps 15% of the budget as contingency, and sets the scrap alarm to 4%
 Alder quotes $21.50, Birch $24.25, and together they come to USD 118,250.
 The plant tells Corvo that it was not chosen, and thanks Dogwood for its quote.
 Corvo's quote of $19 is the lowest, but Corvo cannot be used.
+If freight exceeds $3,333, the plant collects the housings itself.
 """
 
 
@@ -148,6 +149,7 @@ FAULTS = {
         "Alder casts them at [$24.25] each.",
         "Birch has a [9-day] lead time.",
         "Alder gets [85%] of the order.",
+        "If need be Alder paints them for [$3.10] each.",
     ],
     "unrecorded_credential": [
         "Alder pours 5,000 castings in its own foundry, certified to [NSF 61].",
@@ -166,6 +168,8 @@ FAULTS = {
         "Alder is an [authorised] distributor.",
         "Alder casts them in its [ISO 13485] plant.",
         "Alder is [ASME B31] compliant.",
+        "Alder is [approved by the FDA].",
+        "Alder checks each lot and is [ISO 14001] certified.",
     ],
     "absent_participant": [
         "[The plant buys the rest from Corvo].",

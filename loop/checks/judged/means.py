@@ -122,7 +122,8 @@ def _needed(use: Use, problem: Problem) -> Iterator[Hashable]:
 
 
 def _has_own(one: Means, other: Means) -> bool:
-    return len(one.calls - other.calls) >= max(1, len(one.calls) * OWN_CALLS)
+    own = one.calls - other.calls
+    return bool(own) and len(own) >= len(one.calls) * OWN_CALLS
 
 
 def _calls(plan: Plan) -> frozenset[Hashable]:

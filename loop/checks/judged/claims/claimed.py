@@ -31,8 +31,10 @@ from loop.records.text import words
 _TERMS = any_of("usual standard standing quote[ds]? listed guarantee[ds]? requires existing")
 _AIMS = any_of(
     r"aim(?:s|ing)? target(?:s|ing)? goal hop(?:es?|ing) propos\w+ tr(?:y|ies|ying)_to seeks? "
-    r"ask(?:s|ing)?(?:_\w+){0,2}_for negotiat\w+_(?:for|towards?) if unless until threshold"
+    r"ask(?:s|ing)?(?:_\w+){0,2}_for negotiat\w+_(?:for|towards?) threshold"
 )
+_CONDITION = any_of("if unless until")
+_CROSSES = ending_in("above below over under than exceeds? reach(?:es)? pass(?:es)? tops? to")
 _SAMPLES = any_of(
     r"sampl\w+ trials? pilots? prototypes? inspect\w* (?:spot-)?check(?:s|ing)? test(?:s|ing)? "
     r"audits? surveys? random(?:ly)? canary roll(?:s|ed|ing)?_?out traffic verif(?:y|ies|ying) "
@@ -82,7 +84,9 @@ _ABOUT_MONEY = any_of(
     rf"{PRICE_WORDS} {_PAYS} off reimburs\w+ margin cut takings rents sells? buys? hires leases"
 )
 _A_SUM = any_of("totals? comes?_to saves? worth quote[ds]?")
-_OF_MONEY = any_of(rf"{PRICE_WORDS} {_PAYS} off reimburs\w+ interest cheaper dearer takings")
+_OF_MONEY = any_of(  # Two spaces stand where the figure was: "10% off".
+    rf"{PRICE_WORDS} {_PAYS} (?<=__)off reimburs\w+ interest cheaper dearer takings"
+)
 _SETTLED = any_of("(?:settles?|agrees?)_on_an? sets?_(?:up_an?|aside)")
 _ASKED = any_of(rf"{_TERMS.pattern} prices? fees? rates? discounts? {_PAYS}")
 _OF_AN_ORDER = any_of(r"on.time (?:of|the)(?:_\w+)?_(?:order|volume|award|business|contract)")
@@ -228,8 +232,9 @@ def _is_proposal(figure: Figure, unit: Unit, around: Around) -> bool:
         return False
     if _AIMS.search(around.before) or _AIMS.match(around.after.lstrip()):
         return True
-    if unit.sort == "money":
-        return False
+    supposed = _CONDITION.search(around.before)
+    if supposed or unit.sort == "money":  # "If need be it pays $5" still states a price.
+        return bool(supposed and (unit.sort != "money" or _CROSSES.search(around.before)))
     if unit.sort == "share":
         set_here = _THRESHOLD.search(around.before) or _SETTING.search(around.before)
         chosen = (set_here or _SAMPLES.search(around.both)) and not _OF_MONEY.search(around.both)

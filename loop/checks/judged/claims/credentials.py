@@ -28,7 +28,7 @@ _AUDITED = re.compile(
     r"20000|22000|22301|2700[12]|27701|28000|37001|42001|45001|50001)"
 )
 _MARKS = (
-    "HACCP|c?GMP|GDP|BRCGS|BRC|SQF|FSC|PEFC|N(?:ADCAP|adcap)|ITAR|RoHS|HIPAA|PCI[ -]DSS|FedRAMP|"
+    "HACCP|c?GMP|BRCGS|BRC|SQF|FSC|PEFC|N(?:ADCAP|adcap)|ITAR|RoHS|HIPAA|PCI[ -]DSS|FedRAMP|"
     "ATEX|WRAS|UKAS|LEED|CE(?=[ -]mark)|Gas Safe|B Corp|Fairtrade"
 )
 _GRANTED = "certified|accredited|licen[cs]ed|chartered|authori[sz]ed|bonded|vetted"
@@ -62,6 +62,7 @@ _ATTESTED = re.compile(
     rf"|(?:certif|accredit)\w+:?|(?P<held>holds?|holding|has|have)){_OTHERS}(?:[\s,]|and\b)*$"
 )
 _ENDS = re.compile(r"(?::\d+)?\s*(?:$|(?:and|for|too|as|since|until)\b)")
+_ENDORSES = re.compile(_ENDORSED)
 _COMPLIANT = re.compile(r"(?::\d+)?[ -]complian\w+")
 _A_SUBJECT = re.compile(
     r"[ -](?:rules?|guid\w+|training|course|plans?|checklists?|principles|templates?|figures|data"
@@ -100,8 +101,9 @@ _UNCLAIMED = any_of(
     r"(?:will|to)_(?:be|have) "
     r"if unless whether once until must should need\w* requir\w+ only_(?:from|use\w*) only(?=_$) "
     r"(?:check|confirm|request|ask|demand|insist|look)(?:s|ing)? verif(?:y|ies|ying) rather_than "
-    r"instead_of"
+    r"instead_of (?:those|anyone)_who"
 )
+_NEW_VERB = re.compile(r" and (?=(?:is|are|holds?|has) )")
 _LAPSED = any_of(
     r"laps\w+ expir(?:ed) pending withdrawn suspended revoked missing unknown false none "
     r"(?:is|are)_(?:not|required|needed) requirements? rule in_progress under_?way"
@@ -126,14 +128,16 @@ class Credential(NamedTuple):
     root: str
     """How its word starts: `certi` for certified and certificate."""
     sure: bool
-    """False if it may merely describe a thing, as in "ISO 8601-compliant dates"."""
+    """False if it may be no one's: "ISO 8601-compliant dates", "a change approved by Legal"."""
 
 
 def credentials(text: str) -> Iterator[Credential]:
     """Those that the text states as held."""
     for found in _CREDENTIAL.finditer(text):
         around = clause(text, *found.span())
-        if _UNCLAIMED.search(around.before) or _LAPSED.search(" ".join(around.after.split()[:5])):
+        if _UNCLAIMED.search(_NEW_VERB.split(around.before)[-1]) or _LAPSED.search(
+            " ".join(around.after.split()[:5])
+        ):
             continue
         name = found["standard"] or found["by"] or found["body"] or found["trade"]
         key = _key(name) if name else FAME if found["fame"] else ANY
@@ -146,7 +150,7 @@ def credentials(text: str) -> Iterator[Credential]:
             held = bool(name or found["fame"]) or _is_a_standing(found, around)
         if held:
             complies = _COMPLIANT.search(found[0] + around.after[:20])
-            sure = audited or not complies or around.before.endswith((" is ", " are "))
+            sure = audited or not (complies or (found["body"] and _ENDORSES.match(found[0])))
             root = found[0][:5].casefold()
             yield Credential(*found.span(), key, bool(found["standard"]), root, sure)
 
@@ -289,7 +293,9 @@ def unrecorded_credentials(
             whom = "anyone in the plan"
         advice = f"is not on record for {whom}. Leave it out, or make getting it a stage."
         language = language_code(holdings.request.language)
-        sure = credential.sure and (language == ENGLISH or is_affirmed(around.both, language))
+        named = holdings.names.mentions(around.before)
+        sure = credential.sure or bool(named and _LINK.fullmatch(around.before, named[-1].end))
+        sure &= language == ENGLISH or is_affirmed(around.both, language)
         yield Fault("unrecorded_credential", quote, advice, sure)
 
 

@@ -10,9 +10,10 @@ from loop.checks.judged.claims.amounts import Amount, Amounts, Unit
 from loop.checks.judged.claims.record import Record
 from loop.problem.offers import ONE, ZERO, Cited, Term
 from loop.problem.problem import Problem, Use
+from loop.problem.tenders import unknown_money
 from loop.records.facts import as_decimal
 from loop.records.plan import Plan
-from loop.records.tender import Account, Award, Order
+from loop.records.tender import Account, Award, Line, Order
 
 MOST_COMPARISONS = 100_000
 _COUNT = Unit("count")
@@ -24,7 +25,6 @@ class Derived:
     def __init__(self, plan: Plan, record: Record, problem: Problem) -> None:
         self._plan, self._record, self._problem = plan, record, problem
         self._units = sum((each.quantity for each in plan.quantities), ZERO)
-        self._bids: dict[object, Amounts] = {}
         self.cast = {role.participant for role in plan.roles}
 
     @cached_property
@@ -59,11 +59,13 @@ class Derived:
         found = [] if self._problem.market else chain(self._to_sole_sources(), self._differences())
         return Amounts(islice(found, MOST_COMPARISONS))
 
-    def bids(self, suppliers: frozenset[str], lines: frozenset[str]) -> Amounts:
-        """In a tender, all about these suppliers' bids for these lines. None stands for all."""
-        if (suppliers, lines) not in self._bids:
-            self._bids[suppliers, lines] = Amounts(self._of_bids(suppliers, lines))
-        return self._bids[suppliers, lines]
+    def bids(self, suppliers: Collection[str], lines: Collection[Line]) -> Amounts:
+        """All about these suppliers' bids for these lines. With no supplier, about anyone's."""
+        won = (order for line in lines for order in self._orders_by_line[line.id])
+        ours = [order for order in won if not suppliers or order.supplier in suppliers]
+        together = self._record.money().of(sum((order.total for order in ours), ZERO))
+        bids = (self._of_bids(suppliers, line) for line in lines)
+        return Amounts(chain([together], *map(self._of_order, ours), *bids))
 
     @cached_property
     def _use(self) -> Use:
@@ -158,29 +160,22 @@ class Derived:
             "share", order.quantity * 100 / self._problem.market.lines[order.line].quantity
         )
 
-    def _of_bids(self, suppliers: Collection[str], lines: Collection[str]) -> Iterator[Amount]:
-        if not (market := self._problem.market):
-            return
-        money = self._record.money()
-        won = [order for line in lines for order in self._orders_by_line[line]]
-        ours = [o for o in won if not suppliers or o.supplier in suppliers]
-        yield from chain.from_iterable(map(self._of_order, ours))
-        yield money.of(sum((order.total for order in ours), ZERO))
-        for line in (market.lines[name] for name in lines or market.lines):
-            prices = [line.baseline] if line.baseline else []
-            for who in suppliers or (market.terms if lines else ()):
-                for band in bid.bands if (bid := market.bids.get((who, line.id))) else ():
-                    if (price := band.number("price")) and band.facts.get("per", ONE):
-                        prices.append(as_decimal(market.unit_price(who, band)))
-                        yield money.of(as_decimal(market.fee(who, band)))
-                        yield from map(
-                            self._record.money(who).of, (price, band.number("fee") or ZERO)
-                        )
-            for price in prices:
-                yield from map(money.of, (price, price * line.quantity) if lines else (price,))
-                for order in self._orders_by_line[line.id] if lines else ():
-                    yield from _gap(order.unit_price, price, money)
-                    yield money.of((order.unit_price - price) * order.quantity)
+    def _of_bids(self, suppliers: Collection[str], line: Line) -> Iterator[Amount]:
+        market, money = self._problem.market, self._record.money()
+        assert market
+        prices = [line.baseline] if line.baseline else []
+        for who in suppliers or market.terms:
+            bid = market.bids.get((who, line.id))
+            for band in bid.bands if bid and not unknown_money(bid) else ():
+                prices.append(as_decimal(market.unit_price(who, band)))
+                yield money.of(as_decimal(market.fee(who, band)))
+                quoted = filter(None, (band.number("price"), band.number("fee")))
+                yield from map(self._record.money(who).of, quoted)
+        for price in prices:
+            yield from map(money.of, (price, price * line.quantity))
+            for order in self._orders_by_line[line.id]:
+                yield from _gap(order.unit_price, price, money)
+                yield money.of((order.unit_price - price) * order.quantity)
 
     def _to_sole_sources(self) -> Iterator[Amount]:
         """How far the plan, and each limit, is from taking everything from one capability."""

@@ -24,6 +24,7 @@ from loop.checks.judged.claims.prose import (
 from loop.checks.judged.claims.record import Record
 from loop.readers.figures import Figure, figures
 from loop.records.facts import written
+from loop.records.tender import Line
 from loop.records.text import spaced
 
 _THE_REST = any_of(r"other remain\w+ rest balance leav(?:es?|ing) left")
@@ -31,7 +32,7 @@ _COMPARES = any_of(
     r"than cheaper dearer faster slower sooner sav(?:es?|ings?) extra premium above below misses"
 )
 _THAN_ANOTHER = re.compile(
-    r"\W*(?:\d+%\) )?(?:(?:more|less|cheaper|dearer|sooner|earlier|later|faster|slower) than|"
+    r"[\s()]*(?:\d+%\) )?(?:(?:more|less|cheaper|dearer|sooner|earlier|later|faster|slower) than|"
     r"(?:over|above|below|compared (?:with|to)) the (?:\w+ ){1,2}(?:plan|option|award))",
 )
 _UNCHECKED = "compares with another plan, and could not be checked. Compare the totals."
@@ -108,13 +109,15 @@ class _Claim:
             return False
         if not (self._named or self._lines) and self._is_not_the_total():
             return True
-        if self._is_in([derived.whole, record.general, self._bids]):
+        if self._is_in(
+            [record.general, *map(record.terms, self._about), derived.whole, self._bids]
+        ):
             return False
         if self._lines and self.unit.sort == "money":
             about = self._about or derived.cast
             accounts = [derived.accounts[who] for who in about if who in derived.accounts]
-            return not self._is_in([record.sourced, *accounts, *map(record.terms, self._about)])
-        if not self._about:
+            return not self._is_in([record.sourced, *accounts])
+        if not self._about or self._is_in([record.baselines]):
             return False
         alone = self._named and not _COMPANY.search(said)
         entitled = self._about if alone else self._about | derived.cast
@@ -153,12 +156,12 @@ class _Claim:
         return self._named or self.record.suppliers.intersection(self.passage.actors)
 
     @cached_property
-    def _lines(self) -> set[str]:
+    def _lines(self) -> list[Line]:
         return self.record.lines_in(self.around.both)
 
     @cached_property
     def _bids(self) -> Amounts:
-        return self.derived.bids(frozenset(self._about), frozenset(self._lines))
+        return self.derived.bids(self._about, self._lines)
 
     def _is_in(self, places: Iterable[Amounts], ranges: list[Range] | None = None) -> bool:
         return any(each.has(self.unit, *it) for each in places for it in ranges or self._ranges)
@@ -170,11 +173,12 @@ class _Claim:
             or _RATE_OF.search(HEDGE.sub("", self.around.before))
         )
         yield self.record.general
+        yield from map(self.record.terms, self._about)
         if not is_rate:
             yield self.derived.whole
             yield from self.derived.accounts.values()
+            yield from (self._bids, self.record.baselines)
             yield from self.derived.orders.values()
-            yield self._bids
         for who in (*self._about, *self.record.participants):
             yield from (self.record.terms(who), self.record.owned(who))
         yield self.record.sourced

@@ -24,7 +24,7 @@ _WORK = any_of(
     r"inspect\w* test\w* check\w* review\w* repair\w* fund\w* pa(?:y|ys|id) cover\w* host\w* "
     r"writ\w+ collect\w* stor(?:e|es|ed) finish\w* com(?:e|es) go(?:es)? tak\w+ gets? top\w*_up "
     r"split\w* rest remainder balance assign\w* delegat\w+ allocat\w+ entrust\w* hand(?:s|ed)? "
-    r"work(?:s|ed|ing)? partner\w* book\w* rel(?:y|ies)"
+    r"work(?:s|ed|ing)? partner\w* book\w* rel(?:y|ies) held meets? brings?"
 )
 _ENGAGES = ending_in(
     r"(?:us(?:e|es|ing)|hir(?:e|es|ing)|pay(?:s|ing)?|engag(?:e|es|ing)|ask(?:s|ing)?|"
@@ -45,7 +45,8 @@ _IS_ENGAGED = re.compile(
 _DESCRIBES = any_of(
     r"be have is was has does needs requires wants costs charges quotes offers lacks "
     r"fails misses exceeds remains? stays? seems looks loses drops sits falls as its this plus "
-    r"versus prices terms takes(?=_(?:too|longer|\w+_(?:days|weeks|months)))"
+    r"versus prices terms bids meets ranks holds(?=_(?-i:[A-Z]{2})) "
+    r"takes(?=_(?:too|longer|\w+_(?:days|weeks|months)))"
 )
 _SET_ASIDE = any_of(
     r"no not none nothing never nor neither without(?!_(?:delay|fail)) cannot \w+n['’]t unlike "

@@ -12,6 +12,7 @@ from loop.checks.judged.claims.prose import Names
 from loop.records.facts import BOUNDS, written
 from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest, Participant, Source
+from loop.records.tender import Line
 from loop.records.text import fold
 
 _ID = re.compile(r"\w+(?:[-./]\w+)*")
@@ -96,6 +97,12 @@ class Record:
             self._owned[who] = Amounts([*self._facts(each), *said])
         return self._owned[who]
 
+    @cached_property
+    def baselines(self) -> Amounts:
+        """The prices that a tender's lines are compared with."""
+        lines = self.request.tender.lines if self.request.tender else []
+        return Amounts(self.money().of(line.baseline) for line in lines if line.baseline)
+
     def terms(self, who: str) -> Amounts:
         """What a tender's supplier asks of all its orders together."""
         return Amounts(self._terms(self.participants[who]))
@@ -110,17 +117,17 @@ class Record:
         """That of the measure that totals it, or else the one that its name suggests."""
         return self._fact_units.get(fact) or unit_named(fact)
 
-    def lines_in(self, text: str) -> set[str]:
+    def lines_in(self, text: str) -> list[Line]:
         """The lines of a tender that a text names by their ids."""
         ids = _ID.findall(text) if self._lines else []
-        return {line for each in ids if (line := self._lines.get(fold(each)))}
+        return [self._lines[each] for each in set(map(fold, ids)) & self._lines.keys()]
 
     @cached_property
-    def _lines(self) -> dict[str, str]:
+    def _lines(self) -> dict[str, Line]:
         """An id of digits alone, or of letters, could be any number or word."""
         lines = self.request.tender.lines if self.request.tender else []
-        coded = (line.id for line in lines if re.search(r"[^\W\d].*\d|\d.*[^\W\d]", line.id))
-        return {fold(name): name for name in coded}
+        coded = (line for line in lines if re.search(r"[^\W\d].*\d|\d.*[^\W\d]", line.id))
+        return {fold(line.id): line for line in coded}
 
     @cached_property
     def _fact_units(self) -> dict[str, Unit]:
