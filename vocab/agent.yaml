@@ -13,16 +13,16 @@ operators:
       stages:
         - {action: prepare, by: doer, does: get ready what the work needs}
         - {action: do, by: doer, does: do the work}
-        - {action: check, by: doer, does: confirm that the goal is met}
-  side_by_side:
+        - {action: verify, by: doer, does: confirm that the goal is met}
+  build_and_switch:
     means: The new thing is built beside the old one, and then takes its place.
-    synonyms: [shadow, shadow copy, shadow column, blue green, copy and swap, build and swap,
+    synonyms: [side by side, shadow, shadow copy, shadow column, blue green, copy and swap, build and swap,
       replicate and switch, switchover, cutover, failover, replacement, expand and contract, 切换]
     outline:
       parts: *parts
       stages:
         - {action: create, by: doer, does: build the new one beside the old}
-        - {action: check, by: doer, does: compare the two}
+        - {action: verify, by: doer, does: compare the two}
         - {action: switch, by: doer, does: put the new one in the old one's place}
   incremental:
     means: The work is done in small portions, each checked before the next.
@@ -32,7 +32,7 @@ operators:
       parts: *parts
       stages:
         - {action: do, by: doer, does: do a first small portion}
-        - {action: check, by: doer, does: check that portion}
+        - {action: verify, by: doer, does: check that portion}
         - {action: do, by: doer, does: do the rest}
   parallel:
     means: Independent parts of the work run at the same time, and are then joined.
@@ -42,7 +42,7 @@ operators:
       stages:
         - {action: prepare, by: doer, does: divide the work}
         - {action: do, by: doer, does: do each part}
-        - {action: check, by: doer, does: check that the parts fit together}
+        - {action: verify, by: doer, does: check that the parts fit together}
   rebuild:
     means: The old thing is given up, and a new one is made from its sources.
     synonyms: [recreate, from scratch, start over, regenerate, reinstall, dump and reload, 重建]
@@ -51,7 +51,7 @@ operators:
       stages:
         - {action: save, by: doer, does: keep what must not be lost}
         - {action: create, by: doer, does: make it anew}
-        - {action: check, by: doer, does: confirm that nothing is missing}
+        - {action: verify, by: doer, does: confirm that nothing is missing}
   reuse:
     means: Something that already exists, such as an earlier version, is put to use.
     synonyms: [recovery, restore, rollback, revert, fallback, workaround, repurpose, 复用]
@@ -60,7 +60,7 @@ operators:
       stages:
         - {action: read, by: doer, does: find what can be used}
         - {action: switch, by: doer, does: put it to use}
-        - {action: check, by: doer, does: confirm that it serves}
+        - {action: verify, by: doer, does: confirm that it serves}
   delegate:
     means: Another person, agent or service is given the work.
     synonyms: [delegation, hand off, escalate, escalation, outsource, managed service, 委派]
@@ -69,7 +69,7 @@ operators:
       stages:
         - {action: send, by: doer, does: hand over the work and what it needs}
         - {action: wait, by: doer, does: wait for the result}
-        - {action: check, by: doer, does: check the result}
+        - {action: verify, by: doer, does: check the result}
 
 roles:
   actor:
@@ -130,9 +130,9 @@ actions:
     means: Put the new thing into use.
     synonyms: [switch over, cut over, fail over, swap, promote, activate, enable, deploy, release,
       publish, launch, resume, 切换]
-  check:
+  verify:
     means: Confirm that something is as it should be.
-    synonyms: [verify, verification, validate, validation, test, compare, inspect, inspection,
+    synonyms: [check, verification, validate, validation, test, compare, inspect, inspection,
       confirm, review, monitor, audit, dry run, 验证]
   approve:
     means: Ask for, or give, leave to go on.

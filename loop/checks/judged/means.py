@@ -13,7 +13,7 @@ from loop.problem.states import needed
 from loop.records.plan import Plan, Stage
 from loop.records.text import fold, words
 
-SUPPLIERS, OFFERS, CALLS = "suppliers", "offers", "calls"
+SUPPLIERS, OFFERS, CALLS = "suppliers", "offers", "steps_taken"
 """What a pair's `decided_by` says."""
 MOVED = Decimal("0.2")
 """Of the same capabilities, the quantities must change by this share of the larger order.

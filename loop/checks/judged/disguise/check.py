@@ -25,7 +25,7 @@ def disguise(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | No
     """The finding for a pair that is, or may be, one arrangement."""
     if not rules.policy.disguise_check or not (found := _weighed(a, b, rules)).strength:
         return None
-    if found.ground == "calls":
+    if found.ground == "uses":
         message = f"Both reach the goal by the same calls. {OTHER_CALLS}"
         return Finding(check="disguise", code="same_arrangement", message=message)
     if found.ground == "labels":
@@ -49,7 +49,7 @@ def is_copy(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> bool:
 def _weighed(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Evidence:
     """Worked out once for a pair, which a run looks at many times."""
     if a not in b.weighed:
-        found = copy("calls") if are_calls(a, b, rules) else _weigh(a.arrangement, b.arrangement)
+        found = copy("uses") if are_calls(a, b, rules) else _weigh(a.arrangement, b.arrangement)
         if found.strength is not Strength.COPY and _only_labels_differ(a, b, rules):
             found = copy("labels")
         b.weighed[a] = found

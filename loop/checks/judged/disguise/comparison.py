@@ -20,7 +20,7 @@ FEWEST_WORDS = 8
 FIRM = 5
 """Shared participants and capabilities. Fewer are what any plan for a small cast would have."""
 
-Ground = Literal["twins", "wording", "order", "links", "labels", "calls"]
+Ground = Literal["twins", "wording", "order", "links", "labels", "uses"]
 
 
 class Strength(IntEnum):
