@@ -1,15 +1,19 @@
 """Cut a text into headings and sentences, as notes, letters and wrapped pages have them."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 
+from loop.readers.documents.marks import BORDER, Voice
 from loop.records.draft import Sentence
 
 LONGEST = 600
 
-_MARKER = re.compile(r"(?:[-*+•‣▪◦–]|\d{1,3}[.)]|#{1,6})\s+|[•‣▪◦]")
-_HEADING = re.compile(r"#{1,6}\s|(?:From|To|Cc|Date|Sent|Subject):|\*\*[^*]+\*\*:?$")
-_END = re.compile(r"""[.!?][)"'’”*]*(?=\s)|[。！？]""")
+_MARKER = re.compile(r"(?:[-*+•‣▪◦–]|\d{1,3}[.)]|#{1,6})\s+|[•‣▪◦]|\[\^\d+\] ")
+_HEADING = re.compile(
+    rf"#{{1,6}}\s|(?:From|To|Cc|Date|Sent|Subject):|\*\*[^*]+\*\*:?$|(?m:{BORDER.pattern})"
+)
+_END = re.compile(r"""[.!?][)"'’”*]*(?:\[\^\d+\])*(?=\s)|[。！？]""")
 _SHORTENED = re.compile(
     r"(?:\b(?:inc|ltd|co|corp|bros|mr|mrs|ms|dr|prof|st|no|nr|approx|ca|vs|min|max|qty|est|incl"
     r"|excl|bzw|inkl|zzgl|rs|[^\W\d])|\w\.\w+)$",
@@ -31,6 +35,21 @@ def sentences(text: str) -> list[Sentence]:
                 first += len(words) - len(words.lstrip())
                 found.append(Sentence(first, first + len(words.strip()), is_heading))
     return found
+
+
+def voices(text: str, found: Iterable[Sentence]) -> list[Voice]:
+    """For each sentence, whether it is the writer's own or of a quoted or forwarded message."""
+    around: list[Voice] = []
+    starts = [0]
+    spoken: list[Voice] = ["own"]
+    for border in BORDER.finditer(text):
+        if border[1] == "Start":
+            around.append("quoted" if border[2] == "quoted" else "forwarded")
+        else:
+            del around[-1:]
+        starts.append(border.start() if border[1] == "Start" else border.end())
+        spoken.append("quoted" if "quoted" in around else "forwarded" if around else "own")
+    return [spoken[bisect_right(starts, each.start) - 1] for each in found]
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
