@@ -24,7 +24,9 @@ R = TypeVar("R", bound=BaseModel)
 
 FileOrData = str | os.PathLike[str] | Mapping[str, Any]
 """Where a record can come from: a file, or its content."""
-MAX_UNPACKED = 50_000_000
+MAX_DATA = 32_000_000
+"""Of YAML or JSON. The largest tender, written out, takes about a third of it."""
+MAX_UNPACKED = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,9 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A file's text, from UTF-8, UTF-16 or UTF-32, with plain line ends."""
-    data = read_bytes(path)
+    data = read_bytes(path, limit)
     try:
         return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
@@ -67,7 +69,7 @@ def read_text(path: Path) -> str:
 
 def read_document(path: Path) -> Document:
     """A file's data. Text that is not JSON is read as YAML, unless the name ends in `.json`."""
-    text = read_text(path)
+    text = read_text(path, MAX_DATA)
     if text.lstrip().startswith("```"):
         raise InputError(f"{path}: starts with a Markdown fence. Delete the ``` lines.")
     if not text.strip():
@@ -153,7 +155,7 @@ def read_archive(path: Path, kind: str) -> bytes:
             f"{path}: is not {kind}, or is locked by a password. Save it as one, with no password."
         ) from error
     if size > MAX_UNPACKED:
-        raise InputError(f"{path}: unpacks to more than 50 MB. Shorten or split it.")
+        raise InputError(f"{path}: unpacks to more than 100 MB. Shorten or split it.")
     return data
 
 

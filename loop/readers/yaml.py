@@ -1,6 +1,5 @@
 """Read YAML into plain data, within the size limits, keeping scalars as typed."""
 
-import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -13,20 +12,15 @@ from loop.records.text import quoted
 
 _NODE = 100
 """What a value counts for beside its text, as it costs far more than a character to handle."""
+_NO_TEXT = re.compile(r"[-+]?[\d_.]+%?|true|false|null|~", re.IGNORECASE)
+_UNFINISHED = re.compile(r"\s(?:the|an?|of|to|by|with|and|or|for|per|its|your)$|\b(?i:press|dial)$")
 
 
 def read_yaml(name: str, text: str) -> tuple[Any, dict[Place, int]]:
     """The data, and the line of each place in it. Messages call the text `name`."""
     try:
         reader = _Reader(text)
-        data = reader.data()
-        for line, kept, lost in reader.cut[:5]:
-            logging.getLogger("loop").warning(
-                "%s, line %d: YAML reads %s as a comment, so the text is only %s. "
-                "If it belongs to the text, put all of it in quotes.",
-                *(name, line, quoted(lost, 40), quoted(kept, 40)),
-            )
-        return data, reader.lines
+        return reader.data(), reader.lines
     except yaml.MarkedYAMLError as error:
         raise InputError(f"{name}, {_advice(error, text)}") from error
     except yaml.reader.ReaderError as error:
@@ -42,9 +36,7 @@ class _Reader:
         self.lines: dict[Place, int] = {}
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._size = self._expanded = 0
-        self._text = text.split("\n")
-        self.cut: list[tuple[int, str, str]] = []
-        """The line, the text and the rest, where a `#` was probably not meant as a comment."""
+        self._text = re.split("[\n\x85\u2028\u2029]", text) if "#" in text else []
 
     def data(self) -> Any:
         found = None
@@ -65,8 +57,8 @@ class _Reader:
         if isinstance(event, yaml.ScalarEvent):
             self._size += len(event.value)
             value = event.value if event.style else Bare(event.value)
-            if not event.style:
-                self._note_cut(event)
+            if self._text and not event.style:
+                self._refuse_cut(event)
             if not event.style and value in ("", "~", "null"):
                 value = None
         elif len(place) >= MAX_DEPTH:
@@ -79,12 +71,22 @@ class _Reader:
             self._anchors[event.anchor] = value, self._size - before
         return value
 
-    def _note_cut(self, event: Any) -> None:
-        line, column = event.end_mark.line, event.end_mark.column
-        rest = self._text[line][column : column + 200] if line < len(self._text) else ""
-        prose = " " in event.value
-        if re.match(r" #\d", rest) or (prose and re.match(r" #(\w| \d)", rest)):
-            self.cut.append((line + 1, event.value, rest))
+    def _refuse_cut(self, event: Any) -> None:
+        """YAML ends a text at " #". That is right only if what follows reads as a comment."""
+        number, column = event.end_mark.line, event.end_mark.column
+        line, below = [*self._text[number : number + 2], "", ""][:2]
+        rest = line[column : column + 200]
+        if not rest.strip() and "#" in below and below.lstrip().startswith("#"):
+            if _indent(below) > _indent(self._text[event.start_mark.line]):
+                rest = f" {below}"  # It stands where the text would go on.
+        if "#" in rest and _is_cut(event.value, rest):
+            whole = f"{event.value} {rest.strip()}".strip()
+            raise _refusal(
+                event,
+                f"YAML takes {quoted(rest.strip(), 40)} for a comment, and would drop it. Put the "
+                f"text in quotes, as in {quoted(whole, 80)}. If it is a comment, put two spaces "
+                "before the # and one after it.",
+            )
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -119,6 +121,22 @@ class _Reader:
         return value
 
 
+def _is_cut(text: str, rest: str) -> bool:
+    if re.match(r"\s+#\d", rest):
+        return True
+    if not re.match("[ \t]#", rest) or _NO_TEXT.fullmatch(text):
+        return False
+    is_open = bool(text) and not text.endswith((".", "!", "?"))
+    return bool(
+        re.match(r".#[^\s#]", rest)
+        or (is_open and (re.match(r".#(?:\s*$| \S*\d| of )", rest) or _UNFINISHED.search(text)))
+    )
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
 
@@ -135,6 +153,8 @@ def _advice(error: yaml.MarkedYAMLError, text: str) -> str:
     context = f", {error.context} that starts on line {began + 1}" if began != number else ""
     fix = "Check the indentation, and put quotes around text that holds ': ' or starts with a sign."
     nearby = "\n".join(text.split("\n")[max(0, min(began, number - 5)) : number + 1])
+    if re.search(r"[{\[][^}\]\n]* #.*[}\]]", nearby):
+        fix = "Put quotes around text that holds ' #', which otherwise starts a comment."
     if re.search(r"^ *[\t\u00a0\u3000]|[:-][\u00a0\u3000]|^[ -]*\w+：", nearby, re.MULTILINE):
         fix = "Use plain spaces and colons, not tabs, no-break spaces or full-width ones."
     return f"line {number + 1}: is not valid YAML ({error.problem}{context}). {fix}"

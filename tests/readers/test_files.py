@@ -86,7 +86,7 @@ BOMB = "a0: &a0 [xxxxxxxxxx]\n" + "".join(
         ("goal: g\ncontext: café".encode("cp1252"), "line 2: is not UTF-8 text"),
         ("goal: " + "[" * 100_000, "nested more than 50 deep"),
         (BOMB, "expand past 10 MB"),
-        ("#" * 10_000_001, "larger than 10 MB"),
+        ("#" * 32_000_001, "larger than 32 MB"),
         (f"goal: g\nparticipants: {[f'p{n}' for n in range(501)]}", "more than 500"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
@@ -119,21 +119,41 @@ def test_a_damaged_file_gives_a_request_or_an_input_error(tmp_path_factory, at, 
 
 
 @pytest.mark.parametrize(
-    ("line", "warns"),
+    "line",
     [
-        ("goal: Clear ticket #482 before the audit", True),
-        ("goal: Café für Tür #7", True),
-        ("goal: Post in #general today", True),
-        ("goal: 'Clear ticket #482'", False),
-        ("goal: Clear the ticket # a comment", False),
-        ("goal: Clear the ticket   #comment", False),
-        ("goal: Port it to C#", False),
+        "goal: Clear ticket #482 before the audit",
+        "goal: Clear ticket  #482",
+        "goal: Clear ticket # 482",
+        "goal: Clear ticket\n  #482 before the audit",
+        "goal: Café für Tür #7",
+        "goal: Fix #login-bug",
+        "goal: Order part # A-113",
+        "goal: Cut the # of suppliers",
+        "goal: Press # to go on",
+        "context: #1 priority is safety",
+        "context: #ff0000",
+        "constraints: [Use bay #4]",
     ],
 )
-def test_a_hash_that_cuts_a_text_is_warned_of(cli, line, warns):
-    Path("r.yaml").write_text(f"participants: [a]\n{line}\n", encoding="utf-8")
-    done = cli("run", "r.yaml", "--dry-run", "--strategy", "batch")
-    assert (done.exit_code, "r.yaml, line 2: YAML reads '#" in done.stderr) == (0, warns)
+def test_a_text_that_a_hash_may_have_cut_is_refused(load, line):
+    with pytest.raises(InputError, match=r"request\.yaml, line \d: .*quotes"):
+        load(f"participants: [a]\n{line}\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "goal"),
+    [
+        ("goal: 'Clear ticket #482' #urgent", "Clear ticket #482"),
+        ("goal: >-\n  Clear ticket #482", "Clear ticket #482"),
+        ("goal: Clear the ticket # a comment", "Clear the ticket"),
+        ("goal: Clear the ticket   #comment", "Clear the ticket"),
+        ("goal: Clear it  # 2 days at most", "Clear it"),
+        ("goal: Clear it\n#1 of the notes", "Clear it"),
+        ("goal: Port it to C#\nplans: 3 #enough", "Port it to C#"),
+    ],
+)
+def test_a_comment_stays_a_comment(load, line, goal):
+    assert load(f"participants: [a]\n{line}\n").goal == goal
 
 
 def test_aliases_that_multiply_are_refused_early():
