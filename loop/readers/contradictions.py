@@ -1,7 +1,7 @@
 """Whether a quote gives another figure for a fact than the request does.
 
 A figure speaks of a fact if it is of the fact's kind (money, time or a count) and the words beside
-it fit the fact's name. One that speaks of it must come to its value, if need be by plain arithmetic.
+it fit the fact's name. It must then come to the fact's value, if need be by plain arithmetic.
 """
 
 import re
@@ -22,8 +22,8 @@ _MAX_FIGURES = 60  # A longer quote is a whole price list, in which anything can
 _CLAUSE = re.compile(r"[;\n()]|[,.!?](?:\s|$)|\s(?:and|or|but|plus)\s(?!more|above|up|not)")
 _ASIDE = re.compile(r"\b(?:incl\w*|excl\w*|with|without|before|after)\b\.? (?:of )?\w+")
 _TAIL = re.compile(r"\b(?:each|apiece|per|a|an|at|in|on|to|from|incl\w*|excl\w*|with)\b.*")
-_LINK = r"(?: (?:charge|fee|cost|price|quantity|order|size))?s?\W*(?:(?:is|are|of|at)\W+)?"
-_FEES = "fee|tooling|set-?up|freight|shipping|carriage|postage|delivery|handling|mou?ld|one-(?:off|time)"
+_LINK = r"(?: (?:charge|fee|cost|price|quantity|order|size)){0,2}s?\W*(?:(?:is|are|of|at)\W*)?"
+_FEES = "fee|tooling|set-?up|freight|shipping|carriage|postage|delivery|handling|mou?ld|one-off"
 _OTHER_MONEY = (
     f"{_FEES}|minimum|orders? (?:of|over|above|from)|over|above|total|budget|deposit|rebate|off\\b"
     "|discount|surcharge|insur|liabil|turnover|revenue|sales|sav|penalt|credit|sample|extra|worth"

@@ -76,9 +76,9 @@ class _Reader:
         number, column = event.end_mark.line, event.end_mark.column
         line, below = [*self._text[number : number + 2], "", ""][:2]
         rest = line[column : column + 200]
-        if not rest.strip() and "#" in below and below.lstrip().startswith("#"):
-            if _indent(below) > _indent(self._text[event.start_mark.line]):
-                rest = f" {below}"  # It stands where the text would go on.
+        is_next = "#" in below and not rest.strip() and below.lstrip().startswith("#")
+        if is_next and _indent(below) > _indent(self._text[event.start_mark.line]):
+            rest = f" {below}"  # It stands where the text would go on.
         if "#" in rest and _is_cut(event.value, rest):
             whole = f"{event.value} {rest.strip()}".strip()
             raise _refusal(

@@ -57,7 +57,7 @@ def test_an_email_gives_its_sender_and_its_words_and_names_its_attachments(tmp_p
     html = "<style>p{}</style><p>Wir liefern\n für 20&nbsp;€.</p><div>Gruß<br>Jörg</div>"
     text = read_source(mail(tmp_path / "m.eml", html, "html", charset="iso-8859-15"))
     assert text.startswith("From: Jörg <jorg@example.com>\nSubject: Offer\n")
-    assert text.endswith("\n\nWir liefern für 20 €.\n\nGruß\n\nJörg")
+    assert text.endswith("\n\nWir liefern für 20 €.\n\nGruß\nJörg")
     assert "Save and add 'prices.pdf'" in caplog.text
 
 
@@ -71,7 +71,7 @@ def test_a_file_with_no_text_to_give_says_why(tmp_path, caplog):
     for name, expected in {
         "scan.pdf": "probably a scan.*OCR",
         "locked.pdf": "locked by a password",
-        "broken.pdf": "cannot be read as a PDF",
+        "broken.pdf": "cannot be read as a .pdf file",
         "broken.docx": "is not a Word document",
         "old.doc": "Save it as .docx",
         "outlook.msg": "Save it as .eml",

@@ -139,21 +139,32 @@ def _introduces(lines: list[str]) -> bool:
 
 def _without_signs(text: str, voice: Voice) -> str:
     """Set apart all that follows an earlier message's head, as Outlook and Gmail write one."""
+    for head in _heads(text):
+        own, rest = text[: head.start()], text[head.start() :]
+        voice = "forwarded" if re.search(_FORWARDED, head[0], re.IGNORECASE) else voice
+        if not BORDER.match(text[head.end() : head.end() + 99].lstrip()):
+            break
+        if voice == "forwarded":  # Apple Mail forwards a message as a quotation.
+            return paragraphs([own, _forwarded(rest)])
+    else:
+        return text
+    # A forwarded message may quote one that is earlier still.
+    later = (each for each in _heads(rest) if rest[len(head[0]) : each.start()].strip("\n-_ "))
+    if voice == "forwarded" and (inner := next(later, None)):
+        rest = f"{rest[: inner.start()]}{_without_signs(rest[inner.start() :], 'quoted')}"
+    return paragraphs([own, set_apart(rest, voice)])
+
+
+def _heads(text: str) -> Iterator[re.Match[str]]:
+    """Those that are not yet set apart."""
     depth = 0
     for line in re.finditer(r".+", text):
         if border := BORDER.match(line[0]):
             depth += 1 if border[1] == "Start" else -1
-        elif depth == 0 and (
+        elif not depth and (
             head := _EARLIER.match(text, line.start()) or _WROTE.match(text, line.start())
         ):
-            own, rest = text[: line.start()], text[line.start() :]
-            voice = "forwarded" if re.search(_FORWARDED, line[0], re.IGNORECASE) else voice
-            if not BORDER.match(text[head.end() :].lstrip()):
-                return paragraphs([own, set_apart(rest, voice)])
-            if voice == "forwarded":  # Apple Mail forwards a message as a quotation.
-                rest = _forwarded(rest)
-            return paragraphs([own, rest])
-    return text
+            yield head
 
 
 def _forwarded(text: str) -> str:

@@ -44,7 +44,7 @@ def in_font(text: str, font: str) -> str:
 def row(cells: Iterable[str]) -> str:
     """A table's row on one line. An empty cell keeps its place; an empty row gives nothing."""
     texts = [" ".join(cell.replace("|", " ").split()) for cell in cells]
-    return f"| {' | '.join(texts)} |" if any(texts) else ""
+    return f"| {' | '.join(texts)} |".replace("  ", " ") if any(texts) else ""
 
 
 def paragraphs(texts: Iterable[str]) -> str:
