@@ -15,11 +15,8 @@ from loop.records.facts import written
 from loop.records.request import Capability, Condition, LoadedRequest, Participant
 from loop.records.text import fold, quoted, suggestion
 
-_PLAIN = str.maketrans(
-    "‘’‚‛“”„‟«»‐‑‒–—−⁄",
-    "''''" + '""""""' + "------/",
-    "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff",
-)
+_PLAIN = str.maketrans("‘’‚‛“”„‟«»‐‑‒–—−⁄", "''''" + '""""""' + "------/")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufeff]|\xad\s*")
 _NUMBER = (
     r"(?:\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}|[.'{space}]\d{{3}})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
     r"|(?<![\w.)])\.\d+)(?:(?:k|bn|\s*(?:thousand|million|billion))\b)?"
@@ -64,14 +61,18 @@ def comparable(text: str, *, spaces_group: bool = True) -> str:
     Each number is fenced in, so that it matches only as a whole. `spaces_group` is whether
     `1 500` is one number or two.
     """
-    text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞])", "\n", NOTE.sub("\n", text))
+    text = re.sub(r"(?<=\d)(?=[⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞])", "\n", NOTE.sub("\n", _UNSEEN.sub("", text)))
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
     text = re.sub(r"(?<=[^\W\d])-\s*(?=[^\W\d])", "", text)
-    text = _NUMBERS[spaces_group].sub(
-        lambda n: f"\2{n[0].removesuffix('.00').removesuffix(',00')}\3", text
-    )
+    text = _NUMBERS[spaces_group].sub(_fenced, text)
     # A table's borders do not count, but an empty cell does.
     return "".join(re.sub(r"\|(?! *\|)", "", text).split())
+
+
+def _fenced(number: re.Match[str]) -> str:
+    """A workbook may show $1,200.50 for what it stores as 1200.5."""
+    digits = re.sub(r"(?<=\d),(?=\d{3})|[.,]00?$|(?<=[.,]\d)0$", "", number[0])
+    return f"\2{digits}\3"
 
 
 def _check_quotes(request: LoadedRequest) -> None:

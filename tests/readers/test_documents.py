@@ -6,6 +6,7 @@ import pytest
 from docx.oxml import OxmlElement
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
 from loop import InputError
 from loop.readers.documents import read_source
@@ -51,6 +52,16 @@ def test_word_keeps_letterhead_tables_and_tracked_changes(tmp_path):
     document.save("offer.docx")
     expected = "Alder Castings\n\n# Offer\n\nThe price is $22\n\n| MOQ | 500 |"
     assert read_source(tmp_path / "offer.docx") == expected
+
+
+def test_a_workbook_keeps_its_columns_and_leaves_out_what_is_struck(tmp_path):
+    rows = [["Firm", "MOQ", "Price"], ["Ash, Inc.", None, 21], ["Bay", 500, 25], ["Cove", 1, 9]]
+    book = workbook(rows)
+    book.active["B3"].font = Font(strike=True)
+    book.active.row_dimensions[4].hidden = True
+    book.save("s.xlsx")
+    expected = ["Firm, MOQ, Price", '"Ash, Inc.", , 21', "Bay, , 25"]
+    assert read_source(tmp_path / "s.xlsx").splitlines()[1:] == expected
 
 
 def test_an_email_gives_its_sender_and_its_words_and_names_its_attachments(tmp_path, caplog):

@@ -29,6 +29,8 @@ def load(quote, text=None, measures=None, **capability):
         ("Preis: 1\u202f500 €", "1 500 €"),
         ("| M6 | 100 | 250 |", "M6 100 250"),
         ("| M6 | 100 | 250 |", "250"),
+        ("Ash, $1200.5", "Ash, $1,200.50"),
+        ("\x1b[32mIn stock\x1b[0m now\0.", "In stock now."),
         ("Ash,2.10,500", "Ash,2.10"),
         ("We need 20, or 30.", "need 20"),
     ],

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import pairwise
@@ -82,12 +83,15 @@ def _page(page: Page, notes: list[Any]) -> str:
             glyph = glyph._replace(text="")
         if not lines or not _goes_on(lines[-1][-1], glyph):
             lines.append([])
+        elif (last := lines[-1][-1]).text == " " and last.offset(glyph).real < -0.9 * last.width:
+            lines[-1].pop()  # A space that takes no room stands for a soft hyphen.
         lines[-1].append(glyph)
     for note in notes:
         if text := " ".join(_entered(note).split()):
             _insert(lines, text, page.placed(tuple(map(float, note["/Rect"]))))  # type: ignore[arg-type]
     lines = [line for line in lines if any(glyph.text.strip() for glyph in line)]
     text = "".join(_text(line) + _line_end(line, after) for line, after in pairwise([*lines, []]))
+    text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return re.sub("\xad\n?", "", text).strip()
 
 
