@@ -16,7 +16,7 @@ operators:
         - {action: verify, by: doer, does: confirm that the goal is met}
   build_and_switch:
     means: The new thing is built beside the old one, and then takes its place.
-    synonyms: [side by side, shadow, shadow copy, shadow column, blue green, copy and swap, build and swap,
+    synonyms: [side by side, shadow, shadow copy, shadow column, blue green, copy and swap,
       replicate and switch, switchover, cutover, failover, replacement, expand and contract, 切换]
     outline:
       parts: *parts

@@ -168,6 +168,7 @@ FAULTS = {
         "Alder is an [authorised] distributor.",
         "Alder casts them in its [ISO 13485] plant.",
         "Alder is [ASME B31] compliant.",
+        "Alder holds a PED [certificate].",
         "Alder is [approved by the FDA].",
         "Alder checks each lot and is [ISO 14001] certified.",
     ],

@@ -140,9 +140,7 @@ def credentials(text: str) -> Iterator[Credential]:
         ):
             continue
         name = found["standard"] or found["by"] or found["body"] or found["trade"]
-        key = _key(name) if name else FAME if found["fame"] else ANY
-        if found[0].casefold().startswith(_AUTHORISED):  # No other certificate stands in for it.
-            key = key or _AUTHORISED
+        key = _key(name) if name else FAME if found["fame"] else _kind(found, around)
         audited = bool(found["standard"] and (_AUDITED.fullmatch(key) or not key[-1].isdigit()))
         if found["standard"]:
             held = _is_held(sentence(text, *found.span()), around, audited=audited)
@@ -153,6 +151,15 @@ def credentials(text: str) -> Iterator[Credential]:
             sure = audited or not (complies or (found["body"] and _ENDORSES.match(found[0])))
             root = found[0][:5].casefold()
             yield Credential(*found.span(), key, bool(found["standard"]), root, sure)
+
+
+def _kind(found: re.Match[str], around: Around) -> str:
+    """What no other certificate stands in for: "a NICEIC licence", "certified organic"."""
+    if found[0].casefold().startswith(_AUTHORISED):
+        return _AUTHORISED
+    issuer = re.search(r"\b[A-Z]{3,} $", around.before) if found["paper"] else None
+    kind = issuer or re.match(" (?:organic|kosher|halal)", around.after)
+    return _key(kind[0].strip()) if kind else ANY
 
 
 def _is_held(whole: Around, around: Around, *, audited: bool) -> bool:
