@@ -58,7 +58,7 @@ class Options(OutputModel):
     """The best different ways to meet a request's limits, or why there is none."""
 
     status: Literal["feasible", "infeasible", "unknown"]
-    """`unknown` when time ran out first."""
+    """`unknown` when neither an option nor a proof that there is none was found."""
     complete: bool
     """Whether no further option exists."""
     options: list[Option] = []
@@ -69,6 +69,8 @@ class Options(OutputModel):
     """When infeasible: each change of one limit that would be enough."""
     best: dict[str, Total] = {}
     """For each measure with `prefer`: its best total within the limits, where that was proven."""
+    reaching: dict[str, Option] = optional({})
+    """By measure: the best-ranking way to reach its `best` total, where no option does."""
     notes: list[str] = []
     """What a person should know, such as capabilities left out because a fact is unknown."""
     unused: dict[str, str] = optional({})

@@ -1,25 +1,21 @@
 """Ask HiGHS. Floating point begins and ends here."""
 
 import time
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Collection, Sequence
+from itertools import chain
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from loop.errors import needs_extra
+from loop.solver.rows import Bounds, Linear, OutOfTime, Row, Unbounded, Undecided, Values
 
 if TYPE_CHECKING:
-    from highspy import HighsLp
+    from highspy import Highs
 
-Linear = Mapping[int, int]
-"""A whole-number coefficient for each column that has one."""
-Bounds = Mapping[int, tuple[int, float]]
-"""The least and the greatest value of each column. One that is left out is zero."""
-Values = dict[int, float]
-
-_LARGEST = 2**24  # Above this, coefficients are scaled down: HiGHS's tolerances are absolute.
+# HiGHS's tolerances are absolute, so rows are scaled down to these sizes.
+_LARGEST = 2**24  # Of a coefficient.
+_LARGEST_TERM = 2**30  # Of a coefficient times the greatest value of its column.
 _SLACK = 1e-12  # Of a scaled row's bound, so that rounding cannot cut off a point on the limit.
-_NODES = 100  # What a relaxed program may take. Counted, not timed, so that answers repeat.
 _MANY = 200  # Columns, above which presolving a relaxed program takes longer than solving it.
 _SETTINGS: dict[str, bool | float | str] = {
     "output_flag": False,
@@ -29,100 +25,101 @@ _SETTINGS: dict[str, bool | float | str] = {
 }
 
 
-class Row(NamedTuple):
-    """A sum that must be at most `bound`."""
+class Question(NamedTuple):
+    """Which values within the bounds meet the rows at the least cost?"""
 
-    terms: Linear
-    bound: int
-
-
-class Undecided(Exception):
-    """There is no answer that can be relied on. The text says why."""
+    bounds: Bounds
+    rows: Sequence[Row]
+    cost: Linear
+    fractional: Collection[int] = ()
+    """Columns that need not be whole."""
 
 
 class TooHard(Exception):
-    """A relaxed program turned out to be no short cut."""
-
-
-class Unbounded(Exception):
-    """The cost can fall without end."""
+    """The search needs more nodes than it was given."""
 
 
 def run(
-    bounds: Bounds,
-    rows: Sequence[Row],
-    cost: Linear,
-    deadline: float,
-    *,
-    relaxed: bool = False,
-    start: Values | None = None,
+    question: Question, deadline: float, *, nodes: int | None = None, start: Values | None = None
 ) -> Values | None:
     """Nearly whole values that nearly meet the rows at the least cost, or None if there are none.
 
-    If `relaxed`, only yes-or-no columns are kept whole, and TooHard may be raised. `deadline` is
-    by `time.monotonic`. Each call has a solver of its own, so threads share nothing.
+    `deadline` is by `time.monotonic`. Each call has a solver of its own, so threads share nothing.
     """
     with needs_extra("solver"):
         import highspy
 
-    if (seconds := deadline - time.monotonic()) <= 0:
-        raise Undecided("Time ran out")
+    if time.monotonic() >= deadline:
+        raise OutOfTime
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    settings = {**_SETTINGS, "time_limit": seconds}
-    if relaxed:
-        settings |= {"mip_max_nodes": _NODES, "presolve": "off" if len(bounds) > _MANY else "on"}
+    settings = dict(_SETTINGS)
+    if nodes:
+        settings |= {"mip_max_nodes": nodes}
+        settings |= {"presolve": "off" if len(question.bounds) > _MANY else "on"}
+    import os, json
+    settings |= json.loads(os.environ.get("HX", "{}"))
     for name, value in settings.items():
         solver.setOptionValue(name, value)
-    if solver.passModel(_model(bounds, rows, cost, relaxed)) != highspy.HighsStatus.kOk:
-        raise Undecided("The facts differ too much in size for the solver")
+    cost_scale = _pass(question, solver)
     if start:
         solution = highspy.HighsSolution()
-        solution.col_value = [round(start[column]) for column in bounds]
+        solution.col_value = [float(start[column]) for column in question.bounds]
         solver.setSolution(solution)
+    solver.setOptionValue("time_limit", max(0.0, deadline - time.monotonic()))
+    t=time.process_time()
     solver.run()
+    if os.environ.get("HT"): print("  run", len(question.bounds), len(question.rows), "frac", len(question.fractional), "cost", len(question.cost), solver.getModelStatus().name, solver.getInfo().mip_node_count, round(time.process_time()-t,3), solver.getObjectiveValue(), solver.getInfo().mip_dual_bound)
+    found = None
+    if solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
+        found = dict(zip(question.bounds, solver.getSolution().col_value, strict=True))
     match solver.getModelStatus():
-        case highspy.HighsModelStatus.kOptimal:
-            return dict(zip(bounds, solver.getSolution().col_value, strict=True))
+        case highspy.HighsModelStatus.kOptimal if found:
+            return found
         case highspy.HighsModelStatus.kInfeasible:
             return None
         case highspy.HighsModelStatus.kUnbounded | highspy.HighsModelStatus.kUnboundedOrInfeasible:
-            if cost and run(bounds, rows, {}, deadline) is not None:
+            if question.cost and run(question._replace(cost={}), deadline) is not None:
                 raise Unbounded
             return None
         case highspy.HighsModelStatus.kSolutionLimit:
             raise TooHard
         case highspy.HighsModelStatus.kTimeLimit:
-            raise Undecided("Time ran out")
+            raise OutOfTime(found, solver.getInfo().mip_dual_bound * cost_scale)
         case status:
             raise Undecided(f"The solver gave up ({solver.modelStatusToString(status)})")
 
 
-def _model(bounds: Bounds, rows: Sequence[Row], cost: Linear, relaxed: bool) -> "HighsLp":
-    from highspy import HighsLp, HighsVarType, MatrixFormat
+def _pass(question: Question, solver: "Highs") -> float:
+    """Hand the question over. Returns what the cost was divided by."""
+    import highspy
+    import numpy as np
 
+    bounds, rows, cost, fractional = question
+    rows = [*rows, Row(cost, 0)]
     index = {column: i for i, column in enumerate(bounds)}
-    cost_scale, scales = _scale(cost), [_scale(row.terms) for row in rows]
-    model = HighsLp()
-    model.num_col_, model.num_row_ = len(index), len(rows)
-    model.integrality_ = [
-        HighsVarType.kContinuous if relaxed and most > 1 else HighsVarType.kInteger
-        for _, most in bounds.values()
-    ]
-    model.col_lower_, model.col_upper_ = map(list, zip(*bounds.values(), strict=True))
-    model.col_cost_ = [cost.get(column, 0) / cost_scale for column in index]
-    model.row_lower_ = [-inf] * len(rows)
-    model.row_upper_ = [
-        (row.bound + (abs(row.bound) * _SLACK if scale > 1 else 0)) / scale
-        for row, scale in zip(rows, scales, strict=True)
-    ]
-    matrix = model.a_matrix_
-    matrix.format_ = MatrixFormat.kRowwise
-    matrix.start_ = [0, *accumulate(len(row.terms) for row in rows)]
-    matrix.index_ = [index[column] for row in rows for column in row.terms]
-    matrix.value_ = [a / s for row, s in zip(rows, scales, strict=True) for a in row.terms.values()]
-    return model
+    lower, upper = np.array(list(bounds.values()), float).T
+    sizes = [len(row.terms) for row in rows]
+    starts, row_of = np.cumsum([0, *sizes]), np.repeat(np.arange(len(rows)), sizes)
+    columns = np.array([index[column] for row in rows for column in row.terms], np.int32)
+    values = np.array(list(chain.from_iterable(row.terms.values() for row in rows)), float)
+    limits = np.array([row.bound for row in rows], float)
 
+    reach = np.where(upper < inf, upper, 1)[columns]
+    excess = np.zeros(len(rows))
+    np.maximum.at(excess, row_of, abs(values) * np.maximum(1 / _LARGEST, reach / _LARGEST_TERM))
+    scales = np.ldexp(1.0, np.maximum(0, np.frexp(excess)[1]))  # Powers of two divide without loss.
+    values /= scales[row_of]
+    limits = (limits + np.where(scales > 1, abs(limits) * _SLACK, 0)) / scales
 
-def _scale(terms: Linear) -> int:
-    """A power of two, by which floats divide without loss."""
-    return 1 << (max(map(abs, terms.values()), default=0) // _LARGEST).bit_length()
+    count, end = len(rows) - 1, starts[-2]
+    costs = np.zeros(len(index))
+    costs[columns[end:]] = values[end:]
+    whole = np.array([column not in fractional for column in bounds], np.int32)
+    status = solver.passModel(
+        *(len(index), count, end, int(highspy.MatrixFormat.kRowwise), 1, 0.0),
+        *(costs, lower, upper, np.full(count, -inf), limits[:-1]),
+        *(starts[:-1], columns[:end], values[:end], whole),
+    )
+    if status != highspy.HighsStatus.kOk:
+        raise Undecided("The facts differ too much in size for the solver")
+    return float(scales[-1])

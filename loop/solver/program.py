@@ -1,105 +1,90 @@
 """An integer program, and its exact minimum.
 
-Each capability has two columns: whether it is used, and how many lots it gives beyond its smallest
-order. The second must be zero unless the first is one. HiGHS is told so where the lots have a bound
+A column of lots must be zero unless its switch is one. HiGHS is told so where the lots have a bound
 that is known or can be proven. No bound is ever invented: where there is none, or a tolerance of
 HiGHS lets a wrong point through, the search splits in two and asks again.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from fractions import Fraction
 from math import inf
 from typing import Self
 
-from loop.solver.highs import Bounds, Linear, Row, TooHard, Unbounded, Values, run
+from loop.solver.highs import Question, TooHard, run
+from loop.solver.rows import Bounds, Linear, OutOfTime, Point, Row, Unbounded, Values, value_of
 
-Point = dict[int, int]
-"""The value of each column that is not zero."""
-
-_WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of "used" from zero.
+_WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of a switch from zero.
 _NEARLY = 1e-6  # Its own tolerance for a whole number.
-
-
-def used(item: int) -> int:
-    """The column that says whether a capability is used."""
-    return 2 * item
-
-
-def extra(item: int) -> int:
-    """The column of its lots beyond the smallest order."""
-    return 2 * item + 1
-
-
-def items(columns: Iterable[int]) -> list[int]:
-    """The capabilities of these columns, in order. Those of a point are the ones that it uses."""
-    return sorted({column // 2 for column in columns})
-
-
-def at_most(count: int, among: Iterable[int]) -> Row:
-    """No more than so many of these capabilities are used."""
-    return Row({used(item): 1 for item in among}, count)
-
-
-def at_least(count: int, among: Iterable[int]) -> Row:
-    """No fewer than so many of these capabilities are used."""
-    return Row({used(item): -1 for item in among}, -count)
+_LOOSE_SHARE = 0.85  # Of the time left. The rest is for making the lots whole.
 
 
 @dataclass
 class Effort:
-    """What the programs of one problem share."""
+    """What the programs of one request share."""
 
     deadline: float
     """By `time.monotonic`."""
-    relax_first: bool = True
+    nodes: int | None = 100
+    """What a search with loose lots may take. Counted, not timed, so that answers repeat."""
+    loose_first: bool = True
     """False once that has proved to be no short cut."""
 
 
 @dataclass(frozen=True)
 class Program:
-    """Capabilities to choose from, and rows to meet."""
+    """Columns that are whole and not below zero, and rows to meet."""
 
-    room: Mapping[int, float]
-    """For each capability, the most lots beyond its smallest order: whole, or infinite."""
+    upper: Mapping[int, float]
+    """The greatest value of each column: whole, or infinite."""
     rows: tuple[Row, ...]
+    switches: Mapping[int, int]
+    """For a column of lots that no row ties to it, the column without which it must be zero."""
+    means: Mapping[int, tuple[Linear, int]]
+    """Columns that stand for a long sum divided by a number, so that rows with it stay short."""
     effort: Effort
 
     def meeting(self, *rows: Row) -> Self:
         """With more rows."""
         return replace(self, rows=(*self.rows, *rows))
 
-    def within(self, chosen: Iterable[int]) -> Self:
-        """With only these capabilities to choose from."""
-        return replace(self, room={item: self.room[item] for item in chosen})
-
-    def exactly(self, chosen: list[int]) -> Self:
-        """With all of these capabilities used, and no other."""
-        return self.within(chosen).meeting(at_least(len(chosen), chosen))
+    def without(self, columns: Collection[int]) -> Self:
+        """With these columns zero."""
+        return replace(self, upper={c: most for c, most in self.upper.items() if c not in columns})
 
     def minimum(self, cost: Linear) -> Point | None:
-        """A point of least cost that meets every row exactly, or None if there is no point."""
+        """A point of least cost that meets every row exactly, or None if there is no point.
+
+        If time runs out, what OutOfTime holds also meets every row exactly.
+        """
         upper = _upper_bounds(self, cost)
         rows = [Row(_among(row.terms, upper), row.bound) for row in self.rows]
         if any(row.bound < 0 and not row.terms for row in rows):
             return None
-        if not upper:
-            return {}
-        search = _Search([row for row in rows if row.terms], _among(cost, upper), self.effort)
-        return search.minimum(upper)
+        rows = list(filter(_can_fail, rows))
+        means = {
+            column: (_among(terms, upper), divisor)
+            for column, (terms, divisor) in self.means.items()
+            if any(column in row.terms for row in rows)
+        }
+        upper = {c: most for c, most in upper.items() if c in means or c not in self.means}
+        tight = replace(self, upper=upper, rows=tuple(rows), means=means)
+        return _Search(tight, _among(cost, upper)).minimum() if upper else {}
 
 
-@dataclass(frozen=True)
 class _Search:
     """Branch and bound around HiGHS. Nearly always, its first answer stands."""
 
-    rows: list[Row]
-    cost: Linear
-    effort: Effort
+    def __init__(self, program: Program, cost: Linear) -> None:
+        self.program, self.cost = program, cost
+        self.means, self.effort = program.means, program.effort
 
-    def minimum(self, upper: Mapping[int, float]) -> Point | None:
+    def minimum(self) -> Point | None:
         best, least = None, inf
-        pending: list[tuple[float, Bounds]] = [(-inf, {c: (0, most) for c, most in upper.items()})]
+        whole = {column: (0, most) for column, most in self.program.upper.items()}
+        pending: list[tuple[float, Bounds]] = [(-inf, whole)]
         while pending:
             floor, bounds = pending.pop()
             if floor >= least:
@@ -109,49 +94,85 @@ class _Search:
             except Unbounded:
                 pending += [(-inf, part) for part in self._split_unbounded(bounds)]
                 continue
+            except OutOfTime as stop:
+                if stop.best and self._split(bounds, stop.best) is None:
+                    point = self._rounded(stop.best)
+                    best = point if value_of(self.cost, point) < least else best
+                floors = [least, max(floor, stop.bound), *(floor for floor, _ in pending)]
+                raise OutOfTime(best, min(floors)) from None
             if values is None:
                 continue
-            point = {column: round(value) for column, value in values.items() if round(value)}
-            cost = _value(self.cost, point)
-            if (parts := self._split(bounds, values, point)) is not None:
+            cost = value_of(self.cost, point := self._rounded(values))
+            if (parts := self._split(bounds, values)) is not None:
                 pending += [(cost, part) for part in parts]
             elif cost < least:
                 best, least = point, cost
         return best
 
+    def _rounded(self, values: Values) -> Point:
+        return {c: n for c, value in values.items() if (n := round(value)) and c not in self.means}
+
     def _ask(self, bounds: Bounds) -> Values | None:
         """HiGHS's answer.
 
         Whole lots slow it down many times over, so it is first asked without them. That often
-        settles the matter, and else shows which capabilities to start from.
+        settles the matter, and else shows where to start from.
         """
         links = [
-            Row({extra(item): 1, used(item): -int(most)}, 0)
-            for item, most in _undecided(bounds)
+            Row({lots: 1, switch: -int(most)}, 0)
+            for lots, switch, most in self._undecided(bounds)
             if most <= _WIDEST_LINK
         ]
-        ask = partial(run, rows=[*self.rows, *links], cost=self.cost, deadline=self.effort.deadline)
-        if not self.effort.relax_first or all(most <= 1 for _, most in bounds.values()):
-            return ask(bounds)
+        means = [
+            Row({**{c: -a for c, a in terms.items()}, column: divisor}, 0)
+            for column, (terms, divisor) in self.means.items()
+        ]
+        question = Question(bounds, [*self.program.rows, *links, *means], self.cost, self.means)
+        deadline, lots = self.effort.deadline, {c for c, (_, most) in bounds.items() if most > 1}
+        if not self.effort.loose_first or lots <= self.means.keys():
+            return run(question, deadline)
+        early = deadline - (deadline - time.monotonic()) * (1 - _LOOSE_SHARE)
         try:
-            loose = ask(bounds, relaxed=True)
+            loose = run(question._replace(fractional=lots), early, nodes=self.effort.nodes)
         except TooHard:
-            self.effort.relax_first = False
-            return ask(bounds)
-        if loose is None or all(abs(value - round(value)) <= _NEARLY for value in loose.values()):
+            self.effort.loose_first = False
+            return run(question, deadline)
+        except OutOfTime as stop:
+            raise OutOfTime(stop.best and self._near(question, stop.best), stop.bound) from None
+        if loose is None or self._is_whole(loose):
             return loose
-        unused = set(items(bounds)) - set(items(c for c in loose if loose[c] > _NEARLY))
-        return ask(bounds, start=ask(_without(bounds, unused)) if unused and self.cost else None)
+        start = self._near(question, loose) if self.cost else None
+        try:
+            return run(question, deadline, start=start)
+        except OutOfTime as stop:
+            bound = sum(a * loose[column] for column, a in self.cost.items())
+            raise OutOfTime(stop.best or start, max(stop.bound, bound)) from None
 
-    def _split(self, bounds: Bounds, values: Values, point: Point) -> list[Bounds] | None:
+    def _is_whole(self, values: Values) -> bool:
+        return all(abs(n - round(n)) <= _NEARLY or c in self.means for c, n in values.items())
+
+    def _near(self, question: Question, loose: Values) -> Values | None:
+        """Whole values that use only what the loose ones do."""
+        if self._is_whole(loose):
+            return loose
+        switches = self.program.switches
+        unused = [c for c, n in loose.items() if max(n, loose.get(switches.get(c, c), 0)) <= _NEARLY]
+        try:
+            return run(
+                question._replace(bounds=_without(question.bounds, unused)), self.effort.deadline
+            )
+        except OutOfTime as stop:
+            return stop.best
+
+    def _split(self, bounds: Bounds, values: Values) -> list[Bounds] | None:
         """Parts that hold every true point but not this false one. None if the point is true."""
-        for item in items(point):
-            if used(item) not in point:
-                return [_without(bounds, [item]), {**bounds, used(item): (1, 1)}]
-        broken = next((row for row in self.rows if _value(row.terms, point) > row.bound), None)
-        if broken is None:
+        point = self._rounded(values)
+        for lots, switch in self.program.switches.items():
+            if lots in point and switch not in point:
+                return self._either_way(bounds, lots)
+        if (broken := self._broken(point)) is None:
             return None
-        free = [column for column in broken.terms if bounds[column][0] < bounds[column][1]]
+        free = [column for column in broken if bounds[column][0] < bounds[column][1]]
         if not free:
             return []
         column = max(free, key=lambda c: (abs(values[c] - point.get(c, 0)), c in point))
@@ -159,37 +180,54 @@ class _Search:
         ranges = [(at, at), (low, at - 1), (at + 1, high)]
         return [{**bounds, column: part} for part in ranges if part[0] <= part[1]]
 
+    def _broken(self, point: Point) -> list[int] | None:
+        """The columns of the first row that the point does not meet."""
+        means = {c: Fraction(value_of(terms, point), n) for c, (terms, n) in self.means.items()}
+        for terms, bound in self.program.rows:
+            if value_of(terms, point) + sum(terms.get(c, 0) * n for c, n in means.items()) > bound:
+                behind = (c for mean in means if mean in terms for c in self.means[mean][0])
+                return [column for column in (*terms, *behind) if column not in means]
+        return None
+
     def _split_unbounded(self, bounds: Bounds) -> list[Bounds]:
         """Raises Unbounded if that is true, and not just for lack of a link."""
-        loose = [item for item, most in _undecided(bounds) if most > _WIDEST_LINK]
-        if not loose:
+        unlinked = [lots for lots, _, most in self._undecided(bounds) if most > _WIDEST_LINK]
+        if not unlinked:
             raise Unbounded
-        self._ask(_without(bounds, loose))
-        item = min(loose, key=lambda item: self.cost.get(extra(item), 0))
-        return [_without(bounds, [item]), {**bounds, used(item): (1, 1)}]
+        with suppress(OutOfTime):
+            self._ask(_without(bounds, [*unlinked, *map(self.program.switches.__getitem__, unlinked)]))
+        return self._either_way(bounds, min(unlinked, key=lambda lots: self.cost.get(lots, 0)))
 
+    def _either_way(self, bounds: Bounds, lots: int) -> list[Bounds]:
+        switch = self.program.switches[lots]
+        return [_without(bounds, [lots, switch]), {**bounds, switch: (1, 1)}]
 
-def _undecided(bounds: Bounds) -> Iterator[tuple[int, float]]:
-    """Each capability that may have extra lots and may be unused, with the most such lots."""
-    for column, (_, most) in bounds.items():
-        if column == extra(item := column // 2) and most and not bounds[used(item)][0]:
-            yield item, most
+    def _undecided(self, bounds: Bounds) -> Iterator[tuple[int, int, float]]:
+        """Each column of lots whose switch may be off, with the switch and the most lots."""
+        for lots, switch in self.program.switches.items():
+            if lots in bounds and (most := bounds[lots][1]) and not bounds[switch][0]:
+                yield lots, switch, most
 
 
 def _without(bounds: Bounds, unused: Iterable[int]) -> Bounds:
-    columns = (column for item in unused for column in (used(item), extra(item)))
-    return {**bounds, **{column: (0, 0) for column in columns if column in bounds}}
+    return {**bounds, **dict.fromkeys(unused, (0, 0))}
 
 
 def _upper_bounds(program: Program, cost: Linear) -> dict[int, float]:
     """Bounds within which some best point lies. Columns that must be zero are left out."""
-    upper: dict[int, float] = {}
-    for item, room in program.room.items():
-        upper |= {used(item): 1, extra(item): room}
-    rows = [Row(_among(row.terms, upper), row.bound) for row in program.rows]
+    upper = dict(program.upper)
+    for terms, bound in program.rows:
+        if bound == 0 and min(terms.values(), default=0) > 0:
+            upper |= dict.fromkeys(terms, 0)
+    switches = {lots: switch for lots, switch in program.switches.items() if lots in upper}
+    rows = [
+        Row(_among(terms, upper), bound)
+        for terms, bound in (program.rows if switches else ())
+        if not switches.keys().isdisjoint(terms)
+    ]
     endless = None
-    while endless != (endless := sum(most == inf for most in upper.values())):
-        needed: dict[int, float] = dict.fromkeys(map(extra, program.room), 0)
+    while switches and endless != (endless := sum(most == inf for most in upper.values())):
+        needed: dict[int, float] = dict.fromkeys(switches, 0)
         for terms, bound in rows:
             lowest = sum(a * upper[column] for column, a in terms.items() if a < 0)
             highest = sum(a * upper[column] for column, a in terms.items() if a > 0)
@@ -199,17 +237,19 @@ def _upper_bounds(program: Program, cost: Linear) -> dict[int, float]:
                 elif a < 0 and column in needed:  # So many meet this row, whatever the rest do.
                     enough = inf if highest == inf else -((highest - bound) // a)
                     needed[column] = max(needed[column], enough)
-        for item in program.room:
-            if not upper[used(item)]:
-                upper[extra(item)] = 0
-            elif cost.get(extra(item), 0) >= 0:
-                upper[extra(item)] = min(upper[extra(item)], needed[extra(item)])
+        for lots, switch in switches.items():
+            if not upper.get(switch):
+                upper[lots] = 0
+            elif cost.get(lots, 0) >= 0:
+                upper[lots] = min(upper[lots], needed[lots])
     return {column: most for column, most in upper.items() if most}
 
 
+def _can_fail(row: Row) -> bool:
+    return row.bound < 0 or max(row.terms.values(), default=0) > 0
+
+
 def _among(terms: Linear, columns: Mapping[int, float]) -> Linear:
+    if terms.keys() <= columns.keys():
+        return terms
     return {column: a for column, a in terms.items() if column in columns}
-
-
-def _value(terms: Linear, point: Point) -> int:
-    return sum(terms.get(column, 0) * value for column, value in point.items())

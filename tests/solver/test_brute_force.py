@@ -24,17 +24,17 @@ def unlimited(measure):
 def agrees(request):
     rules = rules_of(request)
     truth = every_option(rules)
-    found = solve(rules, 20, 60)
+    found = solve(rules.problem, 20, 60)
     assert found.complete
     assert found.status == ("feasible" if truth else "infeasible")
     assert {cited(each): score(rules, each.totals) for each in found.options} == truth
     assert [score(rules, each.totals) for each in found.options] == sorted(truth.values())
     if not truth:
         return explained(rules, found)
-    first = solve(rules, 2, 60)
+    first = solve(rules.problem, 2, 60)
     assert [score(rules, each.totals) for each in first.options] == sorted(truth.values())[:2]
     assert first.complete == (len(truth) <= 2)
-    assert best_quantities(rules, cited(found.options[-1]), 60) == found.options[-1]
+    assert best_quantities(rules.problem, cited(found.options[-1]), 60) == found.options[-1]
     choices = [totals for _, totals in feasible(rules)]
     for name, measure in rules.request.measures.items():
         known = [totals[name] for totals in choices if totals[name] is not None]

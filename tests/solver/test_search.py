@@ -163,8 +163,8 @@ def test_time_running_out_at_any_point_never_gives_a_false_answer(monkeypatch):
 def test_best_quantities_use_exactly_what_is_cited():
     rules = rules_of(request_of(SELLERS, {"units": UNITS, "cost": COST}, exclude="c"))
     a, b, c = ((name, "part") for name in "abc")
-    assert best_quantities(rules, [b, a, ("plant", "pays")], 9).totals == {"units": 10, "cost": 24}
-    assert [best_quantities(rules, cited, 9) for cited in ([a], [a, c], [])] == [None] * 3
+    assert best_quantities(rules.problem, [b, a, ("plant", "pays")], 9).totals == {"units": 10, "cost": 24}
+    assert [best_quantities(rules.problem, cited, 9) for cited in ([a], [a, c], [])] == [None] * 3
 
 
 def test_threads_get_the_same_answer():
