@@ -79,7 +79,9 @@ class Columns:
         self.ties += [either.limit("at_most", 0), either.limit("at_least", 0)]
         return list(taken)
 
-    def piece(self, owner: Member, cited: Cited, step: Fraction, at: Stretch, on: int | None) -> Piece:
+    def piece(
+        self, owner: Member, cited: Cited, step: Fraction, at: Stretch, on: int | None
+    ) -> Piece:
         """A new piece. The caller ties its `more` to what switches it on."""
         lots = {} if on is None else {on: at.fewest}
         room = at.most - sum(lots.values())

@@ -43,7 +43,9 @@ def diagnose(problem: Problem, limits: Limits, notes: Sequence[str]) -> Options:
                     value = Context(DIGITS, _OUTWARD[side]).divide(*total.as_integer_ratio())
                     relax.append(Relaxation.model_validate({"measure": name, side: value}))
     except Undecided as reason:
-        doubts = [f"{reason}, so the conflict may name too many limits, and other changes may work."]
+        doubts = [
+            f"{reason}, so the conflict may name too many limits, and other changes may work."
+        ]
     said = [_for_a_buyer(problem, each) for each in relax if problem.market]
     notes = [*said, *notes, *doubts]
     return Options(status="infeasible", complete=True, conflict=conflict, relax=relax, notes=notes)

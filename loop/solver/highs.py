@@ -56,8 +56,6 @@ def run(
     if nodes:
         settings |= {"mip_max_nodes": nodes}
         settings |= {"presolve": "off" if len(question.bounds) > _MANY else "on"}
-    import os, json
-    settings |= json.loads(os.environ.get("HX", "{}"))
     for name, value in settings.items():
         solver.setOptionValue(name, value)
     cost_scale = _pass(question, solver)
@@ -66,9 +64,7 @@ def run(
         solution.col_value = [float(start[column]) for column in question.bounds]
         solver.setSolution(solution)
     solver.setOptionValue("time_limit", max(0.0, deadline - time.monotonic()))
-    t=time.process_time()
     solver.run()
-    if os.environ.get("HT"): print("  run", len(question.bounds), len(question.rows), "frac", len(question.fractional), "cost", len(question.cost), solver.getModelStatus().name, solver.getInfo().mip_node_count, round(time.process_time()-t,3), solver.getObjectiveValue(), solver.getInfo().mip_dual_bound)
     found = None
     if solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
         found = dict(zip(question.bounds, solver.getSolution().col_value, strict=True))

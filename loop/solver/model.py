@@ -206,5 +206,7 @@ class Model:
         return Use({cited: n for cited, n in taken.items() if cited in self.problem.offers})
 
     def _taken(self, point: Point) -> dict[Cited, Decimal]:
-        offers = ((c, self.problem.offers.get(c, _NO_FACTS), n) for c, n in self.columns.lots(point))
+        offers = (
+            (c, self.problem.offers.get(c, _NO_FACTS), n) for c, n in self.columns.lots(point)
+        )
         return {c: n * offer.step if offer.needs_quantity else ONE for c, offer, n in offers}

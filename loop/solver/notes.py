@@ -30,7 +30,9 @@ def required(problem: Problem, among: Sequence[Cited]) -> dict[str, list[Cited]]
 
 def left_out(problem: Problem) -> dict[Cited, str]:
     """The usable offers that no option can have, each with what completes "left out, as ..."."""
-    offers = ((cited, problem.offers[cited]) for cited in usable(problem) if cited in problem.offers)
+    offers = (
+        (cited, problem.offers[cited]) for cited in usable(problem) if cited in problem.offers
+    )
     return {c: cause for c, offer in offers if (cause := next(_causes(problem, c, offer), None))}
 
 

@@ -156,7 +156,7 @@ class _Search:
         if self._is_whole(loose):
             return loose
         switches = self.program.switches
-        unused = [c for c, n in loose.items() if max(n, loose.get(switches.get(c, c), 0)) <= _NEARLY]
+        unused = [c for c, n in loose.items() if n + loose.get(switches.get(c, c), 0) <= _NEARLY]
         try:
             return run(
                 question._replace(bounds=_without(question.bounds, unused)), self.effort.deadline
@@ -195,7 +195,9 @@ class _Search:
         if not unlinked:
             raise Unbounded
         with suppress(OutOfTime):
-            self._ask(_without(bounds, [*unlinked, *map(self.program.switches.__getitem__, unlinked)]))
+            self._ask(
+                _without(bounds, [*unlinked, *map(self.program.switches.__getitem__, unlinked)])
+            )
         return self._either_way(bounds, min(unlinked, key=lambda lots: self.cost.get(lots, 0)))
 
     def _either_way(self, bounds: Bounds, lots: int) -> list[Bounds]:

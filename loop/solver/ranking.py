@@ -5,9 +5,11 @@ from math import ceil, isfinite
 from typing import NamedTuple
 
 from loop.problem.problem import Problem
-from loop.records.measure import Measure, Side
+from loop.records.measure import Side
 from loop.records.options import Option
 from loop.solver.rows import SIGN
+
+_THRIFTY = {("cost", "low"), ("saving", "high")}
 
 Rank = list[tuple[bool, Decimal]]
 """Lower is better, and an unknown total is worst."""
@@ -31,15 +33,13 @@ class Goal(NamedTuple):
 
 
 def goals_of(problem: Problem) -> list[Goal]:
-    """The measures with `prefer`, in order. What they leave tied in a tender, its cost decides."""
-    cheapest = tuple(name for name, measure in problem.measures.items() if _is_thrifty(measure))
-    names = [name for name, measure in problem.measures.items() if measure.prefer]
+    """The measures with `prefer`, in order."""
+    measures = problem.measures.items()
+    cheapest = tuple(name for name, each in measures if (each.award, each.prefer) in _THRIFTY)
     goals: list[Goal] = []
-    for name in (*names, *cheapest):
-        measure = problem.measures[name]
-        is_high = measure.prefer == "high" or (name in cheapest and measure.award == "saving")
-        if not measure.finish and not any(goal.stands_for(name) for goal in goals):
-            side: Side = "at_least" if is_high else "at_most"
+    for name, measure in measures:
+        if measure.prefer and not any(goal.stands_for(name) for goal in goals):
+            side: Side = "at_most" if measure.prefer == "low" else "at_least"
             goals.append(Goal(name, side, cheapest if name in cheapest else ()))
     return goals
 
@@ -55,10 +55,3 @@ def with_gap(option: Option, goals: list[Goal], limit: float) -> Option:
     size = max(abs(total), abs(limit))
     share = abs(total - limit) / size if size and isfinite(size) else float(bool(size))
     return option.model_copy(update={"gap": Decimal(ceil(share * 10_000)).scaleb(-2)})
-
-
-def _is_thrifty(measure: Measure) -> bool:
-    return (measure.award, measure.prefer) in {
-        *(("cost", "low"), ("cost", None)),
-        *(("saving", "high"), ("saving", None)),
-    }

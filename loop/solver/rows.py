@@ -55,7 +55,9 @@ class Sum(NamedTuple):
         """The sum of each column times its amount."""
         above = gcd(*(a.numerator for a in amounts.values())) or 1
         below = lcm(*{a.denominator for a in amounts.values()})
-        terms = {c: a.numerator // above * (below // a.denominator) for c, a in amounts.items() if a}
+        terms = {
+            c: a.numerator // above * (below // a.denominator) for c, a in amounts.items() if a
+        }
         return cls(terms, Fraction(above, below))
 
     def toward(self, side: Side) -> Linear:
@@ -64,7 +66,9 @@ class Sum(NamedTuple):
 
     def limit(self, side: Side, value: Decimal | Fraction | int) -> Row:
         """The total is on this side of the value, or at it."""
-        return Row(self.toward(side), floor(SIGN[side] * (Fraction(value) - self.offset) / self.unit))
+        return Row(
+            self.toward(side), floor(SIGN[side] * (Fraction(value) - self.offset) / self.unit)
+        )
 
     def below(self, value: Fraction) -> Row:
         """The total is less than the value."""

@@ -17,14 +17,14 @@ from loop.problem.offers import Cited
 from loop.problem.problem import Problem
 from loop.records.measure import Side
 from loop.records.options import Option, Options
-from loop.records.text import capital, joined, quoted, spaced
+from loop.records.text import capital, joined, quoted
 from loop.solver.columns import Member
 from loop.solver.conflict import diagnose, limited, narrowed
 from loop.solver.model import Model, Unproven
 from loop.solver.notes import left_out, notes, uncovered, usable
 from loop.solver.program import Effort, Program
 from loop.solver.ranking import Goal, goals_of, rank, with_gap
-from loop.solver.rows import OutOfTime, Point, Unbounded, Undecided, at_least, at_most
+from loop.solver.rows import OutOfTime, Point, Row, Unbounded, Undecided, at_least, at_most
 from loop.solver.unused import reasons
 
 _OPPOSITE: dict[Side, Side] = {"at_most": "at_least", "at_least": "at_most"}
@@ -40,9 +40,6 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     effort = _effort(problem, seconds)
     barred = left_out(problem)
     remarks = notes(problem, barred)
-    if timed := [name for name in limited(problem) if problem.measures[name].finish]:
-        doubt = f"Only a schedule has a {spaced(timed[0])}. Add `done_when` to have one worked out."
-        return Options(status="unknown", complete=False, notes=[*remarks, doubt])
     search = Search(Model(problem, effort))
     options, complete, doubts = search.options(count)
     if complete and not options:
@@ -125,7 +122,9 @@ class Search:
             with suppress(Undecided):
                 options += map(model.option, self._tied(options, sets, count))
         distinct = {tuple(_members(model, option)): option for option in options}
-        ranked = sorted(distinct.values(), key=lambda o: (rank(o, self.goals), len(_members(model, o))))
+        ranked = sorted(
+            distinct.values(), key=lambda o: (rank(o, self.goals), len(_members(model, o)))
+        )
         return ranked[:count], complete, []
 
     def quantities(self, program: Program) -> Point | None:
@@ -136,7 +135,8 @@ class Search:
 
     def best_totals(self, options: list[Option]) -> tuple[dict[str, Decimal], dict[str, Option]]:
         """Each preferred measure's best total, and how to reach those that no option has."""
-        best, reaching = {}, {}
+        best: dict[str, Decimal] = {}
+        reaching: dict[str, Option] = {}
         for name, measure in self.model.measures.items():
             goal = next((goal for goal in self.goals if goal.stands_for(name)), None)
             if not measure.prefer or not goal or options[0].gap is not None:
@@ -269,7 +269,7 @@ class Search:
 class _Limits:
     """A model's answers to the search for a conflict."""
 
-    def __init__(self, model: Model, *rows) -> None:
+    def __init__(self, model: Model, *rows: Row) -> None:
         self.model = model
         something = [] if model.may_be_empty else [model.something]
         self.base = model.free.meeting(*model.required, *something, *rows)

@@ -93,7 +93,9 @@ class Awards:
     def _lines_are_covered(self) -> Iterator[Rule]:
         for line, bought in self._bought.items():
             needed = self.market.lines[line].quantity
-            yield Rule(f"{written(needed)} of {line} are needed", [bought.limit("at_least", needed)])
+            yield Rule(
+                f"{written(needed)} of {line} are needed", [bought.limit("at_least", needed)]
+            )
 
     def _nothing_is_needless(self) -> Iterator[Rule]:
         """Each column that is used puts a ceiling on its line: above it, that order could be cut.
@@ -108,7 +110,9 @@ class Awards:
             passed = {ceiling: self.columns.column(None) for ceiling in ceilings[:-1]}
             rises = {passed[low]: low - high for low, high in pairwise(ceilings)}
             rows = [Row({**bought.terms, **rises}, ceilings[0])]
-            rows += [Row({**under[ceiling], on: ceiling}, ceiling) for ceiling, on in passed.items()]
+            rows += [
+                Row({**under[ceiling], on: ceiling}, ceiling) for ceiling, on in passed.items()
+            ]
             rows += [Row({high: 1, low: -1}, 0) for low, high in pairwise(passed.values())]
             yield Rule(f"no more of {line} may be bought than is needed", rows)
 

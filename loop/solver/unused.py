@@ -71,8 +71,8 @@ def _tried(problem: Problem, first: Option, other: Option | list[str]) -> str:
     if theirs == ours:
         return f"meets every limit, with no better {spaced(name)}"
     by = written(abs(theirs - ours).quantize(Decimal("0.01")) or abs(theirs - ours), measure.unit)
-    if goals[0].cheapest:
-        return f"meets every limit, {by} {'dearer' if goals[0].rank(theirs) > goals[0].rank(ours) else 'cheaper'}"
+    if goals[0].cheapest and goals[0].rank(theirs) > goals[0].rank(ours):
+        return f"meets every limit, {by} dearer"
     return f"meets every limit, with {spaced(name)} {by} {'higher' if theirs > ours else 'lower'}"
 
 
@@ -92,7 +92,9 @@ def _prices(market: Market, bids: list[Cited], paid: Mapping[str, Fraction]) -> 
     asked = given = 0.0
     for supplier, line in bids:
         needed = market.lines[line].quantity
-        asked += float(needed) * market.unit_price(supplier, market.bids[supplier, line].band(needed))
+        asked += float(needed) * market.unit_price(
+            supplier, market.bids[supplier, line].band(needed)
+        )
         given += float(needed) * paid[line]
     quotes = f"it quotes {len(bids):,} of {counted(len(market.lines), 'line')}"
     if not given:

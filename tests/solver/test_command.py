@@ -45,7 +45,7 @@ def test_the_screen_shows_options_limits_and_who_was_left_out(cli):
     assert "cost at most 120,000 USD; lead time at most 60 days." in said
     assert "each by itself: cost 107,500 USD; lead time 14 days." in said
     assert "over 60 days: Cedar Metals" in said
-    assert "does not include 'ISO 9001': Elm Industrial" in said
+    assert "the record says 'ISO 14001': Elm Industrial" in said
 
 
 def test_an_impossible_budget_gives_the_nearest_values_and_each_of_them_works(cli):
@@ -72,7 +72,7 @@ def test_no_time_is_unknown(cli):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["plain.json"], "measures: there are none"), ([PATH, "--seconds", "nan"], "above 0")],
+    [(["plain.json"], "it has no measures"), ([PATH, "--seconds", "nan"], "above 0")],
 )
 def test_mistakes_are_named(cli, arguments, message):
     write("plain.json", REQUEST)

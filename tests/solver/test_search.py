@@ -10,7 +10,7 @@ import loop
 from loop.problem.wording import explain
 from loop.solver import highs, program
 from loop.solver.search import best_quantities
-from tests.solver.brute import request_of, rules_of
+from tests.solver.brute import problem_of, request_of
 
 UNITS = {"each": 1, "at_least": 10}
 COST = {"each": "price", "once": "fee", "prefer": "low"}
@@ -81,11 +81,11 @@ def test_an_unknown_ranking_total_comes_last_and_is_never_infeasible():
 def test_an_infeasible_answer_says_what_is_unknown_or_barred():
     facts = {"a": {"price": None, "grade": "A"}, "b": {"price": 1, "fee": 0, "grade": "B"}}
     request = request_of(facts, {"cost": COST | {"at_most": 9}}, only={"grade": "A"})
-    assert explain(loop.options(request), rules_of(request).request).splitlines() == [
+    assert explain(loop.options(request), problem_of(request).request).splitlines() == [
         "No plan can meet this limit: cost at most 9.",
         "No change of a single limit was found that would be enough.",
-        "Left out, as price is unknown: a (part).",
-        "Left out, as grade does not include 'A': b (part).",
+        "Left out, as its price is unknown: a (part).",
+        "Left out, as the request needs 'grade: A' and the record says 'B': b (part).",
     ]
     found = loop.options(request | {"require": "b"})
     assert (found.status, found.conflict) == ("infeasible", [])
@@ -145,8 +145,8 @@ def test_time_running_out_at_any_point_never_gives_a_false_answer(monkeypatch):
         while True:
             left = iter(range(calls, -1, -1))
 
-            def run(*args, left=left, **keywords):
-                return highs.run(*args, **keywords | ({} if next(left, 0) else {"deadline": 0}))
+            def run(question, deadline, left=left, **keywords):
+                return highs.run(question, deadline if next(left, 0) else 0, **keywords)
 
             monkeypatch.setattr(program, "run", run)
             found = options(SELLERS, units=UNITS, cost=cost)
@@ -161,10 +161,13 @@ def test_time_running_out_at_any_point_never_gives_a_false_answer(monkeypatch):
 
 
 def test_best_quantities_use_exactly_what_is_cited():
-    rules = rules_of(request_of(SELLERS, {"units": UNITS, "cost": COST}, exclude="c"))
+    problem = problem_of(request_of(SELLERS, {"units": UNITS, "cost": COST}, exclude="c"))
     a, b, c = ((name, "part") for name in "abc")
-    assert best_quantities(rules.problem, [b, a, ("plant", "pays")], 9).totals == {"units": 10, "cost": 24}
-    assert [best_quantities(rules.problem, cited, 9) for cited in ([a], [a, c], [])] == [None] * 3
+    assert best_quantities(problem, [b, a, ("plant", "pays")], 9).totals == {
+        "units": 10,
+        "cost": 24,
+    }
+    assert [best_quantities(problem, cited, 9) for cited in ([a], [a, c], [])] == [None] * 3
 
 
 def test_threads_get_the_same_answer():
