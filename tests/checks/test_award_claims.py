@@ -16,6 +16,7 @@ def supplier(name, bids, **terms):
     return {"id": name, "terms": terms, "capabilities": capabilities}
 
 
+LAPSED = {"price": 25, "certified": ["ISO 9001 (expired 2026-08-31)"]}
 TENDER = {
     "goal": "Award the parts.",
     "tender": {
@@ -34,7 +35,7 @@ TENDER = {
             fee=1200,
             rebate={"from": 15000, "percent": 3},
         ),
-        supplier("rhein", {"P-1": {"price": 1.7}, "P-2": {"price": 25}}, currency="EUR", fee=350),
+        supplier("rhein", {"P-1": {"price": 1.7}, "P-2": LAPSED}, currency="EUR", fee=350),
         supplier("acme", {"P-1": {"price": 1.91}, "P-2": {"price": 29.4}}),
     ],
     "measures": {
@@ -94,9 +95,11 @@ def test_an_awards_true_figures_pass(said):
         "Rhein supplies P-2 at [$25] each.",
         "Rhein is paid [$19,991.20].",
         "Rhein gives a [7%] rebate.",
+        "Rhein gives a [3%] rebate.",
+        "Rhein holds [ISO 9001].",
     ],
 )
-def test_any_other_figure_fails(marked):
+def test_anything_else_fails(marked):
     verdict = judged(award(BEST, marked.replace("[", "").replace("]", "")))
     quote = marked.partition("[")[2].partition("]")[0]
     assert [(f.quote, f.severity) for f in verdict.findings if f.plans] == [(quote, "error")]

@@ -145,6 +145,31 @@ def test_with_no_states_other_queries_are_other_calls():
     assert errors(plans, migration(states=False), "agent", vocabulary="agent") == []
 
 
+def test_schedules_differ_by_their_doers():
+    def step(name, days, needs=()):
+        return {"id": name, "needs": list(needs), "gives": [name], "facts": {"days": days}}
+
+    asked = {
+        "goal": "Get pump bodies.",
+        "participants": [
+            {"id": who, "capabilities": [step("tool", days), step("cast", 20, ["tool"])]}
+            for who, days in (("alder", 35), ("birch", 28))
+        ],
+        "done_when": ["cast"],
+        "measures": {"lead": {"finish": "days", "prefer": "low"}},
+    }
+
+    def by(*doers):
+        one = calls("tool cast")
+        one["stages"] = [s | {"by": who} for s, who in zip(one["stages"], doers, strict=True)]
+        return one
+
+    plans = [by("alder", "alder"), by("birch", "alder"), by("alder", "birch")]
+    verdict = evaluate_batch(plans, "agent", request=asked, vocabulary="agent")
+    assert verdict.findings == []
+    assert [schedule[-1].end for schedule in verdict.schedules] == [55, 48, 55]
+
+
 def faults(said, *, summary="In brief.", policy="agent", **arguments):
     one = calls(REPLICA, summary=summary)
     one["stages"][1] |= {"description": said, "arguments": arguments}

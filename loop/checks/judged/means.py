@@ -29,11 +29,11 @@ class Means:
 
     kind: str = OFFERS
     parts: frozenset[Hashable] = frozenset()
-    calls: frozenset[Hashable] = frozenset()
-    """With their arguments. Only where no states say which of those matter."""
     taken: Taken = field(default_factory=dict)
     merits: dict[str, Fraction] = field(default_factory=dict)
     """Its known totals on the measures with `prefer`, signed so that lower is better."""
+    calls: frozenset[Hashable] = frozenset()
+    """With their arguments. Only where no states say which of those matter."""
 
 
 def means(plan: Plan, rules: Rules) -> Means:
@@ -41,7 +41,7 @@ def means(plan: Plan, rules: Rules) -> Means:
     if not (problem := rules.problem):
         used = frozenset((plan.user(s), fold(s.uses)) for s in plan.stages if s.uses)
         is_calls = used and rules.policy.require_uses
-        return Means(CALLS, used, _calls(plan)) if is_calls else Means()
+        return Means(CALLS, used, calls=_calls(plan)) if is_calls else Means()
     use = problem.use(plan)
     totals = problem.exact(use)
     merits = {
@@ -49,16 +49,16 @@ def means(plan: Plan, rules: Rules) -> Means:
         for name, measure in problem.measures.items()
         if measure.prefer and (total := totals[name]) is not None
     }
-    taken = use.taken
-    called = [step.cited for step in use.steps if step.cited]
-    if called and problem.request.done_when:
-        return Means(CALLS, frozenset(_needed(use, problem)), taken=taken, merits=merits)
-    if called and (rules.policy.require_uses or _are_tools(called, problem)):
-        return Means(CALLS, frozenset(called), _calls(plan), taken, merits)
-    counted = [cited for cited in use.taken if _counts(cited, problem)]
+    called = {step.cited for step in use.steps if step.cited}
+    counted = {cited for cited in use.taken if _counts(cited, problem)}
     if problem.market:
-        return Means(SUPPLIERS, frozenset(who for who, _ in counted), taken=taken, merits=merits)
-    return Means(OFFERS, frozenset(counted), taken=taken, merits=merits)
+        return Means(SUPPLIERS, frozenset(who for who, _ in counted), use.taken, merits)
+    if called and problem.request.done_when:
+        return Means(CALLS, frozenset(_needed(use, problem)), use.taken, merits)
+    tools = {cited for cited in called | counted if problem.capabilities[cited].is_call}
+    if called and (rules.policy.require_uses or called <= tools):
+        return Means(CALLS, frozenset(called | (counted - tools)), use.taken, merits, _calls(plan))
+    return Means(OFFERS, frozenset(counted), use.taken, merits)
 
 
 def other_means(a: Means, b: Means) -> list[str]:
@@ -101,10 +101,6 @@ def _counts(cited: Cited, problem: Problem) -> bool:
         return False
     required = (fold(name) in map(fold, cited) for name in problem.request.require)
     return bool(offer.terms or offer.needs_quantity) or any(required)
-
-
-def _are_tools(called: list[Cited], problem: Problem) -> bool:
-    return all(problem.capabilities[cited].is_call for cited in called)
 
 
 def _needed(use: Use, problem: Problem) -> Iterator[Hashable]:

@@ -214,6 +214,8 @@ class Holdings:
 
     def has(self, who: str | None, credential: Credential) -> bool:
         """Whether the record gives it to this participant or, for None, to no one by name."""
+        if any(_is_struck(text, credential) for text in self._said[who]):
+            return False
         if any(_bears_out(text, credential) for text in self._said[who]):
             return True
         # A plan may repeat a rule, "only certified welders", but not say that Alder meets it.
@@ -240,6 +242,13 @@ class Holdings:
 def _in_its_words(texts: list[str], credential: Credential) -> list[str]:
     """What is said of no one bears out a nameless credential only in the very same word."""
     return [text for text in texts if credential.key or credential.root in text.casefold()]
+
+
+def _is_struck(text: str, credential: Credential) -> bool:
+    """As in "ISO 9001 (expired 2026-08-31)", which outweighs the row that it was read from."""
+    found = _names(text, credential) if credential.is_standard else None
+    remark = found and re.match(r"[:\d]* \((.*?)\)", text[found.end() :])
+    return bool(remark and _LAPSED.search(remark[1]))
 
 
 def _bears_out(text: str, credential: Credential) -> bool:

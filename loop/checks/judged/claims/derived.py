@@ -103,7 +103,7 @@ class Derived:
         for _, limit in self._record.measures[name].limits():
             yield from _parts([total, *{t.highest for t in terms if t.highest}], limit, unit)
         counts = [n for of, n in self.totals.items() if self._record.units[of].sort == "count"]
-        for count in filter(None, (*counts, self._units)):
+        for count in filter(None, (*counts, self._units)) if unit.sort != "time" else ():
             yield from (unit.of(total / count), unit.of((total - fees) / count))
 
     def _of_sums(self) -> Iterator[tuple[str, Amount]]:

@@ -147,6 +147,11 @@ class _Claim:
         return [name for name in names if name in self.derived.totals]
 
     @cached_property
+    def _is_rate(self) -> bool:
+        before, after = HEDGE.sub("", self.around.before), self.around.after.lstrip()
+        return self.figure.is_share and bool(_RATE.match(after) or _RATE_OF.search(before))
+
+    @cached_property
     def _named(self) -> set[str]:
         mentions = self.record.names.mentions(self.around.both)
         return self.record.suppliers.intersection(mention.who for mention in mentions)
@@ -168,21 +173,18 @@ class _Claim:
 
     def _places(self) -> Iterator[Amounts]:
         """Likeliest first. A plan has many shares, one of which could pass for any discount."""
-        is_rate = self.figure.is_share and (
-            _RATE.match(self.around.after.lstrip())
-            or _RATE_OF.search(HEDGE.sub("", self.around.before))
-        )
         yield self.record.general
         yield from map(self.record.terms, self._about)
-        if not is_rate:
+        if not self._is_rate:
             yield self.derived.whole
             yield from self.derived.accounts.values()
             yield from (self._bids, self.record.baselines)
             yield from self.derived.orders.values()
-        for who in (*self._about, *self.record.participants):
+        others = () if self._is_rate and self._named else self.record.participants
+        for who in (*self._about, *others):
             yield from (self.record.terms(who), self.record.owned(who))
         yield self.record.sourced
-        if not is_rate and _COMPARES.search(self.around.both):
+        if not self._is_rate and _COMPARES.search(self.around.both):
             yield self.derived.differences
 
     def _of(self, participants: Iterable[str]) -> Iterator[Amounts]:

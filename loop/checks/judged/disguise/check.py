@@ -60,8 +60,8 @@ def _only_labels_differ(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> b
     """Whether their distance passes, and would not with one's labels on the other's words."""
     if is_close(jaccard_distance(a.markers, b.markers), rules.policy):
         return False
-    apart = (distance_but_for_labels(*pair, rules) for pair in ((a, b), (b, a)))
-    return any(each is not None and is_close(each, rules.policy) for each in apart)
+    apart = distance_but_for_labels(a, b, rules)
+    return apart is not None and is_close(apart, rules.policy)
 
 
 def _weigh(a: Arrangement, b: Arrangement) -> Evidence:

@@ -13,44 +13,41 @@ Twins = list[tuple[Stage, Stage]]
 
 
 def distance_but_for_labels(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> float | None:
-    """A stage of `b` takes its twin's action. If all of `a` has twins, `b` takes all its labels.
-
-    None if no stage has a twin.
-    """
+    """The lesser of the two distances, with either plan's labels. None if no stage has a twin."""
     if not (twins := _twins(a, b, rules)):
         return None
-    if len(twins) == len(a.plan.stages):
-        plan = _labelled_like(a.plan, b.plan, twins)
-    else:
-        actions = {theirs.number: ours.action for ours, theirs in twins}
-        stages = [
-            s.model_copy(update={"action": actions.get(s.number, s.action)}) for s in b.plan.stages
-        ]
-        plan = b.plan.model_copy(update={"stages": stages})
-    theirs = markers(plan, rules.vocabulary.symmetric, rules.policy.extra_markers)
-    return jaccard_distance(a.markers, theirs)
+    kinds = rules.vocabulary.symmetric, rules.policy.extra_markers
+    return min(
+        jaccard_distance(one.markers, markers(_relabelled(one.plan, other.plan, pairs), *kinds))
+        for one, other, pairs in ((a, b, twins), (b, a, [(y, x) for x, y in twins]))
+    )
 
 
 def _twins(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Twins:
     """Stages with the same words, but for the names of those who are not in both plans."""
-    if a.arrangement.wording.isdisjoint(b.arrangement.wording):
-        return []
-    swapped = a.arrangement.cast ^ b.arrangement.cast
-    called = map(rules.request.name_of, swapped) if rules.request else []
-    names = content(" ".join([*swapped, *called]), rules)
-    free = {
-        stage.number: (stage, said - names)
-        for stage, said in zip(b.plan.stages, b.arrangement.sentences, strict=True)
-    }
-    twins = []
-    for stage, said in zip(a.plan.stages, a.arrangement.sentences, strict=True):
-        ours = said - names
-        for number, (twin, theirs) in free.items() if ours else ():
-            if len(ours & theirs) >= INTACT * max(len(ours), len(theirs)):
-                twins.append((stage, twin))
-                del free[number]
-                break
+    ours, theirs = a.arrangement.sentences, b.arrangement.sentences
+    if swapped := a.arrangement.cast ^ b.arrangement.cast:
+        called = map(rules.request.name_of, swapped) if rules.request else []
+        names = content(" ".join([*swapped, *called]), rules)
+        ours, theirs = (tuple(said - names for said in each) for each in (ours, theirs))
+    free, twins = dict(enumerate(theirs)), []
+    for stage, said in zip(a.plan.stages, ours, strict=True):
+        if not said or len(said & b.arrangement.wording) < INTACT * len(said):
+            continue
+        alike = (i for i, s in free.items() if len(said & s) >= INTACT * max(len(said), len(s)))
+        if (at := next(alike, None)) is not None:
+            twins.append((stage, b.plan.stages[at]))
+            del free[at]
     return twins
+
+
+def _relabelled(a: Plan, b: Plan, twins: Twins) -> Plan:
+    """A stage of `b` takes its twin's action. If all of `a` has twins, `b` takes all its labels."""
+    if len(twins) == len(a.stages):
+        return _labelled_like(a, b, twins)
+    actions = {theirs.number: ours.action for ours, theirs in twins}
+    stages = [s.model_copy(update={"action": actions.get(s.number, s.action)}) for s in b.stages]
+    return b.model_copy(update={"stages": stages})
 
 
 def _labelled_like(a: Plan, b: Plan, twins: Twins) -> Plan:
