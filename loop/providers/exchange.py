@@ -98,10 +98,7 @@ class Incoming:
         self.sent, self.accepted, self.heard = response.request.headers, True, time.monotonic()
         self.request_id = response.headers.get("request-id") or response.headers.get("x-request-id")
         if response.headers.get("content-type") == _AWS_FRAMES:
-            self._frames, self._streamed = (
-                import_module("botocore.eventstream").EventStreamBuffer(),
-                True,
-            )
+            self._frames = import_module("botocore.eventstream").EventStreamBuffer()
 
     def feed(self, chunk: bytes) -> None:
         """Take the next bytes. Servers mislabel both kinds of body, so the first byte decides."""

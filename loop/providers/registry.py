@@ -16,7 +16,16 @@ from loop.providers.prices import cost
 from loop.providers.service import Service
 from loop.providers.settings import Settings
 from loop.records.budget import Budget
-from loop.records.calls import LOCAL, OWN, Model, ModelConfig, Strategy, Usage, split_model
+from loop.records.calls import (
+    LOCAL,
+    NO_MODEL,
+    OWN,
+    Model,
+    ModelConfig,
+    Strategy,
+    Usage,
+    split_model,
+)
 from loop.records.text import quoted
 
 PROVIDERS: dict[str, type[Service]] = {"anthropic": Anthropic, "openai": OpenAI}
@@ -66,7 +75,7 @@ class ModelRegistry:
             )
         return ModelConfig(
             model=name,
-            own_address=self._own_address,
+            own_address=self._own_address and name != NO_MODEL,
             max_tokens=self.settings.max_tokens,
             options=list(self.settings.options),
             budget=budget,
@@ -141,11 +150,12 @@ def _check_pairing(model: str, client: object) -> None:
 
 def _normal(model: str) -> str:
     provider, name = split_model(model)
-    if provider == LOCAL or (provider in PROVIDERS and name):
+    if provider == LOCAL or (provider in PROVIDERS if name else provider == NO_MODEL):
         return f"{provider}:{name}" if name else provider
     raise InputError(
-        f"model: {quoted(model)} is not known. Use local, {':NAME or '.join(PROVIDERS)}:NAME; "
-        "for Ollama or another server, openai:NAME with --base-url."
+        f"model: {quoted(model)} is not known. Use {LOCAL}, {NO_MODEL}, "
+        f"{':NAME or '.join(PROVIDERS)}:NAME; for Ollama or another server, "
+        "openai:NAME with --base-url."
     )
 
 
