@@ -96,6 +96,7 @@ def migration(*, states=True, **more):
         ("drop_table", [], []),
         ("drop_table_index", [], []),
         ("run_sql", [], []),
+        ("replicates", [], []),
     ]
     agent = {"id": "agent", "capabilities": [tool(*each, states=states) for each in tools]}
     return {

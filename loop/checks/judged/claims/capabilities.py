@@ -29,7 +29,7 @@ _DENIED = re.compile(
 )
 _UNUSED = re.compile(
     r"[`'\"()]*(?: tool)?(?:,? which)? (?:(?:is|are|was|stays|remains|being) (?:not|never|excluded|"
-    r"barred|banned|forbidden|unused|un\w+able|off|ruled out|avoided|disallowed|prohibited)|"
+    r"too|barred|banned|forbidden|unused|un\w+able|off|ruled out|avoided|disallowed|prohibited)|"
     r"(?:may|must|can|will|need) ?(?:not|never)|isn['’]t|can['’]t|would)\b",
     re.I,
 )
@@ -50,7 +50,9 @@ class Capabilities:
         self._barred = {fold(c.id) for c in own} & set(map(fold, request.exclude))
         self._tools = {fold(c.id) for c in own if c.is_call}
         # Every id is known, so that `drop_table_index` is not taken for `drop_table`.
-        self._ids = {_key(c.id): fold(c.id) for c in own} if self._barred or self._tools else {}
+        known = {fold(c.id): c.id for c in own} if self._barred or self._tools else {}
+        self._ids = {_key(spelt): name for name, spelt in known.items()}
+        self._in_prose = {_uninflected(_key(known[name])): name for name in self._barred}
         self._longest = max(map(len, self._ids), default=0)
 
     def misnamed(self, passage: Passage, used: set[str]) -> Iterator[Fault]:
@@ -69,9 +71,8 @@ class Capabilities:
                     advice = "is not what this stage uses. Give it its own stage, or leave it out."
                     yield Fault("unused_tool", quote, advice)
                 elif name not in used and (is_called or _USES.search(before)):
-                    yield Fault(
-                        "unused_tool", quote, "is used by no stage. Add one, or leave it out."
-                    )
+                    advice = "is used by no stage. Add one, or leave it out."
+                    yield Fault("unused_tool", quote, advice)
         # An argument is carried out as it stands: DROP TABLE in a query is no mere mention.
         values = json.dumps(list(stage.arguments.values())) if stage and self._barred else ""
         for start, end, name in self._mentions(values := values.replace("\\n", " ")):
@@ -94,15 +95,22 @@ class Capabilities:
                 if not _JOINT.fullmatch(text, end, word.start()):
                     break
                 key, end = key + _key(word[0]), word.end()
-                if key in self._ids and not _is_inside(text, end):
-                    longest = _Mention(first.start(), end, self._ids[key])
+                name = self._ids.get(key)
+                if not name and self._in_prose and " " in text[first.start() : end]:
+                    name = self._in_prose.get(_uninflected(key))
+                if name and not _is_inside(text, end):
+                    longest = _Mention(first.start(), end, name)
             if longest:
                 done = longest.end
                 yield longest
 
 
 def _key(name: str) -> tuple[str, ...]:
-    return tuple(uninflected(word.casefold()) for word in _WORD.findall(name))
+    return tuple(word.casefold() for word in _WORD.findall(name))
+
+
+def _uninflected(key: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(uninflected, key))
 
 
 def _is_inside(text: str, at: int) -> bool:

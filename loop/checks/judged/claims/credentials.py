@@ -309,8 +309,8 @@ def unrecorded_credentials(
             whom = "anyone in the plan"
         advice = f"is not on record for {whom}. Leave it out, or make getting it a stage."
         language = language_code(holdings.request.language)
-        named = holdings.names.mentions(around.before)
-        sure = credential.sure or bool(named and _LINK.fullmatch(around.before, named[-1].end))
+        last = holdings.names.mentions(around.before)[-1:]
+        sure = credential.sure or bool(last and _LINK.fullmatch(around.before, last[0].end))
         sure &= language == ENGLISH or is_affirmed(around.both, language)
         yield Fault("unrecorded_credential", quote, advice, sure)
 
