@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
+from math import ceil
 from typing import NamedTuple
 
 from loop.readers.figures import Figure, figures
@@ -26,14 +27,25 @@ _LINK = r"(?: (?:charge|fee|cost|price|quantity|order|size)){0,2}s?\W*(?:(?:is|a
 _FEES = "fee|tooling|set-?up|freight|shipping|carriage|postage|delivery|handling|mou?ld|one-off"
 _OTHER_MONEY = (
     f"{_FEES}|minimum|orders? (?:of|over|above|from)|over|above|total|budget|deposit|rebate|off\\b"
-    "|discount|surcharge|insur|liabil|turnover|revenue|sales|sav|penalt|credit|sample|extra|worth"
+    "|discount|surcharge|insur|liabil|turnover|revenue|sales of|sav|penalt|credit|sample"
+    "|extra|worth|grant|fund"
 )
 _OTHER_TIME = (
     r"valid|pay|paid|net\b|invoice|warrant|guarantee|notice|ago\b|old\b|experience|sample|trial"
     "|shelf|tooling|return|cancel|repl|respon|firm|hold|held|every|last|past|closed|open|credit"
 )
 _PLAIN_MONEY = {"price", "cost", "unit", "each", "per", "rate", "charge", "piece", "net"}
-_PLAIN_TIME = {"lead", "time", "leadtime", "delivery", "duration", "turnaround", "in", "eta"}
+_PLAIN_TIME = {
+    "lead",
+    "time",
+    "leadtime",
+    "delivery",
+    "duration",
+    "turnaround",
+    "eta",
+    "working",
+    "business",
+}
 _MONEY = {"price", "cost", "fee", "charge", "tooling", "freight", "wage", "rent"}
 # The words before a count, and those after it, that say which bound it is.
 _BOUNDS = {
@@ -42,11 +54,20 @@ _BOUNDS = {
     "step": ("(?:multiple|pack|box|lot|step|increment|reel|carton)e?s of", "per (?:pack|box|reel)"),
 }
 _PER_MANY = re.compile(
-    r"(?:per |/ ?|a )(?:(100|c|hundred)|(1[,. ]?000|m|thousand)|(dozen))\b(?![,.]\d)"
+    r"(?:(?:per|pro|je|por|pour|a) |/ ?)(?:(100|c|hundred)|(1[,. ]?000|m|thousand)|(dozen))\b(?![,.]\d)"
 )
 _FOR_MANY = re.compile(r"(?:\b(?:for|per|of|x|all|over)|[/×])(?: an?| the)?$")
 _FOR_ONE = re.compile(r"each|apiece|(?:an?|per) (?!\w+ of)\w+ ")
 _A_PERIOD = re.compile(r"(?:\w+ )?(?:(?:per|a|an|each|every) |/ ?)(?:day|week|month|year)")
+_PACK = r"(?:pack|box|bag|reel|carton|case|lot|set)(?:e?s)?"
+_SPELT = {
+    r"\b(in|within|takes|about|is) an? (?=hour|day|week|month|year)": r"\1 1 ",
+    r"\ba fortnight": "2 weeks",
+    r"\bbetween (\S+) and ": r"\1 to ",
+}
+_CHANGED = re.compile(
+    r"(?:\bnot|\bwas|instead of|(?:ris|rais|reduc|chang|correct|down|up)\w* from)$"
+)
 _DAYS = {"months": (28, 31), "years": (365, 366)}
 
 
@@ -97,7 +118,8 @@ class Said(NamedTuple):
 
     @property
     def values(self) -> list[Fraction]:
-        return [Fraction(value) for value in self.figure.values]
+        is_sure = self.figure.currency in ("$", "GBP") and "," in self.text  # No decimal comma.
+        return [Fraction(value) for value in self.figure.values[: 1 if is_sure else None]]
 
     @property
     def kind(self) -> str:
@@ -105,7 +127,7 @@ class Said(NamedTuple):
             return "money" if self.figure.kind == "money" else "share"
         if self.unit.times:
             return "time"
-        is_price = self.is_beside("price", "each|apiece") and not self.unit.words - {"apiece"}
+        is_price = self.is_beside("price|cost", "each|apiece") and not self.unit.words - {"apiece"}
         return "money" if is_price else "count"
 
     def is_beside(self, before: str, after: str) -> bool:
@@ -172,6 +194,8 @@ def _numbers(place: Place, facts: Facts, units: Mapping[str, str]) -> list[Fact]
 
 def _said(quote: str) -> list[Said]:
     """Without the digits of codes such as M18, and the "one" of "one-off"."""
+    for pattern, plain in _SPELT.items():
+        quote = re.sub(pattern, plain, quote, flags=re.IGNORECASE)
     found = [
         each
         for each in figures(quote)
@@ -187,7 +211,8 @@ def _said(quote: str) -> list[Said]:
         named = re.match(r"(?:(?:working|business|work|calendar|more) ?)?[^\W\d_]+", after)
         unit = unit_of(named[0].replace("more", "") if named else "", beside_number=True)
         text, upper = quote[figure.start : figure.end], None
-        if said and re.fullmatch(r"\s?[-–]\s?| to ", quote[figure.end : end]):
+        is_range = re.fullmatch(r"\s?[-–]\s?| to ", quote[figure.end : end])
+        if said and is_range and not _CHANGED.search(before):
             unit, after, upper = said[-1].unit, said[-1].after, said[-1].values[0]
         elif named and unit.times:
             text = f"{text} {named[0]}"
@@ -215,6 +240,8 @@ def _speaks_of(said: Said, fact: Fact) -> bool:
     if fact.kind == "other":
         name = re.escape(fact.name.replace("_", " ").removesuffix("s"))
         return said.is_beside(name, rf"{name}s?\b" if said.kind == "count" else "$^")
+    if _CHANGED.search(said.before):
+        return False
     if said.kind != fact.kind or (fact.kind == "time" and not _is_comparable(said, fact)):
         return False
     if _is_foreign(said, fact) and fact.value not in said.values:
@@ -275,7 +302,8 @@ class _Reading(NamedTuple):
         """The least and the most that it can stand for, in each way of reading it."""
         for low, high in self._factors(said, fact):
             for value in said.values:
-                yield value * low, max(value, said.upper or value) * high
+                most = max(value, said.upper or value) * high
+                yield value * low, Fraction(ceil(most)) if fact.kind == "time" else most
                 if fact.kind == "bound" and re.search(r"(over|above|than|>)$", said.before):
                     yield value + 1, value + 1
 
@@ -284,6 +312,8 @@ class _Reading(NamedTuple):
         if fact.kind == "time" and said.kind == "time":
             for into in fact.unit.times or ("days", "weeks", "hours", *said.unit.times):
                 yield from _times(said.unit, into)
+            if WORKING in fact.unit.words and "weeks" in said.unit.times:
+                yield one * 5, one * 6
         elif fact.kind == "money" and said.kind == "money":
             if not _is_foreign(said, fact):
                 yield from ((each, each) for each in self._prices(said, fact))
@@ -293,23 +323,27 @@ class _Reading(NamedTuple):
             shares = [one / 100] if said.kind == "share" else []
             packs = counts if re.match(r"\w+ of$", said.after) else ()  # 5 boxes of 100
             yield from ((each, each) for each in (one, *filter(None, sizes), *shares, *packs))
-        elif said.kind == "count" and not re.match(r"(?!instead|not|per|for|now)[a-z]", said.after):
+        elif said.kind == "count" and re.search(r"(?:^|\b(?:is|now|at|costs?)|[:|])$", said.before):
             yield one, one  # A bare number, as in "18 instead of $20".
 
     def _prices(self, said: Said, fact: Fact) -> Iterator[Fraction]:
         """What an amount may be multiplied by: for one of many, for many, or with a percent."""
         per = self.per if self.per and fact.name == "price" else Fraction(1)
         later = self.said[self.said.index(said) + 1 :][:1]
-        many = _PER_MANY.match(" ".join([said.after, *(each.text.lower() for each in later)]))
+        many = _PER_MANY.match(
+            " ".join([said.after, *(each.text.lower() for each in later)]).strip()
+        )
         bases = [per / (100, 1000, 12)[many.lastindex - 1]] if many and many.lastindex else [per]
         if many and not self.per:
             bases.append(per)  # The hundred may itself be the unit.
         yield from bases
         for each in self.said:
             for n in filter(None, each.values[:1]):
-                if each.kind == "share":
+                if each.kind == "share" and not each.is_about("deposit|advance|down|defect"):
                     yield from (base * (1 + sign * n / 100) for base in bases for sign in (1, -1))
-                elif each.clause != said.clause or each.kind == "money":
+                elif each.kind == "count" and each.is_beside(_PACK, f"(?:per|a|to a) {_PACK}"):
+                    yield from (per * n, per / n)
+                elif each.clause != said.clause or each.kind in ("money", "share"):
                     continue
                 elif _FOR_MANY.search(each.before) and not (many and each in later):
                     yield per * n if _FOR_ONE.match(said.after) else per / n
@@ -318,8 +352,8 @@ class _Reading(NamedTuple):
         for basis in unit_of(said.after, beside_number=True).words:  # Per kg, or by the week.
             for into in ("grams", "kg", "tonnes", "metres", "litres", *fact.unit.words):
                 yield from (per * size for size in [factor(into, basis)] if size)
-            if size := factor("years", basis):
-                yield size
+        if unit_of(said.after).times and said.values[0] and fact.value > said.values[0]:
+            yield Fraction(round(fact.value / said.values[0]))  # So many hours at an hourly rate.
 
 
 def _times(unit: Unit, into: str) -> Iterator[tuple[Fraction, Fraction]]:
@@ -333,7 +367,9 @@ def _times(unit: Unit, into: str) -> Iterator[tuple[Fraction, Fraction]]:
 
 
 def _is_of_another(said: Said, fact: Fact) -> bool:
-    """The $400 of "tooling is $400" does not bear out a price of 400."""
+    """The $400 of "tooling is $400" does not bear out a price of 400, nor does "was $400"."""
+    if _CHANGED.search(said.before):
+        return True
     if fact.kind != said.kind or fact.subject or _speaks_of(said, fact):
         return False
     if fact.kind == "time":

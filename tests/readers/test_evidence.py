@@ -1,7 +1,10 @@
 import pytest
 
 from loop import InputError
+from loop.readers.evidence import check_evidence
 from loop.readers.request import load_request
+from loop.records.base import Mistake
+from loop.records.request import LoadedRequest
 
 
 def load(quote, text=None, measures=None, **capability):
@@ -96,6 +99,10 @@ def test_a_quote_does_not_match_part_of_a_number_or_skip_a_cell(text, quote):
         ("minimum order $500", {"min_quantity": 25, "price": 20}),
         ("$2 for up to 999 pieces, $1.70 from 1,000", {"price": 2, "max_quantity": 5000}),
         ("Shipping from 3 plants", {"min_quantity": 100}),
+        ("between $18 and $22, ready in a week or 2 days by air", {"price": 20, "days": 7}),
+        ("158 € je 100 Stück, 1.5 weeks", {"price": 1.58, "days": 11}),
+        ("Pack of 50. Price: $10", {"price": 0.2}),
+        ("$18 a dozen, 2 weeks", {"price": 1.5, "working_days": 10}),
         ("A defect rate of 2%", {"defect_rate": 0.02}),
     ],
 )
@@ -114,6 +121,10 @@ def test_a_fact_that_its_quote_allows_loads(quote, facts):
         ("$20 each, tooling $400", {"price": 400, "tooling": 20}, "price: is 400"),
         ("$20 each, tooling $400", {"price": 20, "fee": 40}, r"fee: is 40 .* \$400"),
         ("$20 each, minimum 10, in 2 weeks", {"price": 2}, r"says \$20"),
+        ("The new price is $20, not $18", {"price": 18}, r"says \$20"),
+        ("The price rises from $18 to $20", {"price": 18}, r"says \$20"),
+        ("$20 each; 10% deposit", {"price": 18}, r"says \$20"),
+        ("$1,200 each", {"price": 1.2}, r"says \$1,200"),
         ("$20 each", {"price": 0}, "is 0"),
         ("$158 per 100", {"price": 15.8}, r"\$158 per 100"),
         ("$158 per 1000", {"price": 158, "per": 100}, r"\$158 per 1000"),
@@ -139,6 +150,24 @@ def test_a_measure_gives_its_facts_their_unit():
     for quote, rate in (("€20 each", 20), ("$20 each", 18)):
         with pytest.raises(InputError, match=f"rate: is {rate} USD"):
             load(quote, facts={"rate": rate}, measures=cost)
+
+
+def test_a_bid_is_held_to_the_basis_in_its_quote():
+    def bid(**facts):
+        offer = {"id": "clip", "source": "s", "quote": "$158 per 100", "facts": facts}
+        return LoadedRequest.model_validate(
+            {
+                "goal": "Award clips.",
+                "tender": {"currency": "USD", "lines": [{"id": "clip", "quantity": 900}]},
+                "participants": [{"id": "ash", "terms": {}, "capabilities": [offer]}],
+                "sources": [{"id": "s", "text": "Clips are $158 per 100."}],
+            }
+        )
+
+    check_evidence(bid(price=1.58))
+    check_evidence(bid(price=158, per=100))
+    with pytest.raises(Mistake, match=r"is 158 USD .* says \$158 per 100"):
+        check_evidence(bid(price=158))
 
 
 def test_each_break_is_held_to_its_own_clause():

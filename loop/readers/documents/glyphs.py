@@ -74,7 +74,7 @@ class _Canvas(PDFLayoutAnalyzer):
         self._mode = textstate.render
         super().render_string(textstate, *rest)
 
-    def render_char(self, matrix: Matrix, font: Any, *rest: Any) -> float:  # type: ignore[override]
+    def render_char(self, matrix: Matrix, font: Any, *rest: Any) -> float:
         advance = super().render_char(matrix, font, *rest)
         size, _, rise, _, space, state = rest
         char: Any = self.cur_item._objs[-1]

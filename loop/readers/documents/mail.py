@@ -19,9 +19,9 @@ from loop.records.text import listed, quoted
 Part = Any
 
 _FROM = "From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人"
-_SENT = (
-    "Sent|Date|To|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviado(?: el)?|Para|Inviato"
-    "|Verzonden|Skickat|Sendt|Wysłano|Отправлено|发送时间|送信日時"
+_SENT = (  # From, To and Date alone may be those of a shipment.
+    "Sent|Subject|Gesendet|Betreff|Envoyé|Objet|Enviado(?: el)?|Asunto|Inviato|Oggetto|Verzonden"
+    "|Skickat|Sendt|Wysłano|Отправлено|发送时间|送信日時"
 )
 _FORWARDED = (
     "forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado"
@@ -31,11 +31,11 @@ _ORIGINAL = "original message|ursprüngliche nachricht|message d'origine|mensaje
 # What follows these lines is another message, though no sign stands before each of its lines.
 _EARLIER = re.compile(
     rf"-{{2,}} ?(?:{_FORWARDED}|{_ORIGINAL}) ?-{{2,}}$|Begin forwarded message:"
-    rf"|\*?(?:{_FROM}) ?[:：].*(?:\n+\*?(?:{_SENT}|Cc) ?[:：].*){{2}}",
+    rf"|\*?(?:{_FROM}) ?[:：].*(?:\n+[\w*-]+ ?[:：].*){{0,4}}?\n+\*?(?:{_SENT}) ?[:：].*",
     re.IGNORECASE | re.MULTILINE,
 )
 _WROTE = re.compile(
-    r"(?:On|Am|Le|El|Il|Op|Em) .*\d.*(?:\n.*)?"
+    r"(?:On|Am|Le|El|Il|Op|Em) (?=.{0,40}\d).{1,200}(?:\n.{0,200})?"
     r"\b(?:wrote|schrieb|a écrit|escribió|ha scritto|schreef|escreveu)\b.{0,100}:$",
     re.MULTILINE,
 )
@@ -50,10 +50,10 @@ def read_mail(path: Path) -> str:
         raise InputError(f"{path}: is not an e-mail. Save it from the mail program as .eml.")
     message = email.message_from_bytes(data, policy=email.policy.default)
     text = _message(message, path)
-    unread = [part.get_filename() for part in message.walk() if not _is_shown(part)]
-    if names := listed(map(quoted, filter(None, unread))):
+    unread = (part.get_filename() for part in message.walk() if not _is_shown(part))
+    if names := [quoted(name) for name in unread if name]:
         logging.getLogger("loop").warning(
-            "%s: attachments are not read. Save and add %s.", path, names
+            "%s: attachments are not read. Save and add %s.", path, listed(names)
         )
     return text
 
