@@ -54,7 +54,8 @@ _BOUNDS = {
     "step": ("(?:multiple|pack|box|lot|step|increment|reel|carton)e?s of", "per (?:pack|box|reel)"),
 }
 _PER_MANY = re.compile(
-    r"(?:(?:per|pro|je|por|pour|a) |/ ?)(?:(100|c|hundred)|(1[,. ]?000|m|thousand)|(dozen))\b(?![,.]\d)"
+    r"(?:(?:per|pro|je|por|pour|a) |/ ?)"
+    r"(?:(100|c|hundred)|(1[,. ]?000|m|thousand)|(dozen))\b(?![,.]\d)"
 )
 _FOR_MANY = re.compile(r"(?:\b(?:for|per|of|x|all|over)|[/×])(?: an?| the)?$")
 _FOR_ONE = re.compile(r"each|apiece|(?:an?|per) (?!\w+ of)\w+ ")
@@ -65,9 +66,8 @@ _SPELT = {
     r"\ba fortnight": "2 weeks",
     r"\bbetween (\S+) and ": r"\1 to ",
 }
-_CHANGED = re.compile(
-    r"(?:\bnot|\bwas|instead of|(?:ris|rais|reduc|chang|correct|down|up)\w* from)$"
-)
+_BARE = re.compile(r"(?:^|\b(?:is|now|at)|[:|])#(?:$|\W|instead|not|per|for|now)")
+_CHANGED = re.compile(r"\b(?:not|was|instead of|(?:ris|rais|reduc|chang|correct|down)\w* from)$")
 _DAYS = {"months": (28, 31), "years": (365, 366)}
 
 
@@ -323,7 +323,7 @@ class _Reading(NamedTuple):
             shares = [one / 100] if said.kind == "share" else []
             packs = counts if re.match(r"\w+ of$", said.after) else ()  # 5 boxes of 100
             yield from ((each, each) for each in (one, *filter(None, sizes), *shares, *packs))
-        elif said.kind == "count" and re.search(r"(?:^|\b(?:is|now|at|costs?)|[:|])$", said.before):
+        elif said.kind == "count" and _BARE.search(f"{said.before}#{said.after}"):
             yield one, one  # A bare number, as in "18 instead of $20".
 
     def _prices(self, said: Said, fact: Fact) -> Iterator[Fraction]:

@@ -63,6 +63,8 @@ HEAD = "From: Bo\nSent: Monday 09:00\nTo: Al\nSubject: Housings"
     [
         ("We ask $21.\n\nOn 4 Jan, Bo\n<bo@example.com> wrote:\n> Is it\n> $18?", "plain"),
         ("> Is it\n> $18?\nWe ask $21.", "plain"),
+        (">Is it\n>$18?\nWe ask $21.", "plain"),
+        ("> Is it $18?\n>60 days: $21.", "plain"),
         ("We ask $21.\n\nAm 4.1.2027 schrieb Bo:\nIs it $18?", "plain"),
         (f"We ask $21.\n-----Original Message-----\n{HEAD}\n\nIs it $18?", "plain"),
         ("We ask $21.\n____\nVon: Bo\nGesendet: Montag\nAn: Al\n\nIs it $18?", "plain"),
@@ -98,6 +100,12 @@ def test_a_forwarded_message_is_read_and_kept_apart():
 @pytest.mark.parametrize("text", [">60 days: 2%", "<100: $24\n> 100: $19\n>= 500: $17", ">$500"])
 def test_more_than_is_no_sign_of_quoting(text):
     assert body(message(text)) == text
+
+
+def test_a_shipments_from_and_to_begin_no_earlier_message(caplog):
+    text = "From: Ningbo\nTo: Hamburg\nDate: 5 May\nFreight: $900"
+    assert body(message(text)) == text
+    assert not caplog.text
 
 
 def test_flowed_lines_are_joined():

@@ -4,7 +4,7 @@ from pathlib import Path
 import pypdf
 import pytest
 from pypdf.annotations import FreeText
-from pypdf.generic import DictionaryObject, read_object
+from pypdf.generic import DictionaryObject, NameObject, read_object
 
 from loop.readers.documents import read_source
 from tests.readers.documents import pdf
@@ -17,12 +17,14 @@ def drawn(operators):
     return read_source(pdf(Path("a.pdf"), [f") Tj {operators} ("]))
 
 
+def parsed(entries):
+    return read_object(BytesIO(f"<<{entries}>>".encode()), None)
+
+
 def annotated(lines, *notes):
     writer = pypdf.PdfWriter(clone_from=pdf(Path("a.pdf"), lines))
     for note in notes:
-        if not isinstance(note, DictionaryObject):
-            note = read_object(BytesIO(f"<<{note}>>".encode()), None)
-        writer.add_annotation(0, note)
+        writer.add_annotation(0, parsed(note) if isinstance(note, str) else note)
     writer.write("b.pdf")
     return read_source(Path("b.pdf"))
 
@@ -75,6 +77,19 @@ def test_what_is_filled_in_stands_beside_its_label():
 def test_a_viewers_strike_is_a_strike():
     strike = "/Subtype/StrikeOut/Rect[0 0 595 842]/QuadPoints[50 790 62 790 50 778 62 778]"
     assert annotated(["25 21"], strike) == "21"
+    assert annotated(["25 21"], "/Subtype/Line/Rect[0 0 9 9]/L[50 783 62 784]") == "21"
+
+
+def test_a_layer_that_is_switched_off_is_not_read():
+    writer = pypdf.PdfWriter(clone_from=pdf(Path("a.pdf"), [") Tj /OC/Old BDC (25) Tj EMC (21"]))
+    layer = writer._add_object(parsed("/Type/OCG/Name(Old)"))
+    writer.pages[0]["/Resources"][NameObject("/Properties")] = DictionaryObject(
+        {NameObject("/Old"): layer}
+    )
+    writer.root_object.update(parsed("/OCProperties<</D<</OFF[]>>>>"))
+    writer.root_object["/OCProperties"]["/D"]["/OFF"].append(layer)
+    writer.write("b.pdf")
+    assert read_source(Path("b.pdf")) == "21"
 
 
 def test_a_file_that_opens_without_a_password_is_read():

@@ -87,7 +87,7 @@ BOMB = "a0: &a0 [xxxxxxxxxx]\n" + "".join(
         ("goal: " + "[" * 100_000, "nested more than 50 deep"),
         (BOMB, "expand past 10 MB"),
         ("#" * 32_000_001, "larger than 32 MB"),
-        (f"goal: g\nparticipants: {[f'p{n}' for n in range(2001)]}", "more than 2"),
+        (f"goal: g\nparticipants: {[f'p{n}' for n in range(2001)]}", "Keep 2,000 at most"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )

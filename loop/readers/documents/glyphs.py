@@ -1,7 +1,7 @@
 """The characters that a PDF's pages show, with their places."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from math import hypot
 from typing import Any, NamedTuple
@@ -47,10 +47,12 @@ class Page(NamedTuple):
         return apply_matrix_rect(self.matrix, box)
 
 
-def read_pages(data: bytes) -> Iterator[Page]:
+def read_pages(data: bytes, unseen: Iterable[set[str]]) -> Iterator[Page]:
+    """`unseen` has, for each page, the names of its layers that are switched off."""
     resources = PDFResourceManager()
     canvas = _Canvas(resources)
-    for page in PDFPage.get_pages(BytesIO(data)):
+    for page, layers in zip(PDFPage.get_pages(BytesIO(data)), unseen, strict=True):
+        canvas.unseen = layers
         PDFPageInterpreter(resources, canvas).process_page(page)
         yield canvas.page
 
@@ -63,12 +65,20 @@ class _Canvas(PDFLayoutAnalyzer):
     """Collects what a page draws, and then keeps the characters that can be seen."""
 
     page: Page
+    unseen: set[str]
 
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         super().begin_page(page, ctm)
         self.page, self._visible = Page([], ctm), apply_matrix_rect(ctm, page.cropbox)
         self._drawn: list[tuple[Glyph, bool]] = []
         """Each glyph, and whether it leaves ink on white paper."""
+        self._layers: list[str] = []
+
+    def begin_tag(self, tag: Any, props: Any = None) -> None:
+        self._layers.append(f"/{getattr(props, 'name', '')}")
+
+    def end_tag(self) -> None:
+        del self._layers[-1:]
 
     def render_string(self, textstate: Any, *rest: Any) -> None:
         self._mode = textstate.render
@@ -78,6 +88,9 @@ class _Canvas(PDFLayoutAnalyzer):
         advance = super().render_char(matrix, font, *rest)
         size, _, rise, _, space, state = rest
         char: Any = self.cur_item._objs[-1]
+        if self.unseen.intersection(self._layers):
+            self.cur_item._objs.pop()
+            return advance
         along = complex(*matrix[:2])
         text = in_font(char.get_text(), re.sub(r"^\w+\+|MT$|-Regular$", "", str(font.fontname)))
         glyph = Glyph(

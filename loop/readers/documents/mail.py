@@ -122,7 +122,10 @@ def _unwrapped(lines: list[str], drop_space: bool) -> Iterator[str]:
 def _with_signs(lines: list[str]) -> str:
     """Set apart the lines that start with ">", except where that means "more than"."""
     found: list[str] = []
-    for has_sign, group in groupby(lines, lambda line: line.startswith(">")):
+    # Where a space follows each sign of quoting, a ">60" beside a quotation is not part of it.
+    is_tight = any(re.match(r">(?!From )[^\W\d]", x) and not _MORE_THAN.match(x) for x in lines)
+    sign = re.compile(">" if is_tight else r">(?:[\s>]|$)")
+    for has_sign, group in groupby(lines, lambda line: bool(sign.match(line))):
         run = list(group)
         if has_sign and (not all(map(_MORE_THAN.match, run)) or _introduces(found)):
             inner = [re.sub("^> ?", "", line) for line in run]

@@ -31,14 +31,15 @@ _RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc"
 def read_pdf(path: Path) -> str:
     for library in ("pypdf", "pdfminer"):  # They warn of flaws that they get past.
         logging.getLogger(library).setLevel(logging.ERROR)
-    pages, writer, data = _opened(path).pages, pypdf.PdfWriter(), BytesIO()
-    for page in pages:  # A copy, decrypted and with its flaws mended.
+    reader, writer, data = _opened(path), pypdf.PdfWriter(), BytesIO()
+    for page in reader.pages:  # A copy, decrypted and with its flaws mended.
         if contents := page.get_contents():
             contents.get_data()  # Raises if it unpacks past pypdf's limit.
         writer.add_page(page, excluded_keys=["/Annots"])
     writer.write(data)
     texts, size = [], 0
-    for page, drawn in zip(pages, read_pages(data.getvalue()), strict=True):
+    pages = read_pages(data.getvalue(), _layers_off(reader))
+    for page, drawn in zip(reader.pages, pages, strict=True):
         notes = (each.get_object() for each in page.annotations or ())
         texts.append(_page(drawn, [each for each in notes if _is_shown(each)]))
         if (size := size + len(texts[-1])) > MAX_BYTES:
@@ -65,6 +66,14 @@ def _opened(path: Path) -> pypdf.PdfReader:
     if reader.root_object.get("/NeedsRendering") == pypdf.generic.BooleanObject(True):
         raise InputError(f"{path}: is a form that only Acrobat shows. Print it there to a PDF.")
     return reader
+
+
+def _layers_off(reader: pypdf.PdfReader) -> Iterator[set[str]]:
+    view = _entry(_entry(reader.root_object, "/OCProperties", {}), "/D", {})
+    off = _entry(view, "/OFF", [])
+    for page in reader.pages:
+        layers = _entry(_entry(page, "/Resources", {}), "/Properties", {})
+        yield {name for name, layer in layers.items() if layer in off}
 
 
 def _is_shown(note: Any) -> bool:
@@ -101,6 +110,10 @@ def _struck(note: Any) -> Iterator[tuple[float, float, float, float]]:
         for at in range(0, len(corners), 8):
             xs, ys = corners[at : at + 8 : 2], corners[at + 1 : at + 8 : 2]
             yield min(xs), min(ys), max(xs), max(ys)
+    elif _entry(note, "/Subtype") == "/Line" and _entry(note, "/LE", ["/None"])[-1] == "/None":
+        left, y, right, other = map(float, note["/L"])
+        if abs(y - other) < 4:
+            yield min(left, right), min(y, other) - 2, max(left, right), max(y, other) + 2
 
 
 def _entered(note: Any) -> str:
