@@ -14,6 +14,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    ModelWrapValidatorHandler,
     PrivateAttr,
     ValidationInfo,
     WrapValidator,
@@ -34,6 +35,7 @@ from loop.readers.tables.cells import Sheet
 from loop.readers.tables.sheets import read_sheets
 from loop.readers.tender.measures import with_totals
 from loop.readers.tender.written import WrittenTender
+from loop.readers.tools import with_tools
 from loop.records.base import Mistake, optional
 from loop.records.calls import split_model
 from loop.records.data import Place
@@ -45,17 +47,43 @@ from loop.records.text import fold
 
 
 @dataclass
-class _Files:
-    """Those that a request was read from. Requests are equal wherever they came from."""
+class _Folder:
+    """Where a request's files are, and which were read. This does not tell requests apart."""
 
+    root: Path | None = field(default=None, compare=False)
+    """None if no file may be read."""
     digests: dict[str, str] = field(default_factory=dict, compare=False)
 
-    def add(self, path: Path) -> None:
-        with suppress(OSError, ValueError):  # Whatever reads it next says what is wrong.
-            if path.is_file():
-                with path.open("rb") as file:
-                    digest = hashlib.file_digest(file, "sha256").hexdigest()
-                self.digests[os.path.abspath(path)] = digest
+    def locate(self, typed: str, place: Place) -> Path:
+        """The file that the request names at this place, and is about to read."""
+        if not self.root:
+            raise Mistake(place, "names a file, and none is read here. Write its content out.")
+        path = inside(self.root, typed, place)
+        self.digests |= _digest(path)
+        return path
+
+    def sheets(self, table: Spreadsheet, place: Place, headings: Collection[str]) -> list[Sheet]:
+        path = self.locate(table.path, (*place, "path"))
+        return read_sheets(path, table.path, table.sheet, headings)
+
+    def with_text(self, source: Source, place: Place) -> Source:
+        if bool(source.text) == bool(source.path):
+            raise Mistake(place, "needs either text or path. Give one of them.")
+        if not source.path:
+            return source
+        path = self.locate(source.path, (*place, "path"))
+        try:
+            return Source(id=source.id, text=read_source(path).strip() or "(empty)")
+        except InputError as error:
+            raise Mistake((*place, "path"), str(error)) from error
+
+
+def _digest(path: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError):  # Whatever reads it next says what is wrong.
+        if path.is_file():
+            with path.open("rb") as file:
+                return {os.path.abspath(path): hashlib.file_digest(file, "sha256").hexdigest()}
+    return {}
 
 
 def _one_or_more(tables: object) -> object:
@@ -81,19 +109,12 @@ class Request(LoadedRequest):
     ] = optional(None)
     """Lines to award. Loading a request moves its suppliers and bids to `participants`."""
 
-    _files: _Files = PrivateAttr(default_factory=_Files)
+    _folder: _Folder = PrivateAttr(default_factory=_Folder)
 
     @property
     def files(self) -> Mapping[str, str]:
         """By absolute path, the SHA-256 of the request's file and then of each that it read."""
-        return MappingProxyType(self._files.digests)
-
-    @classmethod
-    def _expand(cls, data: Any) -> Any:
-        keys = {fold(str(key)): key for key in data} if isinstance(data, Mapping) else {}
-        if keys.keys() >= {"tender", "measures"} and data[keys["tender"]]:
-            return {**data, keys["measures"]: with_totals(data[keys["measures"]])}
-        return data
+        return MappingProxyType(self._folder.digests)
 
     @field_validator("vocabulary", "policy")
     @classmethod
@@ -120,35 +141,42 @@ class Request(LoadedRequest):
             for item in items
         ]
 
-    @model_validator(mode="after")
-    def _load(self, info: ValidationInfo) -> Self:
-        folder = info.context or Path()
-        self._fill(sources=[self._with_text(folder, *each) for each in enumerate(self.sources)])
+    @model_validator(mode="wrap")
+    @classmethod
+    def _load(
+        cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        if isinstance(data, cls):
+            return data
+        folder = _Folder((info.context or Path()) if cls.reads_files else None)
+        request = validate(_completed(data, folder) if isinstance(data, Mapping) else data)
+        request._folder = folder
+        bids = request._read_files()
+        if request.only:
+            day = request.as_of or date.today()
+            request._fill(as_of=day, participants=settled(request, day))
+        try:
+            request._check()
+        except Mistake as mistake:
+            raise Mistake(request._as_given(mistake.place, bids), str(mistake)) from None
+        return request
+
+    def _read_files(self) -> Mapping[tuple[str, str], Place]:
+        """Gives where each supplier's bid for each line was given."""
+        folder = self._folder
+        self._fill(
+            sources=[folder.with_text(s, ("sources", i)) for i, s in enumerate(self.sources)]
+        )
         if self.tables:
             from loop.readers.tables.joining import read_tables
 
-            participants, sources, warnings = read_tables(self, self.tables, folder)
-            self._fill(
-                participants=participants,
-                sources=sources,
-                tables=[],
-                remarks=[*self.remarks, *warnings],
-            )
-        places = self._load_tender(folder)
-        if self.only:
-            self._fill(as_of=(day := self.as_of or date.today()), participants=settled(self, day))
-        try:
-            self._check()
-        except Mistake as mistake:
-            raise Mistake(self._as_given(mistake.place, places), str(mistake)) from None
-        return self
-
-    def _load_tender(self, folder: Path) -> Mapping[tuple[str, str], Place]:
+            participants, sources, warnings = read_tables(self, self.tables, folder.root or Path())
+            self._fill(participants=participants, sources=sources, tables=[], remarks=warnings)
         if not isinstance(self.tender, WrittenTender):
             return {}
         from loop.readers.tender.loading import Loader
 
-        loader = Loader(self, self.tender, lambda *asked: self._sheets(folder, *asked))
+        loader = Loader(self, self.tender, folder.sheets)
         self._fill(**loader.load()._asdict())
         self._fill(policy=self.policy or "sourcing", vocabulary=self.vocabulary or "procurement")
         return loader.places
@@ -178,29 +206,18 @@ class Request(LoadedRequest):
                     return (*given, *(part for part in inner if part != "facts"))
         return place
 
-    def _path(self, folder: Path, typed: str, place: Place) -> Path:
-        """The file that the request names at this place, and is about to read."""
-        if not self.reads_files:
-            raise Mistake(place, "names a file, and none is read here. Write its content out.")
-        self._files.add(path := inside(folder, typed, place))
-        return path
 
-    def _sheets(
-        self, folder: Path, table: Spreadsheet, place: Place, headings: Collection[str]
-    ) -> list[Sheet]:
-        path = self._path(folder, table.path, (*place, "path"))
-        return read_sheets(path, table.path, table.sheet, headings)
-
-    def _with_text(self, folder: Path, i: int, source: Source) -> Source:
-        if bool(source.text) == bool(source.path):
-            raise Mistake(("sources", i), "needs either text or path. Give one of them.")
-        if not source.path:
-            return source
-        path = self._path(folder, source.path, place := ("sources", i, "path"))
+def _completed(data: Mapping[str, Any], folder: _Folder) -> dict[str, Any]:
+    """What was typed, with participants' tools and what a tender's measures total."""
+    found, keys = dict(data), {fold(str(key)): key for key in data}
+    if "tender" in keys and found[keys["tender"]] and (key := keys.get("measures")):
+        found[key] = with_totals(found[key])
+    if key := keys.get("participants"):
         try:
-            return Source(id=source.id, text=read_source(path).strip() or "(empty)")
-        except InputError as error:
-            raise Mistake(place, str(error)) from error
+            found[key] = with_tools(found[key], folder.locate)
+        except Mistake as mistake:
+            raise Mistake((key, *mistake.place), str(mistake)) from None
+    return found
 
 
 def load_request(source: Request | FileOrData) -> Request:
@@ -209,7 +226,7 @@ def load_request(source: Request | FileOrData) -> Request:
         return source
     if not isinstance(source, str | os.PathLike):
         return parse(Request, document(source, "request"))
-    (files := _Files()).add(Path(source))
+    own = _digest(Path(source))
     request = parse(Request, document(source, "request"), Path(source).parent)
-    request._files.digests = files.digests | request._files.digests
+    request._folder.digests = own | request._folder.digests
     return request
