@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import contextmanager
 
 import pytest
 import sqlalchemy as sa
@@ -15,9 +16,15 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 @pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
 def db(request, tmp_path):
+    with new_database(request.param, tmp_path) as address:
+        yield address
+
+
+@contextmanager
+def new_database(kind, folder):
     """The address of an empty database: a new file, or a new schema on the server."""
-    if request.param == "sqlite":
-        yield str(tmp_path / "test.db")
+    if kind == "sqlite":
+        yield str(folder / "test.db")
         return
     schema = f"test_{uuid.uuid4().hex}"
     run_sql(POSTGRES, f"CREATE SCHEMA {schema}")

@@ -1,18 +1,16 @@
-"""Turn what a user typed after `--db` into a URL, without ever repeating a password."""
+"""Turn what a user typed after `--db` or `--runs` into a URL, without ever repeating a password."""
 
 import os
-import re
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from loop.database import is_url
 from loop.errors import InputError
 
 MEMORY = ":memory:"
 
-# A mistyped URL or libpq's `key=value` form must not become a file named after the password.
-_NOT_A_PATH = re.compile(r"://|^\w{2,}:.*@|password\s*=", re.IGNORECASE)
 _ADVICE = (
     "The database address is not understood. Give a SQLite file's path or "
     "postgresql://USER:PASSWORD@HOST:PORT/NAME, with an @ in the password written as %40."
@@ -22,7 +20,7 @@ _ADVICE = (
 def to_url(db: str | os.PathLike[str]) -> URL:
     """The URL of a SQLite path, a `sqlite:///` URL or a PostgreSQL URL."""
     text = os.fspath(db).strip()
-    if not _NOT_A_PATH.search(text):
+    if not is_url(text):
         return _sqlite(text)
     try:
         url = make_url(text)
@@ -41,6 +39,13 @@ def label(url: URL) -> str:
     if url.drivername == "sqlite":
         return str(url.database)
     return str(URL.create("postgresql", host=url.host, port=url.port, database=url.database))
+
+
+def retypable(url: URL) -> str | None:
+    """The whole address, if it can hold no secret."""
+    if url.drivername == "sqlite":
+        return f"sqlite:///{url.database}"
+    return None if url.password or url.query else str(url.set(drivername="postgresql"))
 
 
 def _sqlite(path: str) -> URL:

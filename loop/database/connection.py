@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
@@ -29,14 +29,18 @@ _BEGIN_READ = {
     "sqlite": ["BEGIN", "PRAGMA schema_version"],  # The first read is the only one that can wait.
     "postgresql": [f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_BY_INDEX}"],
 }
+_WRITING = (
+    f"BEGIN ISOLATION LEVEL READ COMMITTED; {_BY_INDEX}; "
+    f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'; "
+    f"SET LOCAL idle_in_transaction_session_timeout = '{_WAIT_SECONDS // 2}s'"
+)
 _BEGIN_WRITE = {
     "sqlite": ["BEGIN IMMEDIATE"],
-    "postgresql": [
-        f"BEGIN ISOLATION LEVEL READ COMMITTED; {_BY_INDEX}; "
-        f"SET LOCAL lock_timeout = '{_WAIT_SECONDS}s'; "
-        f"SET LOCAL idle_in_transaction_session_timeout = '{_WAIT_SECONDS // 2}s'; "
-        f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
-    ],
+    "postgresql": [f"{_WRITING}; SELECT pg_advisory_xact_lock({_WRITER_LOCK})"],
+}
+_BEGIN_WRITE_ROWS = {
+    "sqlite": ["PRAGMA synchronous = FULL", "BEGIN IMMEDIATE"],
+    "postgresql": [_WRITING],
 }
 
 _FIXES = {
@@ -47,19 +51,24 @@ _FIXES = {
 }
 
 
+class Unreachable(InputError):
+    """The connection to a server failed, which may pass."""
+
+
 class Database:
     """A pool of connections. Readers never wait; writers take turns, on any machine."""
 
-    def __init__(self, db: str | os.PathLike[str]) -> None:
-        url = to_url(db)
-        self._name = label(url)
+    def __init__(self, db: str | os.PathLike[str] | sa.URL) -> None:
+        url = db if isinstance(db, sa.URL) else to_url(db)
+        self.name = label(url)
+        self.file = url.database if url.drivername == "sqlite" else None
         self._engine = _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
         try:
             with self.read() as connection:
-                current = migrations.is_current(connection, self._name)
+                current = migrations.is_current(connection, self.name)
             if not current:
                 with self.write() as connection:
-                    migrations.upgrade(connection, self._name)
+                    migrations.upgrade(connection, self.name)
         except BaseException:
             self.close()
             raise
@@ -72,6 +81,28 @@ class Database:
         """A transaction that no other writer overlaps, so what it reads stays true."""
         return self._transaction(_BEGIN_WRITE)
 
+    def write_rows(self) -> AbstractContextManager[sa.Connection]:
+        """One that survives a power cut, and on PostgreSQL waits only for the rows that it uses."""
+        return self._transaction(_BEGIN_WRITE_ROWS)
+
+    def scrub(self) -> None:
+        """Leave nothing that was deleted in a SQLite file's free pages or write-ahead log."""
+        if not self.file:
+            return
+        with self._transaction({"sqlite": ["VACUUM"]}) as connection:
+
+            def empty_the_log() -> None:
+                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    raise InputError("database is locked")
+
+            try:
+                _when_free(self.name, empty_the_log)
+            except InputError:
+                raise InputError(
+                    f"{self.name}: another program is reading it, so what was deleted is still "
+                    "in its write-ahead log. Give this command again when that has finished."
+                ) from None
+
     def close(self) -> None:
         """Close the idle connections."""
         self._engine.dispose()
@@ -81,11 +112,14 @@ class Database:
         try:
             with self._engine.begin() as connection:
                 for statement in begin[connection.dialect.name]:
-                    _when_free(self._name, partial(connection.exec_driver_sql, statement))
+                    _when_free(self.name, partial(connection.exec_driver_sql, statement))
                 yield connection
         except DBAPIError as error:
             # Not chained: the driver's error holds the connection's parameters.
-            raise InputError(self._explain(error.orig)) from None
+            # A refused connection has no state, and those of class 57 are a server's going down.
+            state = getattr(error.orig, "sqlstate", "")
+            away = error.connection_invalidated or state is None or state.startswith("57P")
+            raise (Unreachable if away else InputError)(self._explain(error.orig)) from None
 
     def _explain(self, error: BaseException | None) -> str:
         reason = " ".join(str(error).partition("\n")[0].split())
@@ -94,7 +128,7 @@ class Database:
             fix = _FIXES.get(code, "Check the file's permissions and the disk's free space.")
         else:
             fix = "Check the URL, that the server is running, and that the user may create tables."
-        return f"{self._name}: the database cannot be used ({reason}). {fix}"
+        return f"{self.name}: the database cannot be used ({reason}). {fix}"
 
 
 class Store:
@@ -124,7 +158,7 @@ _engine = partial(
 
 
 def _postgres(url: sa.URL) -> sa.Engine:
-    defaults = {"connect_timeout": "10", "client_encoding": "utf8"}
+    defaults = {"connect_timeout": "10", "tcp_user_timeout": "30000", "client_encoding": "utf8"}
     with needs_extra("postgres"):
         return _engine(
             url.set(query={**defaults, **url.query}),
@@ -140,6 +174,9 @@ def _sqlite(url: sa.URL) -> sa.Engine:
             f"{sqlite3.sqlite_version}. Use a Python with a newer one, such as uv's or conda's, "
             "or a PostgreSQL database."
         )
+    if url.database != MEMORY:
+        with suppress(OSError):  # SQLite gives its other files the same mode, and explains faults.
+            os.close(os.open(str(url.database), os.O_CREAT | os.O_EXCL, 0o600))
     engine = _engine(
         url,
         connect_args={"timeout": _DEAF_SECONDS, "check_same_thread": False},
@@ -168,7 +205,7 @@ def _when_free(name: str, action: Callable[[], object]) -> None:
         try:
             action()
             return
-        except (sqlite3.OperationalError, DBAPIError) as error:
+        except (sqlite3.OperationalError, DBAPIError, InputError) as error:
             waited = time.monotonic() - start
             if "database is locked" not in str(error) or waited > _WAIT_SECONDS:
                 raise

@@ -106,3 +106,38 @@ lesson_concepts = _index(
     Column("lesson_id", _ID, primary_key=True),
     Column("bits", sa.BigInteger, primary_key=True),  # One for each of the lesson's concepts.
 )
+
+runs = sa.Table(
+    "planloop_runs",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("job", Text),
+    Column("parent", Text),
+    _required("rules", Text),
+    _required("erased", sa.Boolean),
+    Column("result", LargeBinary),
+)
+run_lines = sa.Table(
+    "planloop_run_lines",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("start", sa.BigInteger, primary_key=True),  # The offset of its first byte in the log.
+    _required("line", LargeBinary),
+)
+run_ties = _index(
+    "run_ties",
+    Column("run", Text, primary_key=True),
+    Column("other", Text, primary_key=True, index=True),
+)
+batch_records = sa.Table(
+    "planloop_batch_records",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("record", LargeBinary),
+)
+holds = _index(
+    "holds",
+    Column("name", Text, primary_key=True),
+    _required("presence", sa.BigInteger),
+    _required("token", sa.BigInteger),
+)

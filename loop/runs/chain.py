@@ -4,15 +4,17 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from loop.errors import InputError
-from loop.records.base import mistakes
+from loop.records.base import OutputModel, mistakes
 from loop.records.data import dotted
 from loop.records.kinds import RESULT_TYPE, AnyResult
+from loop.records.lineage import Parent
 from loop.runs.events import EVENT, FORMAT, AnyEvent, Started
 from loop.runs.store import EVENTS, RESULT, Run
 
@@ -25,6 +27,28 @@ class Mismatch(Exception):
     def __init__(self, line: int, what: str) -> None:
         super().__init__(what)
         self.line = line
+
+
+class Tombstone(OutputModel):
+    """The one line that is left of an erased run: ids, times and digests."""
+
+    erased: datetime
+    run_id: str
+    job: str
+    started: datetime | None
+    parent: Parent | None
+    related: list[str]
+    """The other runs that it named."""
+    digest: str
+    """The hash of its log's last line."""
+    ends: list[str]
+    """Each digest with which it ever ended, and which another run may have recorded."""
+
+
+class Erased(InputError):
+    """A run's content is gone."""
+
+    tombstone: Tombstone
 
 
 @dataclass(frozen=True)
@@ -54,6 +78,7 @@ def read_chain(run: Run) -> Chain:
 
 def parse_chain(log: bytes, run: Path) -> Chain:
     """Raises Mismatch at the first line that was edited, dropped, added or moved."""
+    _refuse_if_erased(log, run)
     *lines, torn = log.split(b"\n")
     events, digest = [], GENESIS
     for seq, line in enumerate(lines):
@@ -64,9 +89,10 @@ def parse_chain(log: bytes, run: Path) -> Chain:
 
 def read_start(run: Run) -> Started:
     """A run's first event, without verifying the rest."""
-    path = run.path / EVENTS
+    path, line = run.path / EVENTS, run.first_line()
+    _refuse_if_erased(line, run.path)
     with suppress(Mismatch):
-        if isinstance(start := _event(path, run.first_line().rstrip(b"\r\n"), 0, GENESIS), Started):
+        if isinstance(start := _event(path, line.rstrip(b"\r\n"), 0, GENESIS), Started):
             return start
     raise InputError(f"{path}: does not start as a run's log does. `planloop replay` says more.")
 
@@ -74,6 +100,7 @@ def read_start(run: Run) -> Started:
 def read_result(run: Run) -> AnyResult:
     """A run's stored result, unverified, pointing at where the run lies now."""
     if (stored := run.result()) is None:
+        _refuse_if_erased(run.first_line(), run.path)
         raise InputError(
             f"{run}: has no result, as it is still going or was killed. `planloop resume` ends it."
         )
@@ -82,7 +109,7 @@ def read_result(run: Run) -> AnyResult:
     except ValidationError as error:
         raise InputError(
             f"{run.path / RESULT}: is damaged, or from a newer PlanLoop. "
-            f"`planloop replay {run}` says which."
+            f"`planloop replay {run.arguments}` says which."
         ) from error
 
 
@@ -101,6 +128,18 @@ def too_new(path: Path, what: str) -> InputError:
         f"{path}: claims {what}, which this release does not know, so none of it is verified. "
         "Upgrade PlanLoop to open it. If there is no later release, the log was changed."
     )
+
+
+def _refuse_if_erased(log: bytes, run: Path) -> None:
+    if log.startswith(b'{"erased":'):
+        with suppress(ValidationError):
+            stone = Tombstone.model_validate_json(log)
+            error = Erased(
+                f"{run}: was erased on {stone.erased:%Y-%m-%d}. "
+                "Only its id, times and digests are left."
+            )
+            error.tombstone = stone
+            raise error
 
 
 def _event(path: Path, line: bytes, seq: int, prev: str) -> AnyEvent:

@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from loop.errors import InputError
+from loop.database import is_url
+from loop.errors import InputError, needs_extra
 from loop.readers.files import Document, parse, read_plans
 from loop.records.plan import Plan
 from loop.records.result import JobResult, Result
@@ -14,18 +15,24 @@ from loop.runs.folder import FolderRuns, run_at
 from loop.runs.store import EVENTS, RESULT, Address, Run, Runs
 
 RUNS = "runs"
+_SQLITE = (".db", ".sqlite", ".sqlite3")
 
 RunRef = JobResult | Run | str | os.PathLike[str]
 """A result, a run's folder, the start of its id, or `last`."""
 
 
 def open_runs(address: Address = RUNS) -> Runs:
-    """The place that `--runs` names."""
+    """The place that `--runs` names: a database's URL, a SQLite file or else a folder."""
     if isinstance(address, Runs):
         return address
     if not isinstance(address, str | os.PathLike):
-        raise InputError("runs: name a folder, as every run is logged.")
-    return FolderRuns(Path(address))
+        raise InputError("runs: name a folder or a database, as every run is logged.")
+    path = Path(address)
+    if not (is_url(os.fspath(address)) or (path.suffix in _SQLITE and not os.path.isdir(path))):
+        return FolderRuns(path)
+    with needs_extra("db"):
+        from loop.runs.database import DatabaseRuns
+    return DatabaseRuns(address)
 
 
 def find_run(reference: RunRef, runs: Address = RUNS) -> Run:
@@ -44,12 +51,14 @@ def find_run(reference: RunRef, runs: Address = RUNS) -> Run:
     held = counted(len(place.names()), "run")
     raise InputError(
         f"No run matches {quoted(name, 200)} in {place}, which holds {held}. "
-        "`planloop runs` lists them, and --runs names another folder."
+        "`planloop runs` lists them, and --runs names another folder or a database."
     )
 
 
 def named_run(name: str, runs: Runs) -> Run | None:
     """The run meant by the start of an id, or `last`. The name is never made into a path."""
+    if is_url(name):
+        raise InputError("An address is no run. Give the run's id, and the address after --runs.")
     found = runs.names()[-1:] if name == "last" else runs.names(name) if name else []
     if found[1:]:
         names = listed(found, 3)

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from loop.runs.chain import GENESIS, Chain, parse_chain, sealed_result, sha256
-from loop.runs.events import AnyEvent, Called, Ended, Trimmed
+from loop.runs.events import AnyEvent, Called, Ended, Started, Trimmed
 from loop.runs.store import Store
 
 Listener = Callable[[dict[str, Any]], object]
@@ -38,8 +38,7 @@ class Writer:
 
     def write(self, event: AnyEvent) -> None:
         """Log an event. A call or an end is on disk, with all before it, when this returns."""
-        head = {"v": event.v, "seq": self._seq, "prev": self.digest, "event": event.event}
-        line = _render(head | event.model_dump(exclude=set(head)))
+        line = _render(event, self._seq, self.digest)
         self.store.append(line + b"\n", durable=isinstance(event, Called | Ended))
         self._seq, self.digest, self._last_line = self._seq + 1, sha256(line), line
         if self._listener:
@@ -50,11 +49,18 @@ class Writer:
         self.store.set_result(to_json(sealed_result(self._last_line), indent=2) + b"\n")
 
 
-def _render(event: dict[str, Any]) -> bytes:
+def first_line(start: Started) -> bytes:
+    """The bytes with which a log that starts so will begin, line feed included."""
+    return _render(start, 0, GENESIS) + b"\n"
+
+
+def _render(event: AnyEvent, seq: int, prev: str) -> bytes:
+    head = {"v": event.v, "seq": seq, "prev": prev, "event": event.event}
+    data = head | event.model_dump(exclude=set(head))
     try:
-        return to_json(event, ensure_ascii=True)
+        return to_json(data, ensure_ascii=True)
     except PydanticSerializationError:  # A raw reply may hold half a surrogate pair.
-        return json.dumps(event, default=to_jsonable_python, separators=(",", ":")).encode()
+        return json.dumps(data, default=to_jsonable_python, separators=(",", ":")).encode()
 
 
 def notify(listener: Any, event: object) -> None:

@@ -52,14 +52,19 @@ def test_a_database_of_the_first_format_opens_whole():
         assert lessons.add("Back up", "Copy it first.", ["sql"]).id == hit.id
 
 
-def test_the_first_format_is_upgraded_on_every_kind_of_database(db):
+@pytest.mark.parametrize("released", ["0001", "0002"])
+def test_a_released_format_is_upgraded_on_every_kind_of_database(db, released):
     with Board(db) as board:
         task = board.submit(*TASKS[0])
-    run_sql(db, "ALTER TABLE planloop_tasks DROP COLUMN lead")
-    run_sql(db, "UPDATE planloop_version SET version_num = '0001'")
+    for table in ("runs", "run_lines", "run_ties", "batch_records", "holds"):
+        run_sql(db, f"DROP TABLE planloop_{table}")
+    if released == "0001":
+        run_sql(db, "ALTER TABLE planloop_tasks DROP COLUMN lead")
+    run_sql(db, f"UPDATE planloop_version SET version_num = '{released}'")
     with Board(db) as board:
         assert board.tasks() == [task]
     assert run_sql(db, "SELECT lead FROM planloop_tasks") == [(None,)]
+    assert run_sql(db, "SELECT name FROM planloop_runs") == []
 
 
 def test_an_old_sqlite_is_named(monkeypatch):

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from loop.errors import InputError, needs_extra
 from loop.records.text import quoted
 
-CURRENT = "0002"
+CURRENT = "0003"
 VERSION_TABLE = "planloop_version"
 
 _alembic_in_use = threading.Lock()  # Alembic keeps the running migration in module globals.
