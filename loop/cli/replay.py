@@ -11,19 +11,26 @@ from loop.errors import InputError
 from loop.readers.policy import frozen_policy
 from loop.records.text import counted, listed
 from loop.runs.references import find_run
-from loop.verify.replay import Precedence, Replay
+from loop.verify.audit import Precedence, Replay
 from loop.verify.replay import replay as verify
+from loop.verify.signatures import Signature
 from loop.verify.what_if import WhatIf
 
 
 @click.command()
 @click.argument("references", metavar="RUN...", nargs=-1, required=True)
 @click.option("--expect", metavar="DIGEST", help="The digest that you noted when the run ended.")
+@click.option("--signers", metavar="FILE", help="Require each choice to be signed by its `by`.")
 @click.option("--policy", metavar="NAME|FILE", help="Also show what this policy would decide.")
 @runs_option
 @json_option
 def replay(
-    references: tuple[str, ...], expect: str | None, policy: str | None, runs: str, as_json: bool
+    references: tuple[str, ...],
+    expect: str | None,
+    signers: str | None,
+    policy: str | None,
+    runs: str,
+    as_json: bool,
 ) -> None:
     """Verify runs from their logs alone. RUN is a folder, the start of an id, or `last`."""
     alone = len(references) == 1
@@ -33,12 +40,13 @@ def replay(
     found = []
     for reference in references:
         try:
-            found.append(verify(find_run(reference, runs), expect=expect, policy=other))
+            run = find_run(reference, runs)
+            found.append(verify(run, expect=expect, signers=signers, policy=other))
         except InputError as error:
             note(f"Error: {error}")
         else:
             if not as_json:
-                _show(found[-1], in_full=alone)
+                _show(found[-1], in_full=alone, has_signers=signers is not None)
     statuses = Counter(each.status for each in found)
     if as_json and found:
         say_json(found[0] if alone else found)
@@ -51,16 +59,18 @@ def replay(
     click.get_current_context().exit(2 if unread else 1 if unverified else 0)
 
 
-def _show(found: Replay, in_full: bool) -> None:
+def _show(found: Replay, in_full: bool, has_signers: bool) -> None:
     verified = found.status == "verified"
     say(f"{found.status}  {found.path}", fg="green" if verified else "red", bold=True)
     lines = [found.difference] if found.difference else []
+    if found.superseded_by:
+        lines.append(f"This choice is superseded. The thread's latest is {found.superseded_by}.")
+    lines += map(_signed, found.signatures)
+    if verified and has_signers and not found.signatures:
+        lines.append("Its thread has no choice, so nobody has signed anything.")
     if verified and in_full:
-        lines.append(
-            f"The chain is whole, and every prompt and {counted(found.verdicts, 'verdict')} "
-            f"were recomputed. Outcome: {found.outcome}."
-        )
-        lines.append(f"Digest: {found.digest}")
+        lines += [f"Outcome: {found.outcome}.", f"Digest: {found.digest}"]
+        lines += [f"Worked out again: {what}." for what in found.worked_out]
     for kind, origin in found.provenance.items():
         if in_full or origin.precedes_first_call is False:
             lines.append(f"The {kind} {_origin(origin)}.")
@@ -68,12 +78,19 @@ def _show(found: Replay, in_full: bool) -> None:
         lines.append(f"The runs that it follows from are verified too: {listed(found.ancestors)}.")
     for what, numbers in found.on_trust.items():
         lines.append(f"Taken on trust: {what} (line{'s' * bool(numbers[1:])} {listed(numbers)}).")
-    if found.trusted_checks:
-        lines.append(f"The user's checks were {listed(found.trusted_checks)}.")
+    if found.release and not found.retraced:
+        lines.append(f"PlanLoop {found.release} wrote this log, and can retrace it whole.")
     if found.what_if:
         lines += _what_if(found.what_if)
     for line in lines:
         say(f"  {' '.join(line.split())}")
+
+
+def _signed(signature: Signature) -> str:
+    signed = f"Choice {signature.run_id} is signed"
+    if signature.confirmed:
+        return f"{signed} by {signature.by}, with the key {signature.key}."
+    return f"{signed} with the key {signature.key}. Only --signers can show whose that is."
 
 
 def _origin(origin: Precedence) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from loop.jobs.state import Steps, expect_same
+from loop.jobs.state import Steps
 from loop.records.calls import Usage
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.result import JobResult, Outcome
@@ -21,8 +21,3 @@ class ChooseJob:
 
     def result(self, common: JobResult, _spent: Mapping[int, Usage]) -> Choice:
         return Choice(**dict(common), **dict(self.inputs))
-
-    def verify(self, logged: Choice, expected: Choice) -> str:
-        made = {"task", "lesson"}
-        expect_same(logged.model_dump(exclude=made), expected.model_dump(exclude=made), ("result",))
-        return "who chose, and why"

@@ -7,16 +7,28 @@ the answer:
     a task          -> the event that logs its outcome
 """
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from loop.records.calls import Call, Key, ModelConfig, Reply, Usage, total
+from loop.records.calls import Call, Key, Message, ModelConfig, Reply, Usage, total
 from loop.records.data import Place, difference
 from loop.records.kinds import AnyResult
 from loop.records.result import JobResult, Outcome
-from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied, Resumed, Started, Trimmed
+from loop.runs.events import (
+    AnyEvent,
+    Billed,
+    Called,
+    Carried,
+    Ended,
+    Replied,
+    Resumed,
+    Started,
+    Trimmed,
+)
 
 Replies = dict[Key, Reply]
 T = TypeVar("T")
@@ -40,8 +52,8 @@ def out_of_turn(event: AnyEvent) -> Objection:
 class Task(Protocol):
     """Something that a job needs done, or put on record, without a model."""
 
-    def verify(self, event: AnyEvent) -> str | None:
-        """Raise Objection unless the event can be its outcome. Returns what is taken on trust."""
+    def verify(self, event: AnyEvent) -> None:
+        """Raise Objection unless the event can be its outcome."""
 
 
 Steps = Generator[list[Call] | Task, Any, T]
@@ -60,9 +72,6 @@ class Job(Protocol):
     def result(self, common: JobResult, spent: Mapping[int, Usage]) -> AnyResult:
         """The result, were the run to end here. `spent` is by attempt."""
 
-    def verify(self, logged: Any, expected: Any) -> str | None:
-        """As `Task.verify`, for a logged result."""
-
 
 def ask(call: Call) -> Steps[Reply]:
     """For a job that can go on only when this one call is answered."""
@@ -70,10 +79,17 @@ def ask(call: Call) -> Steps[Reply]:
     return replies[call.key]
 
 
+def question(step: str, messages: list[Message], schema: dict[str, Any]) -> str | None:
+    """What a reply from an earlier release must have been asked, to answer a call today."""
+    if step == "plans":
+        return None
+    return hashlib.sha256(json.dumps([messages[-1], schema], sort_keys=True).encode()).hexdigest()
+
+
 class RunState:
     """Offers what a job is waiting for, and takes the events that answer it."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, carried: Carried | None = None) -> None:
         self.job = job
         self.calls: dict[Key, Call] = {}
         """Those that have no reply yet."""
@@ -83,14 +99,25 @@ class RunState:
         self.resumed_with: ModelConfig | None = None
         self.seconds = 0.0
         """Spent waiting for models. Of calls side by side, the longest counts."""
-        self._round: list[Replied] = []
+        self._round: Replies = {}
+        self._longest = 0.0
         self._spent: dict[int, list[Usage]] = defaultdict(list)
+        self._spent_before = [carried.spent] if carried else []
+        self._paid = {(p.key, p.question): p for p in carried.replies} if carried else {}
+        for paid in self._paid.values():
+            if paid.usage:
+                self._spent[paid.key[0]].append(paid.usage)
         self._steps = job.steps()
         self._go_on(None)
 
     @property
     def usage(self) -> Usage:
-        return total([usage for usages in self._spent.values() for usage in usages])
+        """All that counts against the budget."""
+        return total([*self._spent_before, *self._own_usages])
+
+    @property
+    def _own_usages(self) -> list[Usage]:
+        return [usage for usages in self._spent.values() for usage in usages]
 
     def take(self, event: AnyEvent) -> None:
         """Take an event that has been logged."""
@@ -99,12 +126,12 @@ class RunState:
                 self._spent[event.attempt].append(event.usage)
             case Replied():
                 self._spent[event.attempt].append(event.usage)
-                self._round.append(event)
+                self._round[event.key] = Reply(event.text, stop=event.stop)
+                self._longest = max(self._longest, event.seconds)
                 del self.calls[event.key]
                 if not self.calls:
-                    replies, self._round = self._round, []
-                    self.seconds += max(each.seconds for each in replies)
-                    self._go_on({each.key: Reply(each.text, stop=each.stop) for each in replies})
+                    self.seconds, self._longest = self.seconds + self._longest, 0.0
+                    self._go_on(self._round)
             case Resumed():
                 self.resumed_with = event.setup
             case Started() | Called() | Trimmed() | Ended():
@@ -122,21 +149,28 @@ class RunState:
             error=error,
             model=(self.resumed_with or start.setup).model,
             started=start.time,
-            usage=self.usage,
+            usage=total(self._own_usages),
         )
         return self.job.result(common, {key: total(each) for key, each in self._spent.items()})
 
     def _go_on(self, answer: object) -> None:
         self.task = None
-        try:
-            step = self._steps.send(answer)
-            while step == []:
-                step = self._steps.send({})
-        except StopIteration as done:
-            self.outcome = done.value
-            return
-        if isinstance(step, list):
-            self.calls = {call.key: call for call in step}
-            assert len(self.calls) == len(step), "Each call needs a key of its own."
-        else:
-            self.task = step
+        while True:
+            try:
+                step = self._steps.send(answer)
+            except StopIteration as done:
+                self.outcome = done.value
+                return
+            if not isinstance(step, list):
+                self.task = step
+                return
+            assert len({call.key for call in step}) == len(step), "Each call needs its own key."
+            answer = self._round = self._already_paid(step)
+            self.calls = {call.key: call for call in step if call.key not in self._round}
+            if self.calls:
+                return
+
+    def _already_paid(self, calls: list[Call]) -> Replies:
+        asked = ((c.key, question(c.step, c.messages, c.schema)) for c in calls if self._paid)
+        found = filter(None, map(self._paid.get, asked))
+        return {paid.key: Reply(paid.text, stop=paid.stop) for paid in found}

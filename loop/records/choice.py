@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import JsonValue
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.lineage import Parent
 from loop.records.logged import as_logged
 from loop.records.plan import Plan
@@ -24,13 +24,17 @@ class _Decision(OutputModel):
     totals: Totals
     """Its totals."""
     by: str
-    """Who chose. Nothing checks the name."""
+    """Who chose. Only a signature bears the name out."""
     reason: str
     """Why."""
     despite: list[str]
     """What had failed, if the choice was forced."""
     supersedes: str | None
     """The id of the thread's choice before this one."""
+    thread: dict[str, str] = optional({})
+    """The digest of every run of the thread so far, by id."""
+    priced_by: str | None = optional(None)
+    """The id of the `update` that gave its totals, if the plan is older than that."""
 
 
 class ChoiceInputs(_Decision):
@@ -42,6 +46,8 @@ class Choice(_Decision, JobResult):
 
     job: Literal["choose"] = "choose"
     """The kind of run."""
+    signature: str | None = optional(None)
+    """If it was signed: what `ssh-keygen -Y sign` made of the log's first line."""
     task: int | None = None
     """With a database: the id of the task that it became on the board."""
     lesson: int | None = None

@@ -1,8 +1,12 @@
-"""Make records of logged data, which was valid when written and need not be valid today."""
+"""Read logged data as it was meant: it was valid when written, and need not be valid today.
+
+All that an earlier log format meant otherwise is converted here, and nowhere else.
+"""
 
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from decimal import Decimal
 from functools import cache, lru_cache, partial
 from types import UnionType
@@ -10,9 +14,81 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel, TypeAdapter, WrapValidator
 
-from loop.records.text import quoted
+from loop.records.facts import as_number, includes
+from loop.records.text import fold, quoted
 
 Reader = Callable[[Any], Any]
+
+_RULES_OFF = {
+    "claims": "off",
+    "require_capability": False,
+    "facets_need_evidence": False,
+    "decisive_uses": False,
+}
+_KEYS_SINCE = {"quantities": 2, "option": 3, "uses": 3, "arguments": 3, "after": 3}
+"""The format from which each key of a plan, or of a stage, means something."""
+
+
+def inputs_as_meant(inputs: Any, version: int) -> Any:
+    """Before format 3, a rule that a policy did not name was off."""
+    if version < 3 and isinstance(inputs, dict) and isinstance(inputs.get("policy"), dict):
+        return inputs | {"policy": _RULES_OFF | inputs["policy"]}
+    return inputs
+
+
+def plan_as_meant(raw: Any, version: int) -> Any:
+    """A model's plan without the keys that its log's format ignored."""
+
+    def known(part: Any) -> Any:
+        if not isinstance(part, dict):
+            return part
+        return {key: part[key] for key in part if _KEYS_SINCE.get(fold(key), 1) <= version}
+
+    if not isinstance(plan := known(raw), dict):
+        return plan
+    return {
+        key: list(map(known, value)) if fold(key) == "stages" and isinstance(value, list) else value
+        for key, value in plan.items()
+    }
+
+
+def request_as_meant(request: dict[str, Any], version: int) -> dict[str, Any]:
+    """A request of which today's exact checks make what its own release did. It is not for show."""
+    if version >= 3:
+        return request
+    request = deepcopy(request)
+    compared = [c["facts"] for each in request["participants"] for c in each["capabilities"]]
+    compared += [request["only"], *(each["where"] for each in request["measures"].values())]
+    for facts in compared:
+        facts.update({name: _run_together(value) for name, value in facts.items()})
+    return request | {"details": _without_formats(request["details"])} if version < 2 else request
+
+
+def _run_together(fact: Any) -> Any:
+    """Neither case nor any separator counted: 1MΩ was 1mΩ, and A10-1 was A101."""
+    if isinstance(fact, list):
+        return list(map(_run_together, fact))
+    if not isinstance(fact, str) or as_number(fact) is not None:
+        return fact
+    text = fold(fact).replace("_", "")
+    if as_number(text) is not None:  # It was no number, and equal to none.
+        return f"'{text}"
+    return fact if includes(fact, text) else text
+
+
+def _without_formats(schema: Any, is_names: bool = False) -> Any:
+    """Format 1 did not hold `details` to a schema's `format`."""
+    if isinstance(schema, list):
+        return list(map(_without_formats, schema))
+    if not isinstance(schema, dict):
+        return schema
+    if is_names:
+        return {name: _without_formats(part) for name, part in schema.items()}
+    return {
+        key: part if key in ("const", "enum") else _without_formats(part, key == "properties")
+        for key, part in schema.items()
+        if not (key == "format" and isinstance(part, str))
+    }
 
 
 def as_logged(record: type[BaseModel], remember: int = 0) -> WrapValidator:

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationInfo, field_validator
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.calls import Key, Message, ModelConfig, Purpose, Stop, Usage
 from loop.records.kinds import INPUTS, AnyInputs, AnyResult, Kind
 from loop.records.lineage import Parent
+from loop.records.logged import inputs_as_meant
 from loop.records.options import Option, Options
 from loop.records.verdict import Finding, Verdict
 
@@ -25,6 +26,30 @@ class Provenance(OutputModel):
     kind: Literal["git", "package", "unproven"]
     commit: str | None = None
     committed: datetime | None = None
+
+
+class Paid(OutputModel):
+    """A reply that a stopped run of an earlier release was given."""
+
+    key: Key
+    question: str | None
+    """The hash of what it answers. None for a whole batch of plans, which suits any wording."""
+    text: str
+    stop: Stop
+    usage: Usage | None = optional(None)
+    """Only for one that came from a batch service after that run's last line."""
+
+
+class Carried(OutputModel):
+    """What a run takes over from the stopped run of an earlier release that it goes on with."""
+
+    run_id: str
+    digest: str
+    spent: Usage
+    """It counts against the budget, and stays in that run's totals."""
+    replies: list[Paid]
+    plans: list[list[JsonValue]]
+    """By attempt, those that `steps` had finished."""
 
 
 class Event(OutputModel):
@@ -47,6 +72,7 @@ class Started(Event):
     provenance: dict[Literal["policy", "vocabulary"], Provenance]
     inputs: AnyInputs
     scan: dict[str, JsonValue] | None
+    carried: Carried | None = optional(None)
 
     @property
     def checks(self) -> list[str]:
@@ -56,12 +82,15 @@ class Started(Event):
     @property
     def parent(self) -> Parent | None:
         """The run that this one follows from."""
+        if self.carried:
+            return Parent(run_id=self.carried.run_id, digest=self.carried.digest, plan=None)
         return getattr(self.inputs, "parent", None)
 
     @field_validator("inputs", mode="before")
     @classmethod
     def _of_this_job(cls, inputs: object, info: ValidationInfo) -> AnyInputs:
-        return INPUTS[info.data.get("job", "plan")].model_validate(inputs)
+        meant = inputs_as_meant(inputs, info.data.get("v", FORMAT))
+        return INPUTS[info.data.get("job", "plan")].model_validate(meant)
 
 
 class Keyed(Event):
@@ -94,7 +123,7 @@ class Replied(Keyed):
 
 
 class Billed(Keyed):
-    """A try that gave no reply, and was paid for all the same."""
+    """A try that gave no reply, and was or may have been paid for all the same."""
 
     event: Literal["billed"] = "billed"
     usage: Usage

@@ -1,16 +1,20 @@
-"""Drive a job with a log's answers, holding every logged step to what the job does today."""
+"""Drive a job with a log's answers, holding every logged step to what the job does today.
+
+Only a log of the running release can pass. The kernel has already held it to itself.
+"""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from loop.jobs.kinds import job_of
 from loop.jobs.state import Objection, RunState, expect_same, out_of_turn
-from loop.records.calls import Key
 from loop.records.result import STOPPED
 from loop.records.text import quoted
 from loop.runs.chain import Mismatch
 from loop.runs.events import AnyEvent, Billed, Called, Ended, Replied, Resumed, Started, Trimmed
+
+_ADDED = {"overlaps", "task", "lesson", "output", "signature", "listener_errors"}
+"""What a result gains once its job is done."""
 
 
 class Retraced(NamedTuple):
@@ -18,8 +22,7 @@ class Retraced(NamedTuple):
 
     start: Started
     state: RunState
-    trusted: dict[str, list[int]]
-    """What could not be worked out again, and the lines that hold it."""
+    trusted: None = None
 
 
 def retrace(events: Sequence[AnyEvent]) -> Retraced:
@@ -28,13 +31,10 @@ def retrace(events: Sequence[AnyEvent]) -> Retraced:
     if not isinstance(start, Started):
         raise Mismatch(1, "should be the start event")
     event: AnyEvent = start
-    asked: set[Key] = set()
     try:
-        run = Retraced(start, RunState(job_of(start)), {})
-        for before, event in pairwise(events):
-            _verify_place(before, event, asked)
-            if on_trust := _verify(run, event):
-                run.trusted.setdefault(on_trust, []).append(event.seq + 1)
+        run = Retraced(start, RunState(job_of(start), start.carried))
+        for event in events[1:]:
+            _verify(run, event)
             run.state.take(event)
     except Objection as objection:
         raise Mismatch(event.seq + 1, str(objection)) from None
@@ -43,43 +43,25 @@ def retrace(events: Sequence[AnyEvent]) -> Retraced:
     return run
 
 
-def _verify_place(before: AnyEvent, event: AnyEvent, asked: set[Key]) -> None:
-    """`asked` has the calls that are on their way, and is kept up to date here."""
-    reopens = isinstance(event, Resumed | Trimmed)
-    # A later release that resumes a run goes on in its own format.
-    if event.v != before.v and not (reopens and event.v > before.v):
-        raise Objection(f"has format {event.v} in a log of format {before.v}")
-    if isinstance(before, Ended) and not reopens:
-        raise Objection("follows the end of the run")
-    if isinstance(event, Replied | Billed) and event.key not in asked:
-        raise Objection("is a reply that follows no call of its own")
-    match event:
-        case Called():
-            asked.add(event.key)
-        case Replied():
-            asked.remove(event.key)
-        case Resumed() if not event.setup.deferred:
-            asked.clear()
-
-
-def _verify(run: Retraced, event: AnyEvent) -> str | None:
-    """Raise Objection unless the event can be the next. Returns what is taken on trust."""
+def _verify(run: Retraced, event: AnyEvent) -> None:
+    """Raise Objection unless the event can be the next."""
     state = run.state
     match event:
         case Replied() | Billed() | Resumed() | Trimmed():
-            return None
+            pass
         case Called() if call := state.calls.get(event.key):
             expect_same(
                 {"purpose": event.purpose, "prompt": event.messages, "schema": event.schema_},
                 {"purpose": call.purpose, "prompt": call.messages, "schema": call.schema},
             )
-            return None
         case Ended(result=logged):
             if not state.outcome and logged.outcome not in STOPPED:
                 raise Objection(f"ends the run as {logged.outcome} while the loop has more to ask")
             outcome = state.outcome or logged.outcome
             expected = state.result(run.start, logged.path, outcome, logged.error)
-            return state.job.verify(logged, expected)
+            dumps = [each.model_dump(exclude=_ADDED) for each in (logged, expected)]
+            expect_same(dumps[0], dumps[1], ("result",))
         case _ if state.task:
-            return state.task.verify(event)
-    raise out_of_turn(event)
+            state.task.verify(event)
+        case _:
+            raise out_of_turn(event)

@@ -2,7 +2,6 @@
 
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.job import PlanJob
-from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.tasks import AttemptVerdict, FitQuantities, RunUserChecks
 from loop.jobs.state import RunState, Steps
 from loop.records.base import OutputModel
@@ -10,6 +9,7 @@ from loop.records.options import Options
 from loop.records.policy import Policy
 from loop.records.verdict import Finding, at
 from loop.runs.events import Checked, Fitted, Origin, Solved
+from loop.verify.kernel.planning import Planning
 
 _UNSOLVED = Options(status="unknown", complete=False)
 
@@ -29,19 +29,19 @@ class WhatIf(OutputModel):
     """The errors of the last attempt, if it did not pass."""
 
 
-def what_if(real: PlanJob, passed: bool, policy: Policy) -> WhatIf:
-    """Put the logged plans through the loop again, under `policy`. `passed` is what happened."""
-    inputs, drafts = real.inputs, list(zip(real.pool.origins, real.pool.candidates, strict=True))
+def what_if(real: Planning, passed: bool, policy: Policy) -> WhatIf:
+    """Put the logged plans through today's loop, under `policy`. `passed` is what happened."""
+    inputs, drafts = real.inputs, real.finished()
 
     def logged_plans(context: AttemptContext) -> Steps[Drafts]:
         yield from ()
-        return Drafts([each.raw for (n, _), each in drafts if n == context.attempt], [])
+        return Drafts(drafts[context.attempt - 1] if context.attempt <= len(drafts) else [], [])
 
     asked = inputs.request.plans or 0
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)
     if inputs.parent:  # A follow-up asks for as many as it was told to.
         wanted, policy = asked, policy.model_copy(update={"min_candidates": asked})
-    attempts = max(1, min(policy.max_attempts, len(real.attempts.verdicts)))
+    attempts = max(1, min(policy.max_attempts, len(real.verdicts)))
     changed = {
         "request": inputs.request.model_copy(update={"plans": wanted}),
         "strategy": "batch",
@@ -56,11 +56,11 @@ def what_if(real: PlanJob, passed: bool, policy: Policy) -> WhatIf:
         if isinstance(task, AttemptVerdict):
             state.take(task.event)
         elif isinstance(task, RunUserChecks):
-            state.take(Checked(plans=task.origins, findings=_as_logged(task.origins, real.pool)))
+            state.take(Checked(plans=task.origins, findings=_as_logged(task.origins, real)))
         elif isinstance(task, FitQuantities):
             state.take(Fitted(plans=task.origins, options=[None] * len(task.origins)))
         else:
-            state.take(Solved(answer=real.attempts.solving.answer or _UNSOLVED))
+            state.take(Solved(answer=real.options or _UNSOLVED))
     passes, best, verdicts = state.outcome == "passed", job.pool.best, job.attempts.verdicts
     return WhatIf(
         passed=passes,
@@ -73,12 +73,13 @@ def what_if(real: PlanJob, passed: bool, policy: Policy) -> WhatIf:
     )
 
 
-def _as_logged(shown: list[Origin], real: Pool) -> list[Finding]:
+def _as_logged(shown: list[Origin], real: Planning) -> list[Finding]:
     """What the user's checks and the reviewer said about these plans when they really ran."""
+    said = [(event.plans, finding) for event in real.checked for finding in event.findings]
+    said += [(j.plans, f) for j in real.verdicts for f in j.verdict.findings if f.check == "review"]
     return [
-        at(note.finding, *(() if note.whole else map(shown.index, named)))
-        for note in real.notes
-        for named in [[real.origins[number] for number in note.plans]]
-        if note.finding.check != "disguise"
-        if (named == shown if note.whole else {*named} <= {*shown})
+        at(finding, *map(shown.index, named))
+        for seen, finding in said
+        for named in [[seen[index] for index in finding.plans]]
+        if ({*named} <= {*shown} if named else seen == shown)
     ]

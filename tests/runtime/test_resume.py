@@ -60,11 +60,9 @@ def test_a_real_process_is_stopped_and_resumed(server, cli, sent, code):
     assert replay("last").status == ("incomplete" if sent == signal.SIGKILL else "verified")
     assert "--base-url" in cli("resume", "last").stderr
     result = json.loads(cli("resume", "last", *address, "--json").stdout)
-    assert (result["passed"], result["usage"]["output_tokens"], len(server.requests)) == (
-        True,
-        1500,
-        4,
-    )
+    usage = result["usage"]  # The call that was given up has an estimate.
+    assert (result["passed"], usage["cached_tokens"], len(server.requests)) == (True, 300, 4)
+    assert usage.get("estimated", False) == (sent != signal.SIGKILL)
     assert replay("last").status == "verified"
 
 

@@ -6,8 +6,6 @@ import subprocess
 import pytest
 
 from loop import AttemptsExhausted, Finding, InputError, PlanLoop, replay
-from loop.checks import distance
-from loop.jobs.plan.tasks import REWORDED
 from loop.testing import ScriptedModel
 from tests.forging import forge
 from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, write
@@ -79,8 +77,6 @@ def test_a_changed_result_is_caught(run):
         (lambda e: e.__delitem__(slice(4, 10)), 5, "more to ask"),
         (lambda e: e[0]["inputs"]["request"].update(participants="all"), 1, "wrong type"),
         (lambda e: e[0]["inputs"]["request"].update(budget=5), 1, "'budget'"),
-        (lambda e: e[0].update(rules=0), 1, "rules version 0"),
-        (lambda e: e[0].update(rules=99), 1, "rules version 99"),
         (lambda e: e[-1]["result"]["rejected"][0].update(reasons=["Dear."]), 11, "reasons[1]"),
         (lambda e: e[-1]["result"]["rejected"][0]["reasons"].append("Dear."), 11, "reasons"),
         (lambda e: e[-1]["result"]["plans"][0].pop("stages"), 11, "stages"),
@@ -104,20 +100,13 @@ def test_only_expect_catches_a_log_that_is_rewritten_whole(run):
     assert replay(run, expect=digest).status == "tampered"
 
 
-def test_rewording_a_message_breaks_no_run_and_is_said(run, monkeypatch):
-    assert replay(run).on_trust == {}
-    monkeypatch.setattr(distance, "REARRANGE", "Try harder.")
-    found = replay(run)
-    assert (found.status, found.on_trust) == ("verified", {REWORDED: [4, 11]})
-
-
 def test_a_log_that_names_a_file_does_not_have_it_opened(run):
     forge(run, lambda e: e[0]["inputs"]["request"]["sources"][0].update(path="no/such/file"))
     assert replay(run).status == "verified"
 
 
-def test_rules_of_a_later_release_are_not_vouched_for(run):
-    forge(run, lambda e: e[0].update(rules=99, release="99.0"))
+def test_a_later_release_is_not_vouched_for(run):
+    forge(run, lambda e: e[0].update(release="99.0"))
     with pytest.raises(InputError, match="none of it is verified"):
         replay(run)
 

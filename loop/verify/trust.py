@@ -1,0 +1,82 @@
+"""In plain words: what a replay worked out again, and what it took on trust."""
+
+from collections.abc import Iterator
+
+from loop.records.choice import ChoiceInputs
+from loop.records.inputs import CheckInputs, PlanInputs
+from loop.records.text import counted
+from loop.runs.events import AnyEvent, Called, Checked, Ended, Fitted, Judged, Mended, Solved
+from loop.verify.kernel.record import Record
+
+_ORIGINS = {
+    "batch": "that each plan is in the reply that it is credited to",
+    "steps": "that each plan's words and quantities are in the replies or the solver's option",
+    "none": "that each plan is one of the solver's options",
+}
+
+
+def worked_out(record: Record, retraced: bool) -> list[str]:
+    """For a log that ended, and verified."""
+    found = ["the hash chain, and the result"]
+    if isinstance(record.start.inputs, ChoiceInputs):
+        found.append("the plan that was chosen, its totals, and whether it had passed")
+    if not (planning := record.planning):
+        return found + ["every prompt, and the whole draft"] * (retraced and _is_draft(record))
+    if planning.options and planning.options.options:
+        found.append("the totals of the solver's options, and that each keeps the limits")
+    if planning.verdicts:
+        found += [] if record.start.job == "check" else [_ORIGINS[planning.inputs.strategy]]
+        found.append(
+            f"in {counted(len(planning.verdicts), 'verdict')}: labels, grounding, what is required "
+            "and excluded, totals, limits, stages, distances and the count of plans"
+        )
+    found += ["each earlier plan's totals at the new prices"] * bool(planning.inputs.update)
+    return found + ["every prompt, and every other finding"] * retraced
+
+
+def on_trust(record: Record, retraced: bool) -> dict[str, list[int]]:
+    """Each thing, with the lines that hold it."""
+    found: dict[str, list[int]] = {}
+    for event in record.events:
+        for what in (*_always(event, record), *(() if retraced else _judgement(event, record))):
+            found.setdefault(what, []).append(event.seq + 1)
+    return found
+
+
+def _always(event: AnyEvent, record: Record) -> Iterator[str]:
+    inputs = record.start.inputs
+    match event:
+        case Checked():
+            yield "the findings of the user's checks"
+        case Solved() if event.answer.status == "infeasible":
+            yield "the solver's word that the limits cannot be met"
+        case Solved() if event.answer.options:
+            yield "the solver's word that no option is better"
+        case Fitted() if not all(event.options):
+            yield "the solver's word that no quantities would do"
+        case Mended():
+            yield "the mending of a reply that was not valid JSON"
+        case Ended() if isinstance(inputs, ChoiceInputs):
+            yield "who chose, and why"
+        case Ended() if _is_draft(record):
+            yield "that the logged texts and rows are those of the files"
+        case Ended() if isinstance(inputs, PlanInputs) and inputs.replan:
+            yield "which stages were carried out, and what they left"
+
+
+def _judgement(event: AnyEvent, record: Record) -> Iterator[str]:
+    """What only the release that wrote a log can work out."""
+    inputs = record.start.inputs
+    match event:
+        case Called():
+            yield "the wording of prompts"
+        case Judged() if isinstance(inputs, PlanInputs):
+            yield "claims, disguises, label mapping, reviews and the wording of findings"
+            if inputs.strategy == "steps" and not isinstance(inputs, CheckInputs):
+                yield "how the answers to small questions were put together as plans"
+        case Ended() if _is_draft(record):
+            yield "all of the draft but its quotes"
+
+
+def _is_draft(record: Record) -> bool:
+    return record.start.job == "draft"
