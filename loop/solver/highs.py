@@ -1,16 +1,22 @@
-"""Ask HiGHS. Floating point begins and ends here."""
+"""Ask HiGHS, which works in floating point. Each use has a solver of its own, so threads share none."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from loop.errors import needs_extra
 from loop.solver.rows import Bounds, Linear, OutOfTime, Row, Unbounded, Undecided, Values
 
-if TYPE_CHECKING:
-    from highspy import Highs
+with needs_extra("solver"):
+    import highspy
+    import numpy as np
+    from highspy import HighsModelStatus as Status
+    from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+"""A number for each column, in the order of a question's bounds."""
 
 # HiGHS's tolerances are absolute, so rows are scaled down to these sizes.
 _LARGEST = 2**24  # Of a coefficient.
@@ -44,52 +50,75 @@ def run(
 ) -> Values | None:
     """Nearly whole values that nearly meet the rows at the least cost, or None if there are none.
 
-    `deadline` is by `time.monotonic`. Each call has a solver of its own, so threads share nothing.
+    `deadline` is by `time.monotonic`.
     """
-    with needs_extra("solver"):
-        import highspy
-
-    if time.monotonic() >= deadline:
-        raise OutOfTime
-    solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    settings = dict(_SETTINGS)
-    if nodes:
-        settings |= {"mip_max_nodes": nodes}
-        settings |= {"presolve": "off" if len(question.bounds) > _MANY else "on"}
-    for name, value in settings.items():
-        solver.setOptionValue(name, value)
-    cost_scale = _pass(question, solver)
+    many = len(question.bounds) > _MANY
+    limit = {"mip_max_nodes": nodes, "presolve": "off" if many else "on"} if nodes else {}
+    solver, scale = _loaded(question, limit)
     if start:
         solution = highspy.HighsSolution()
-        solution.col_value = [float(start[column]) for column in question.bounds]
+        solution.col_value = [float(start.get(column, 0)) for column in question.bounds]
         solver.setSolution(solution)
-    solver.setOptionValue("time_limit", max(0.0, deadline - time.monotonic()))
-    solver.run()
-    found = None
+    status, found = _run(solver, deadline), None
     if solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
         found = dict(zip(question.bounds, solver.getSolution().col_value, strict=True))
-    match solver.getModelStatus():
-        case highspy.HighsModelStatus.kOptimal if found:
+    match status:
+        case Status.kOptimal if found:
             return found
-        case highspy.HighsModelStatus.kInfeasible:
+        case Status.kInfeasible:
             return None
-        case highspy.HighsModelStatus.kUnbounded | highspy.HighsModelStatus.kUnboundedOrInfeasible:
+        case Status.kUnbounded | Status.kUnboundedOrInfeasible:
             if question.cost and run(question._replace(cost={}), deadline) is not None:
                 raise Unbounded
             return None
-        case highspy.HighsModelStatus.kSolutionLimit:
+        case Status.kSolutionLimit:
             raise TooHard
-        case highspy.HighsModelStatus.kTimeLimit:
-            raise OutOfTime(found, solver.getInfo().mip_dual_bound * cost_scale)
-        case status:
-            raise Undecided(f"The solver gave up ({solver.modelStatusToString(status)})")
+        case Status.kTimeLimit:
+            raise OutOfTime(found, solver.getInfo().mip_dual_bound * scale)
+    raise Undecided(f"The solver gave up ({solver.modelStatusToString(status)})")
 
 
-def _pass(question: Question, solver: "Highs") -> float:
-    """Hand the question over. Returns what the cost was divided by."""
-    import highspy
-    import numpy as np
+class Relaxed:
+    """A question in which nothing need be whole. Each answer starts from the one before."""
 
+    def __init__(self, question: Question, deadline: float) -> None:
+        loose = question._replace(fractional=question.bounds)
+        self._solver, self._scale = _loaded(loose, {"presolve": "off"})
+        self._deadline = deadline
+        self.bounds: Vector = np.array(list(question.bounds.values()), float).T
+        """The lower and the upper ones, as last asked."""
+
+    def solve(self, bounds: Vector, cutoff: float) -> tuple[float, Vector, Vector] | None:
+        """The least cost, its values and their reduced costs. None if it is above `cutoff`."""
+        solver = self._solver
+        changed = np.flatnonzero((bounds != self.bounds).any(axis=0))
+        solver.changeColsBounds(len(changed), changed, *bounds[:, changed])
+        self.bounds = bounds
+        solver.setOptionValue("objective_bound", cutoff / self._scale)
+        match _run(solver, self._deadline, solver.getRunTime()):
+            case Status.kOptimal:
+                cost, found = solver.getObjectiveValue() * self._scale, solver.getSolution()
+                reduced = np.array(found.col_dual) * self._scale
+                return None if cost > cutoff else (cost, np.array(found.col_value), reduced)
+            case Status.kInfeasible | Status.kObjectiveBound:
+                return None
+            case Status.kTimeLimit:
+                raise OutOfTime
+        raise TooHard
+
+
+def _run(solver: highspy.Highs, deadline: float, spent: float = 0) -> Status:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise OutOfTime
+    solver.setOptionValue("time_limit", spent + seconds)
+    solver.run()
+    return solver.getModelStatus()
+
+
+def _loaded(
+    question: Question, settings: Mapping[str, bool | float | str]
+) -> tuple[highspy.Highs, float]:
+    """A solver that holds the question, and what its cost was divided by."""
     bounds, rows, cost, fractional = question
     rows = [*rows, Row(cost, 0)]
     index = {column: i for i, column in enumerate(bounds)}
@@ -107,6 +136,9 @@ def _pass(question: Question, solver: "Highs") -> float:
     values /= scales[row_of]
     limits = (limits + np.where(scales > 1, abs(limits) * _SLACK, 0)) / scales
 
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    for name, value in {**_SETTINGS, **settings}.items():
+        solver.setOptionValue(name, value)
     count, end = len(rows) - 1, starts[-2]
     costs = np.zeros(len(index))
     costs[columns[end:]] = values[end:]
@@ -118,4 +150,4 @@ def _pass(question: Question, solver: "Highs") -> float:
     )
     if status != highspy.HighsStatus.kOk:
         raise Undecided("The facts differ too much in size for the solver")
-    return float(scales[-1])
+    return solver, float(scales[-1])

@@ -69,7 +69,8 @@ class Model:
             cost = self.awards.cost.terms
             self._mean = columns.column(None, inf), max(map(abs, cost.values()), default=1)
             means = {self._mean[0]: (cost, self._mean[1])}
-        self.bare = Program(columns.upper, tuple(columns.ties), columns.switches, means, effort)
+        first = {*columns.used.values(), *(d.on for d in self.awards.deals)} if self.awards else ()
+        self.bare = Program(columns.upper, tuple(columns.ties), columns.switches, means, first, effort)
         """Any use of the offers that `only` allows."""
         self.free = self.bare.meeting(*(row for rule in self.rules for row in rule.rows))
         """The same within a tender's rules, with no limit yet."""

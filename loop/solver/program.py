@@ -13,11 +13,11 @@ from fractions import Fraction
 from math import inf
 from typing import Self
 
+from loop.solver.branching import Tree
 from loop.solver.highs import Question, TooHard, run
-from loop.solver.rows import Bounds, Linear, OutOfTime, Point, Row, Unbounded, Values, value_of
+from loop.solver.rows import NEARLY, Bounds, Linear, OutOfTime, Point, Row, Unbounded, Values, value_of
 
 _WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of a switch from zero.
-_NEARLY = 1e-6  # Its own tolerance for a whole number.
 _LOOSE_SHARE = 0.85  # Of the time left. The rest is for making the lots whole.
 
 
@@ -44,6 +44,8 @@ class Program:
     """For a column of lots that no row ties to it, the column without which it must be zero."""
     means: Mapping[int, tuple[Linear, int]]
     """Columns that stand for a long sum divided by a number, so that rows with it stay short."""
+    first: Collection[int]
+    """Columns to branch on before all others. With none, the search is left to HiGHS."""
     effort: Effort
 
     def meeting(self, *rows: Row) -> Self:
@@ -113,11 +115,7 @@ class _Search:
         return {c: n for c, value in values.items() if (n := round(value)) and c not in self.means}
 
     def _ask(self, bounds: Bounds) -> Values | None:
-        """HiGHS's answer.
-
-        Whole lots slow it down many times over, so it is first asked without them. That often
-        settles the matter, and else shows where to start from.
-        """
+        """The answer in floating point."""
         links = [
             Row({lots: 1, switch: -int(most)}, 0)
             for lots, switch, most in self._undecided(bounds)
@@ -128,12 +126,30 @@ class _Search:
             for column, (terms, divisor) in self.means.items()
         ]
         question = Question(bounds, [*self.program.rows, *links, *means], self.cost, self.means)
-        deadline, lots = self.effort.deadline, {c for c, (_, most) in bounds.items() if most > 1}
+        if not self.program.first:
+            return self._leave_to_highs(question)
+        tree = Tree(question, self.program.first, self.effort.deadline)
+        try:
+            with suppress(TooHard):
+                return tree.search()
+            return self._leave_to_highs(question, tree.best)
+        except OutOfTime as stop:
+            found = (values for values in (stop.best, tree.best) if values)
+            best = min(found, key=lambda v: value_of(self.cost, self._rounded(v)), default=None)
+            raise OutOfTime(best, max(stop.bound, tree.bound)) from None
+
+    def _leave_to_highs(self, question: Question, start: Values | None = None) -> Values | None:
+        """Whole lots slow it down many times over, so it is first asked without them.
+
+        That often settles the matter, and else shows where to start from.
+        """
+        deadline = self.effort.deadline
+        lots = {column for column, (_, most) in question.bounds.items() if most > 1}
         if not self.effort.loose_first or lots <= self.means.keys():
-            return run(question, deadline)
+            return run(question, deadline, start=start)
         early = deadline - (deadline - time.monotonic()) * (1 - _LOOSE_SHARE)
         try:
-            loose = run(question._replace(fractional=lots), early, nodes=self.effort.nodes)
+            loose = run(question._replace(fractional=lots), early, nodes=self.effort.nodes, start=start)
         except TooHard:
             self.effort.loose_first = False
             return run(question, deadline)
@@ -149,14 +165,14 @@ class _Search:
             raise OutOfTime(stop.best or start, max(stop.bound, bound)) from None
 
     def _is_whole(self, values: Values) -> bool:
-        return all(abs(n - round(n)) <= _NEARLY or c in self.means for c, n in values.items())
+        return all(abs(n - round(n)) <= NEARLY or c in self.means for c, n in values.items())
 
     def _near(self, question: Question, loose: Values) -> Values | None:
         """Whole values that use only what the loose ones do."""
         if self._is_whole(loose):
             return loose
         switches = self.program.switches
-        unused = [c for c, n in loose.items() if n + loose.get(switches.get(c, c), 0) <= _NEARLY]
+        unused = [c for c, n in loose.items() if n + loose.get(switches.get(c, c), 0) <= NEARLY]
         try:
             return run(
                 question._replace(bounds=_without(question.bounds, unused)), self.effort.deadline

@@ -17,6 +17,8 @@ Values = Mapping[int, float | Fraction]
 Point = dict[int, int]
 """The value of each column that is not zero."""
 
+NEARLY = 1e-6
+"""How far a solver's value may be from a whole number."""
 SIGN = {"at_most": 1, "at_least": -1}
 
 
