@@ -8,7 +8,7 @@ DIR has the capacitated warehouse problems of J. E. Beasley's OR-Library (EJOR 3
 `optima.csv`. `--random LINES SUPPLIERS MOST` has breaks, fees, minimum orders and rebates.
 
 PlanLoop's time is that of `loop.options`: reading, solving, exact checks and reasons. That of HiGHS
-alone is solving a model that is already built. Imports are not timed, and memory is the peak so far.
+alone is solving a model that is already built. Imports are not timed. Memory is the peak so far.
 """
 
 import argparse
@@ -46,9 +46,7 @@ def warehouses(path):
 
 def random_tender(line_count, supplier_count, most, seed):
     rng = random.Random(seed)
-    lines = [
-        {"id": f"L{j}", "quantity": rng.randrange(100, 20_000, 50)} for j in range(line_count)
-    ]
+    lines = [{"id": f"L{j}", "quantity": rng.randrange(100, 20_000, 50)} for j in range(line_count)]
     usual = [round(rng.lognormvariate(1.5, 0.8), 2) for _ in lines]
     spend = sum(line["quantity"] * price for line, price in zip(lines, usual, strict=True))
     suppliers, bids = [], []
@@ -86,10 +84,14 @@ def textbook(problem, solver):
         for line in (line for line in market.lines if (supplier, line) in free):
             bid, flags = market.bids[supplier, line], []
             top = float(bid.bound("max_quantity") or "inf")
-            top = min(top, float(max(market.lines[line].quantity, bid.bands[0].least) + bid.step - 1))
+            top = min(
+                top, float(max(market.lines[line].quantity, bid.bands[0].least) + bid.step - 1)
+            )
             for band in bid.bands:
                 price, fee = float(market.unit_price(supplier, band)), market.fee(supplier, band)
-                quantity = solver.addVariable() if bid.step == 1 else bid.step * solver.addIntegral()
+                quantity = (
+                    solver.addVariable() if bid.step == 1 else bid.step * solver.addIntegral()
+                )
                 flags.append(solver.addBinary() if bid.bands[1:] or band.least or fee else on)
                 add(quantity <= top * flags[-1])
                 if band.least:
@@ -156,7 +158,9 @@ def compare(name, request, count, args):
     for side, (solve, seconds) in rows.items():
         costs, gap, cpu = solve(request, count, seconds) if seconds else ([], None, 0)
         megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        shown = " ".join(f"{cost:,.2f}" for cost in costs) + ("" if gap is None else f" gap {gap:.2f}%")
+        shown = " ".join(f"{cost:,.2f}" for cost in costs) + (
+            "" if gap is None else f" gap {gap:.2f}%"
+        )
         print(f"{name:8} {side:12} {cpu:7.2f} CPU s {megabytes:5.0f} MB  {shown}", flush=True)
         results.append((costs, cpu))
     return results[0][0][0], results[0][1], results[1][1]

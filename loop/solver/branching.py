@@ -12,8 +12,8 @@ from math import inf
 
 import numpy as np
 
-from loop.solver.highs import Question, Relaxed, TooHard, Vector, run
-from loop.solver.rows import NEARLY, OutOfTime, Values
+from loop.solver.highs import Relaxed, Vector, run
+from loop.solver.rows import NEARLY, OutOfTime, Question, TooHard, Values
 
 _NODES = 600  # Counted, not timed, so that answers repeat.
 _LEAF = 40  # Nodes that a call of HiGHS counts for.

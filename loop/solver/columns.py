@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from loop.problem.offers import Band, Cited, Offer
-from loop.solver.rows import Point, Row, Sum
+from loop.solver.rows import Amounts, Point, Row, Sum
 
 Member = tuple[str, ...]
 """What an option is a set of: a capability, as cited, or a tender's supplier by itself."""
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
     cited: Cited
     band: Band
-    step: Fraction
+    step: Fraction | int
     lots: Mapping[int, int]
     """How many lots each column stands for: `on` the fewest, and `more` one."""
     on: int | None
@@ -40,9 +40,9 @@ class Piece(NamedTuple):
         """A column that is above zero just if the piece is used."""
         return next(iter(self.lots))
 
-    def amounts(self, each: Fraction | int, once: Fraction | int = 0) -> dict[int, Fraction]:
+    def amounts(self, each: Fraction | int, once: Fraction | int = 0) -> dict[int, Fraction | int]:
         """What its columns bring to a total of so much for each unit, and so much once."""
-        lot = self.step * each
+        lot = each if self.step == 1 else self.step * each
         found = {column: lot if n == 1 else lot * n for column, n in self.lots.items()}
         if once:
             assert self.on is not None
@@ -80,21 +80,22 @@ class Columns:
         return list(taken)
 
     def piece(
-        self, owner: Member, cited: Cited, step: Fraction, at: Stretch, on: int | None
+        self, owner: Member, cited: Cited, step: Decimal, at: Stretch, on: int | None
     ) -> Piece:
         """A new piece. The caller ties its `more` to what switches it on."""
         lots = {} if on is None else {on: at.fewest}
         room = at.most - sum(lots.values())
         if (more := self.column(owner, room) if room else None) is not None:
             lots[more] = 1
-        self.pieces[cited].append(piece := Piece(cited, at.band, step, lots, on, more))
+        size = int(step) if step == int(step) else Fraction(step)  # Whole numbers are the quicker.
+        self.pieces[cited].append(piece := Piece(cited, at.band, size, lots, on, more))
         return piece
 
     def add(self, cited: Cited, offer: Offer) -> None:
         """An offer that is a member by itself."""
         if found := list(stretches(offer)):
             for at, on in zip(found, self.member(cited, len(found)), strict=True):
-                piece = self.piece(cited, cited, Fraction(offer.step), at, on)
+                piece = self.piece(cited, cited, offer.step, at, on)
                 if piece.more is not None:
                     self.switches[piece.more] = on
 
@@ -134,6 +135,6 @@ def lots_for(quantity: Decimal | Fraction, step: Decimal) -> int:
     return -lots_within(-quantity, step)
 
 
-def total(amounts: Iterable[Mapping[int, Fraction]]) -> Sum:
+def total(amounts: Iterable[Amounts]) -> Sum:
     """The sum of amounts that have no column in common."""
     return Sum.of({column: a for each in amounts for column, a in each.items()})

@@ -1,19 +1,16 @@
-"""Ask HiGHS, which works in floating point. Each use has a solver of its own, so threads share none."""
+"""Ask HiGHS, which works in floating point. Each use has its own solver, so threads share none."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain
 from math import inf
-from typing import NamedTuple
 
-from loop.errors import needs_extra
-from loop.solver.rows import Bounds, Linear, OutOfTime, Row, Unbounded, Undecided, Values
+import highspy
+import numpy as np
+from highspy import HighsModelStatus as Status
+from numpy.typing import NDArray
 
-with needs_extra("solver"):
-    import highspy
-    import numpy as np
-    from highspy import HighsModelStatus as Status
-    from numpy.typing import NDArray
+from loop.solver.rows import OutOfTime, Question, Row, TooHard, Unbounded, Undecided, Values
 
 Vector = NDArray[np.float64]
 """A number for each column, in the order of a question's bounds."""
@@ -29,20 +26,6 @@ _SETTINGS: dict[str, bool | float | str] = {
     "mip_abs_gap": 0.0,
     "mip_heuristic_run_feasibility_jump": False,  # Its fixed effort dwarfs a small problem.
 }
-
-
-class Question(NamedTuple):
-    """Which values within the bounds meet the rows at the least cost?"""
-
-    bounds: Bounds
-    rows: Sequence[Row]
-    cost: Linear
-    fractional: Collection[int] = ()
-    """Columns that need not be whole."""
-
-
-class TooHard(Exception):
-    """The search needs more nodes than it was given."""
 
 
 def run(

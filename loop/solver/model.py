@@ -15,6 +15,7 @@ from loop.records.facts import as_number
 from loop.records.measure import Side
 from loop.records.options import Option
 from loop.solver.columns import Columns, Member, Piece, total
+from loop.solver.minimum import minimum
 from loop.solver.notes import required, usable
 from loop.solver.program import Effort, Program
 from loop.solver.rows import SIGN, OutOfTime, Point, Row, Sum, Undecided, at_least, at_most
@@ -70,7 +71,9 @@ class Model:
             self._mean = columns.column(None, inf), max(map(abs, cost.values()), default=1)
             means = {self._mean[0]: (cost, self._mean[1])}
         first = {*columns.used.values(), *(d.on for d in self.awards.deals)} if self.awards else ()
-        self.bare = Program(columns.upper, tuple(columns.ties), columns.switches, means, first, effort)
+        self.bare = Program(
+            columns.upper, tuple(columns.ties), columns.switches, means, first, effort
+        )
         """Any use of the offers that `only` allows."""
         self.free = self.bare.meeting(*(row for rule in self.rules for row in rule.rows))
         """The same within a tender's rules, with no limit yet."""
@@ -87,6 +90,10 @@ class Model:
     def used(self, members: Iterable[Member]) -> list[int]:
         """The columns that say whether they are."""
         return [self.columns.used[member] for member in members]
+
+    def not_all(self, members: Collection[Member]) -> Row:
+        """Some of these members is not used."""
+        return at_most(len(members) - 1, self.used(sorted(members)))
 
     def within(self, program: Program, members: Collection[Member]) -> Program:
         """With only these members to choose from."""
@@ -137,7 +144,7 @@ class Model:
             return self._lowest_level(program, name)
         _, unit, offset = summed = self._sums[name]
         try:
-            return program.minimum(summed.toward(side))
+            return minimum(program, summed.toward(side))
         except OutOfTime as stop:
             point = {column: int(n) for column, n in stop.best.items()} if stop.best else None
             raise Unproven(point, offset + SIGN[side] * stop.bound * unit) from None
@@ -193,11 +200,11 @@ class Model:
     def _lowest_level(self, program: Program, name: str) -> Point | None:
         levels, low, point = self._levels(name), 0, None
         try:
-            if (point := program.minimum({})) is None:
+            if (point := minimum(program, {})) is None:
                 return None
             while low < (high := bisect_left(levels, self.total(point, name) or 0)):
                 middle = (low + high) // 2
-                lower = program.meeting(*self.limit(name, "at_most", levels[middle])).minimum({})
+                lower = minimum(program.meeting(*self.limit(name, "at_most", levels[middle])), {})
                 point, low = (point, middle + 1) if lower is None else (lower, low)
         except OutOfTime:
             raise Unproven(point, float(levels[max(0, low - 1)])) from None

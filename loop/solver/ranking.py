@@ -7,6 +7,7 @@ from typing import NamedTuple
 from loop.problem.problem import Problem
 from loop.records.measure import Side
 from loop.records.options import Option
+from loop.solver.columns import Member
 from loop.solver.rows import SIGN
 
 _THRIFTY = {("cost", "low"), ("saving", "high")}
@@ -42,6 +43,12 @@ def goals_of(problem: Problem) -> list[Goal]:
             side: Side = "at_most" if measure.prefer == "low" else "at_least"
             goals.append(Goal(name, side, cheapest if name in cheapest else ()))
     return goals
+
+
+def members(problem: Problem, option: Option) -> frozenset[Member]:
+    """The set that makes it differ from other options."""
+    bids = problem.market.bids if problem.market else ()
+    return frozenset(cited[:1] if cited in bids else cited for cited in option.cited)
 
 
 def rank(option: Option, goals: list[Goal]) -> Rank:

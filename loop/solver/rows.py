@@ -1,6 +1,6 @@
 """Sums and rows over numbered columns, in whole numbers, and what can go wrong in solving them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import floor, gcd, inf, lcm
@@ -10,6 +10,7 @@ from loop.records.measure import Side
 
 Linear = Mapping[int, int]
 """A whole-number coefficient for each column that has one."""
+Amounts = Mapping[int, Fraction | int]
 Bounds = Mapping[int, tuple[int, float]]
 """The least and the greatest value of each column. One that is left out is zero."""
 Values = Mapping[int, float | Fraction]
@@ -34,6 +35,10 @@ class OutOfTime(Undecided):
         self.best, self.bound = best, bound
 
 
+class TooHard(Exception):
+    """The search needs more nodes than it was given."""
+
+
 class Unbounded(Exception):
     """The cost can fall without end."""
 
@@ -45,6 +50,16 @@ class Row(NamedTuple):
     bound: int
 
 
+class Question(NamedTuple):
+    """Which values within the bounds meet the rows at the least cost?"""
+
+    bounds: Bounds
+    rows: Sequence[Row]
+    cost: Linear
+    fractional: Collection[int] = ()
+    """Columns that need not be whole."""
+
+
 class Sum(NamedTuple):
     """A total that is `offset`, and a whole multiple of `unit`."""
 
@@ -53,7 +68,7 @@ class Sum(NamedTuple):
     offset: Fraction = Fraction()
 
     @classmethod
-    def of(cls, amounts: Mapping[int, Fraction]) -> Self:
+    def of(cls, amounts: Amounts) -> Self:
         """The sum of each column times its amount."""
         above = gcd(*(a.numerator for a in amounts.values())) or 1
         below = lcm(*{a.denominator for a in amounts.values()})
@@ -94,5 +109,4 @@ def scaled_by(switch: int, row: Row) -> Row:
 
 def value_of(terms: Linear, point: Mapping[int, int]) -> int:
     """The sum at a point."""
-    short, long = sorted((terms, point), key=len)
-    return sum(n * long.get(column, 0) for column, n in short.items())
+    return sum(terms[column] * point[column] for column in terms.keys() & point.keys())

@@ -50,7 +50,7 @@ class Awards:
     def __init__(self, market: Market, bids: Iterable[Cited], columns: Columns) -> None:
         self.market, self.columns = market, columns
         self.by_line: dict[str, list[Piece]] = {line: [] for line in market.lines}
-        self.bills: dict[str, dict[int, Fraction]] = defaultdict(dict)
+        self.bills: dict[str, dict[int, Fraction | int]] = defaultdict(dict)
         """What each column adds to its supplier's total."""
         offered: dict[str, dict[Cited, list[Stretch]]] = defaultdict(dict)
         for cited in bids:
@@ -179,7 +179,7 @@ class Awards:
 
     def _bid(self, cited: Cited, found: list[Stretch], deal: int) -> list[Piece]:
         """Its pieces in one deal. At most one is used, and only if the deal is."""
-        columns, owner, step = self.columns, cited[:1], Fraction(self.market.bids[cited].step)
+        columns, owner, step = self.columns, cited[:1], self.market.bids[cited].step
         pieces, whole, loose = [], 1, {}
         for at in found:
             on = columns.column(owner) if self._needs_switch(at) else None

@@ -8,7 +8,7 @@ import pytest
 
 import loop
 from loop.problem.wording import explain
-from loop.solver import highs, program
+from loop.solver import highs, minimum
 from loop.solver.search import best_quantities
 from tests.solver.brute import problem_of, request_of
 
@@ -148,7 +148,7 @@ def test_time_running_out_at_any_point_never_gives_a_false_answer(monkeypatch):
             def run(question, deadline, left=left, **keywords):
                 return highs.run(question, deadline if next(left, 0) else 0, **keywords)
 
-            monkeypatch.setattr(program, "run", run)
+            monkeypatch.setattr(minimum, "run", run)
             found = options(SELLERS, units=UNITS, cost=cost)
             yield found.status, found.complete
             if not any(note.startswith("Time ran out") for note in found.notes):
@@ -178,6 +178,8 @@ def test_threads_get_the_same_answer():
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("loop.solver.")]:
+        monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "highspy", None)
     with pytest.raises(loop.InputError, match=r"\[solver\] extra"):
         options(SELLERS, units=UNITS)

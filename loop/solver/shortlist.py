@@ -1,0 +1,162 @@
+"""Promising sets of suppliers for a tender that cannot be solved in the time, and a floor under it.
+
+Each bid is reduced to the least that its whole line could cost. Putting a price on each line, in
+place of the rule that it be covered, then gives a cost that no award is below (a Lagrangian bound).
+The sets that come up on the way are improved by exchanging one supplier at a time.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+from loop.problem.offers import Cited
+from loop.problem.tenders import Market
+from loop.records.text import fold
+from loop.solver.columns import Member
+from loop.solver.highs import Vector
+from loop.solver.tenders import orderable, tiers
+
+Chosen = frozenset[int]
+"""Suppliers, by number."""
+
+_ROUNDS = 200  # Of the lines' prices.
+_EXCHANGES = 300
+_PREMIUM = (
+    0.1  # A guess at how much dearer the goods are that are moved to meet a supplier's terms.
+)
+_DEPTH = 3  # How many times over a line is covered by the bids that are kept.
+_WIDE = 15_000  # Bids, in a selection that is not held to one set.
+
+
+class Shortlist:
+    """Only `floor` is proven. The rest is guesswork, to be solved and checked."""
+
+    def __init__(self, market: Market, bids: Sequence[Cited], most: float) -> None:
+        """`most` is how many suppliers an award may have."""
+        self.suppliers, lines = list(market.terms), {line: i for i, line in enumerate(market.lines)}
+        number = {supplier: i for i, supplier in enumerate(self.suppliers)}
+        paid = {supplier: float(tiers(market, supplier)[-1].paid) for supplier in self.suppliers}
+        least = {cited: _least(market, cited, paid[cited[0]]) for cited in bids}
+        self.bids = sorted(
+            (cited for cited in bids if least[cited][1]), key=lambda c: (lines[c[1]], least[c])
+        )
+        self.who = np.array([number[supplier] for supplier, _ in self.bids])
+        self.line = np.array([lines[line] for _, line in self.bids])
+        self.cost, self.reach = np.array([least[cited] for cited in self.bids]).T
+        self.needed = np.array([float(line.quantity) for line in market.lines.values()])
+        self.paid = np.array(list(paid.values()))
+        self.fee, self.min_order, self.rebate_from, self.capacity = np.array(
+            [_terms(market, supplier) for supplier in self.suppliers]
+        ).T
+        required = set(map(fold, market.request.require))
+        self.kept = frozenset(int(i) for i in set(self.who) if fold(self.suppliers[i]) in required)
+        self.most = int(min(most, len(self.suppliers)))
+        self._ruin = abs(self.cost).max() + self.fee.max() + 1  # For a line that nobody covers.
+        self._guessed: dict[Chosen, float] = {}
+        bound = self._price_the_lines()
+        self.floor = bound * (1 - 1e-9) if self.cost.min() >= 0 else -inf
+        """No award costs less."""
+        self._exchange()
+
+    def selections(self) -> Iterator[tuple[set[Member], list[Cited]]]:
+        """Each set in turn, with those of its bids that are worth solving for."""
+        for chosen in sorted(self._guessed, key=self._guessed.__getitem__):
+            yield {(self.suppliers[i],) for i in chosen}, self._cheapest(self._of(chosen), _DEPTH)
+
+    def wide(self) -> list[Cited]:
+        """For when limits that the guesses do not see leave no set with an award."""
+        best = self._of(min(self._guessed, key=self._guessed.__getitem__))
+        cheap = self._cheapest(np.ones_like(best), _WIDE / len(self.needed))
+        return list(dict.fromkeys([*self._cheapest(best, _DEPTH), *cheap]))
+
+    def _price_the_lines(self) -> float:
+        prices = self._by_line(np.ones(len(self.bids), bool))
+        bound, pace, stalled = -inf, 1.0, 0
+        for _ in range(_ROUNDS):
+            gains = self.reach * np.minimum(0, self.cost - prices[self.line])
+            worth = self.fee + self._by_supplier(gains)
+            others = (int(i) for i in np.argsort(worth, kind="stable") if i not in self.kept)
+            picked = [i for i in others if worth[i] < 0][: max(0, self.most - len(self.kept))]
+            chosen = self.kept.union(picked)
+            value = prices.sum() + worth[list(chosen)].sum()
+            bound, stalled = (value, 0) if value > bound else (bound, stalled + 1)
+            pace /= 2 if stalled % 8 == 7 else 1
+            self._guess(chosen)
+            taken = self.reach * (self._of(chosen) & (gains < 0))
+            short = 1 - np.bincount(self.line, taken, len(prices))
+            aim = min(*self._guessed.values(), 1.1 * abs(bound), inf) - value
+            if not (norm := (prices + 1e-9) @ short**2):
+                break
+            prices = np.maximum(0, prices + pace * aim * (prices + 1e-9) * short / norm)
+        return float(bound)
+
+    def _exchange(self) -> None:
+        """Take each member out of the best set, and try it with the best few in its place."""
+        tried: set[Chosen] = set()
+        while len(tried) < _EXCHANGES:
+            best = sorted(self._guessed, key=self._guessed.__getitem__)[:3]
+            rests = (rest for s in best for rest in (s, *(s - {i} for i in sorted(s - self.kept))))
+            if (rest := next((each for each in rests if each not in tried), None)) is None:
+                return
+            tried.add(rest)
+            self._guess(rest)
+            gains = np.minimum(0, self.cost - self._by_line(self._of(rest))[self.line])
+            worth = self.fee + self._by_supplier(self.reach * gains)
+            for added in np.argsort(worth, kind="stable")[:4] if len(rest) < self.most else ():
+                self._guess(rest | {int(added)})
+
+    def _guess(self, chosen: Chosen) -> None:
+        """Each line goes to its cheapest, and any terms that this misses cost extra."""
+        if chosen in self._guessed:
+            return
+        lowest = self._by_line(among := self._of(chosen))
+        won = among & (self.cost == lowest[self.line])
+        goods = self._by_supplier(self.cost * won) / np.maximum(self.paid, 0.01)
+        units = np.maximum(1e-9, self._by_supplier(self.needed[self.line] * won))
+        lost = np.clip(_PREMIUM * (self.rebate_from - goods), 0, goods * (1 - self.paid))
+        moved = np.maximum(0, self.min_order - goods) + goods * np.maximum(
+            0, 1 - self.capacity / units
+        )
+        extra = (self.fee + lost + _PREMIUM * moved)[list(chosen)].sum()
+        partial = _PREMIUM * (self.cost * (1 - self.reach)) @ won
+        is_short = self.capacity[list(chosen)].sum() < self.needed.sum()
+        self._guessed[chosen] = float(lowest.sum() + extra + partial + is_short * self._ruin)
+
+    def _cheapest(self, among: NDArray[np.bool_], depth: float) -> list[Cited]:
+        """For each line, the cheapest of these bids that cover it so many times."""
+        before = np.cumsum(reach := self.reach * among) - reach
+        before -= before[np.searchsorted(self.line, self.line)]
+        return [self.bids[i] for i in np.flatnonzero(among & (before < depth))]
+
+    def _of(self, chosen: Collection[int]) -> NDArray[np.bool_]:
+        """Which bids are theirs."""
+        return np.isin(self.who, list(chosen), kind="table" if chosen else None)
+
+    def _by_line(self, among: NDArray[np.bool_]) -> Vector:
+        lowest = np.full(len(self.needed), self._ruin)
+        np.minimum.at(lowest, self.line[among], self.cost[among])
+        return lowest
+
+    def _by_supplier(self, amounts: Vector) -> Vector:
+        return np.bincount(self.who, amounts, len(self.suppliers)).astype(float)
+
+
+def _least(market: Market, cited: Cited, paid: float) -> tuple[float, float]:
+    """The least that a bid costs for each whole line's worth, and the share that it can cover."""
+    needed, step = float(market.lines[cited[1]].quantity), float(market.bids[cited].step)
+    cost, reach = inf, 0.0
+    for band, fewest, most in orderable(market, cited):
+        quantity = min(max(needed, fewest * step), most * step)
+        price, fee = float(market.unit_price(cited[0], band)), float(market.fee(cited[0], band))
+        share = min(1, quantity / needed)
+        cost, reach = min(cost, (price * paid * quantity + fee) / share), max(reach, share)
+    return cost, reach
+
+
+def _terms(market: Market, supplier: str) -> tuple[float, float, float, float]:
+    terms = market.terms[supplier]
+    fee, min_order = (float(market.money(supplier, n)) for n in (terms.fee, terms.min_order))
+    capacity = inf if terms.capacity is None else float(terms.capacity)
+    return fee, min_order, float(tiers(market, supplier)[-1].start), capacity
