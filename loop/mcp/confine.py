@@ -1,6 +1,6 @@
 """Make a caller's arguments safe to hand to the library, which reads most strings as paths."""
 
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, ClassVar, NoReturn
 
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
@@ -58,6 +58,8 @@ class InlineRequest(Request):
     capabilities. `differ_from` holds plans, or "RUN" or "RUN:N" for those of an earlier run.
     `details` is a JSON Schema for extra fields in each plan.
     """
+
+    reads_files: ClassVar[bool] = False
 
     sources: list[InlineSource] = []  # type: ignore[assignment]
     tables: SkipJsonSchema[

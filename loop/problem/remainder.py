@@ -26,10 +26,9 @@ def remainder(
     achieved, spent = problem.totals(finished), problem.totals(begun)
     ends = [slot.end for slot in problem.schedule(use) if slot.number in tried]
     spent |= {n: max(ends, default=Decimal()) for n, of in problem.measures.items() if of.finish}
-    states = dict.fromkeys(map(state, request.given))
+    states = list(map(state, request.given))
     for step in finished.steps:
-        states = {each: None for each in states if each not in step.removes}
-        states |= dict.fromkeys(step.gives)
+        states = step.applied(states)
     used = {fold(name) for step in finished.steps for name in step.cited or ()}
     calls = [] if may_repeat else list(request.failed_calls)
     if failed and not may_repeat and (stage := plan.stages[failed - 1]).uses:
@@ -40,7 +39,7 @@ def remainder(
             name: _left(measure, achieved[name], spent[name], _counted(name, begun, problem))
             for name, measure in problem.measures.items()
         },
-        "given": list(states),
+        "given": states,
         "require": [name for name in request.require if fold(name) not in used],
         "failed_calls": calls,
         "differ_from": [],

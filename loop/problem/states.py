@@ -25,6 +25,11 @@ class Step(NamedTuple):
     removes: tuple[str, ...] = ()
     """Without those that it gives again."""
 
+    def applied(self, states: Iterable[str]) -> list[str]:
+        """The states that hold afterwards."""
+        kept = (each for each in states if each not in self.removes)
+        return list(dict.fromkeys([*kept, *self.gives]))
+
 
 class Gap(NamedTuple):
     """A state that may not hold where it must."""
@@ -74,9 +79,13 @@ def step(
 
 def could_give(capability: Capability, wanted: str) -> bool:
     """Whether it gives the state, with some arguments."""
-    is_template = bool(slots(capability))
-    forms = (_SLOT.sub("\0", text) if is_template else text for text in capability.gives)
-    return any(fnmatchcase(wanted, escape(state(form)).replace("\0", "*")) for form in forms)
+    return any(fits(text, wanted, bool(slots(capability))) for text in capability.gives)
+
+
+def fits(text: str, wanted: str, is_template: bool) -> bool:
+    """Whether a capability's text can stand for this state."""
+    form = state(_SLOT.sub("\0", text) if is_template else text)
+    return fnmatchcase(wanted, escape(form).replace("\0", "*"))
 
 
 def ancestors(steps: Sequence[Step]) -> list[set[int]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from loop.checks.rules import Rules
+from loop.jobs.plan.no_model import summary
 from loop.jobs.plan.stepwise.interview import Interview
 from loop.jobs.plan.stepwise.sentences import called, ended, sentence
 from loop.jobs.schemas import choice
@@ -16,6 +17,9 @@ from loop.records.plan import Quantity
 from loop.records.request import Capability, Participant
 from loop.records.text import joined
 
+_FEW = 3
+"""Of a supplier's lines, so many show a model what kind of goods they are."""
+
 
 class Idea(NamedTuple):
     """The heart of a plan, to which its operator and the rest of its cast are fitted."""
@@ -25,6 +29,8 @@ class Idea(NamedTuple):
     leads: list[Participant]
     """Whom it rests on, each with only the capabilities that it uses."""
     option: Option | None = None
+    number: int | None = None
+    """The option's, by which the plan takes its quantities."""
 
 
 def using(who: Participant, *capabilities: Capability) -> Participant:
@@ -58,21 +64,24 @@ def invent(
     return Idea(ended(answers["idea"]), [lead])
 
 
-def from_option(talk: Interview, rules: Rules, option: Option) -> Idea:
+def from_option(talk: Interview, rules: Rules, number: int, option: Option) -> Idea:
     """The option in words. No model writes these, so their figures are the solver's."""
-    taken = option.cited
+    assert rules.request
+    taken = set(option.cited)
     leads = [
-        using(who, *capabilities)
+        using(who, *capabilities[:_FEW] if option.award else capabilities)
         for who in rules.usable
         if (capabilities := [each for each in who.capabilities if (who.id, each.id) in taken])
     ]
+    if option.award:
+        return Idea(summary(option, rules.request), leads, option, number)
     amounts = stated(rules, option.quantities)
     shares = [
         talk.render("share", who=who, capability=each, amount=amounts.get((who.id, each.id)))
         for who in leads
         for each in who.capabilities
     ]
-    return Idea(talk.render("shares", shares=joined(shares)), leads, option)
+    return Idea(talk.render("shares", shares=joined(shares)), leads, option, number)
 
 
 def stated(rules: Rules, quantities: list[Quantity]) -> dict[Cited, str]:

@@ -7,20 +7,26 @@ from typing import Any
 
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import AttemptContext, Drafts
+from loop.jobs.plan.no_model import no_model
+from loop.jobs.plan.stepwise.calls import last_calls, write_calls
 from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
-from loop.jobs.plan.stepwise.ideas import from_option, invent, stated
+from loop.jobs.plan.stepwise.ideas import Idea, from_option, invent, stated
 from loop.jobs.plan.stepwise.interview import Interview, Unanswered
 from loop.jobs.plan.stepwise.sentences import called
-from loop.jobs.plan.stepwise.writing import profile, write
+from loop.jobs.plan.stepwise.writing import profile, said_of, write
 from loop.jobs.prompts import renderer
 from loop.jobs.state import Steps
 from loop.problem.offers import Cited
+from loop.problem.problem import Problem
 from loop.records.calls import Message
 from loop.records.facts import written
 from loop.records.inputs import PlanInputs
 from loop.records.options import Option
 from loop.records.request import Participant
 from loop.records.verdict import Finding
+
+_Numbered = tuple[int, Option]
+_SHOWN = {"goal", "context", "constraints", "measures", "language"}
 
 
 class Stepwise:
@@ -35,6 +41,8 @@ class Stepwise:
         """What plans cited that failed for being like another."""
 
     def __call__(self, context: AttemptContext) -> Steps[Drafts]:
+        if self.rules.problem and self.rules.problem.has_calls:
+            return (yield from self._of_calls(context, self.rules.problem))
         failing = {at + 1 for pair in context.failing for at in (pair.a, pair.b)}
         self._too_alike |= {
             frozenset(entry.plan.cited)
@@ -57,10 +65,24 @@ class Stepwise:
             if alike:  # The outline's stages would make it the same plan again.
                 cast.turns = open_turns(cast)
             # With the others in view, a small model gives them work that the plan does not have.
-            talk.system = self._system(context, [each.who for each in cast.players], idea.option)
+            talk.system = self._system(context, [each.who for each in cast.players], idea)
             with _noted_in(faults):
                 plans.append((yield from write(talk, self.rules, idea, cast, alike)))
                 actions.append((cast.operator, [each["action"] for each in plans[-1]["stages"]]))
+        return Drafts(plans, faults)
+
+    def _of_calls(self, context: AttemptContext, problem: Problem) -> Steps[Drafts]:
+        """A solver's schedule leaves nothing for a small model to add."""
+        if context.options and not context.revision:
+            return (yield from no_model(self.rules)(context))
+        faults: list[Finding] = []
+        plans = []
+        used = {cited for plan in (*self.rules.earlier, *context.kept) for cited in plan.cited}
+        for talk in self._interviews(context, self.people):
+            with _noted_in(faults):
+                barred = last_calls(problem, used)
+                plans.append((yield from write_calls(talk, problem, self.rules.vocabulary, barred)))
+                used |= {(each["by"], each["uses"]) for each in plans[-1]["stages"]}
         return Drafts(plans, faults)
 
     def _on_ideas(
@@ -95,13 +117,13 @@ class Stepwise:
         talks = self._interviews(context, self.buyers)
         needy = yield from self._needy(talks[0], self.buyers)
         options = sorted(
-            context.options.values(), key=lambda option: frozenset(option.cited) in self._too_alike
+            context.options.items(), key=lambda item: frozenset(item[1].cited) in self._too_alike
         )
         if context.revision:
             options = [(yield from self._nearest(talks[0], options))]
         casts = []
-        for talk, option in zip(talks, options, strict=False):
-            idea = from_option(talk, self.rules, option)
+        for talk, (number, option) in zip(talks, options, strict=False):
+            idea = from_option(talk, self.rules, number, option)
             casting = Casting(talk, self.rules, self.people, needy, idea)
             with _noted_in(faults):
                 cast = yield from casting.cast_option()
@@ -118,16 +140,21 @@ class Stepwise:
         ]
 
     def _system(
-        self, context: AttemptContext, shown: list[Participant], option: Option | None = None
+        self, context: AttemptContext, shown: list[Participant], idea: Idea | None = None
     ) -> str:
+        """With an `idea`, those who are shown are its cast."""
+        request, option = self.inputs.request, idea and idea.option
         amounts = stated(self.rules, option.quantities) if option else {}
         return self.render(
             "system",
-            request=self.inputs.request,
+            request=request.model_dump(mode="json", include=_SHOWN),
             lessons=self.inputs.lessons,
             findings=list(context.findings),
             revision=context.revision,
+            instructions=context.instructions,
+            replan=context.replan and context.replan.note,
             people=[profile(who, amounts) for who in shown],
+            said=said_of(shown, request) if idea else [],
             limited=not context.options,
         )
 
@@ -139,14 +166,14 @@ class Stepwise:
         options = {called(who): who for who in among}
         return (yield from talk.choose("need", options, part=next(parts, None)))
 
-    def _nearest(self, talk: Interview, options: list[Option]) -> Steps[Option]:
+    def _nearest(self, talk: Interview, options: list[_Numbered]) -> Steps[_Numbered]:
         """The option that best does what a revision asks for."""
         lines = [
             {
-                "text": from_option(talk, self.rules, option).text,
+                "text": from_option(talk, self.rules, number, option).text,
                 "totals": {name: written(total) for name, total in option.totals.items()},
             }
-            for option in options
+            for number, option in options
         ]
         numbered = {str(number): option for number, option in enumerate(options, 1)}
         return talk.choose("option", numbered, lines=lines)
