@@ -33,7 +33,7 @@ def check(
     request: Path | None,
     policy: str | None,
     vocabulary: str | None,
-    runs: Path,
+    runs: str,
     as_json: bool,
     **reviewing: Any,
 ) -> None:

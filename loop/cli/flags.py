@@ -48,7 +48,7 @@ runs_option = click.option(
     show_envvar=True,
     metavar="DIR|URL",
     show_default=True,
-    help="Where runs are kept.",
+    help="A folder, a SQLite file or a PostgreSQL URL.",
 )
 policy_option = click.option("--policy", metavar="NAME|FILE", help="A built-in policy, or a file.")
 vocab_option = click.option(
@@ -128,7 +128,7 @@ def planner_options(command: Command) -> Command:
         click.option("--base-url", metavar="URL", help="A compatible server, such as Ollama."),
         click.option("--api-key", help="Safer in the vendor's variable, or PLANLOOP_API_KEY."),
         click.option("--max-tokens", type=int, help="The output limit of one call."),
-        click.option("--timeout", type=float, help="Seconds to wait for new text.  [default: 300]"),
+        click.option("--timeout", type=float, help="Seconds of silence to bear.  [default: 300]"),
         click.option(
             "--option",
             "options",

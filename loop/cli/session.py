@@ -1,6 +1,5 @@
 """Carry out a command that calls a model: show progress, and the result however it ends."""
 
-import shlex
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -65,7 +64,7 @@ def carry_out(work: Callable[[PlanLoop], object], settings: dict[str, Any], as_j
                     f" {flag}" for name, flag in _UNLOGGED.items() if settings.get(name)
                 )
                 again += " --budget KEY=N" * isinstance(error, BudgetExceeded)
-                note(f"To go on: planloop resume {shlex.quote(str(begun[0]))}{again}")
+                note(f"To go on: planloop resume {begun[0].arguments}{again}")
         raise
     finally:
         signal.signal(signal.SIGTERM, before)

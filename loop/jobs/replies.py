@@ -70,7 +70,7 @@ def fault(code: str, message: str) -> Finding:
 def read_answer(reply: Reply) -> str:
     """The short answer to a step: a JSON string, an object's `answer`, or bare text."""
     answer = scan(reply.text)
-    for value in answer.values:
+    for value in reversed(answer.values):  # Those before the last are drafts.
         if isinstance(value, dict) and isinstance(value.get("answer"), str):
             return str(value["answer"]).strip()
     text = "" if answer.still_thinking else unfenced(answer.text)

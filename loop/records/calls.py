@@ -35,7 +35,7 @@ class Usage(OutputModel):
     cost: FiniteFloat | None = None
     """In US dollars."""
     estimated: bool = Field(default=False, exclude_if=lambda estimated: not estimated)
-    """Whether a stream broke before its counts came, so that they rest on its length."""
+    """Whether a try broke off before its counts came, so that they rest on its length and time."""
 
     @property
     def tokens(self) -> int:

@@ -178,6 +178,7 @@ class Launcher:
     def close(self) -> None:
         self.models.close()
         self.reviewers.registry.close()
+        self.runs.close()
         with self._lock:
             memory, self._memory = self._memory, None
         if memory:

@@ -60,12 +60,12 @@ class PlanLoop:
         strategy: `batch` asks for all plans in one reply. `steps` asks small questions, and is the
             default for `local`.
         max_tokens: The output limit of one call.
-        timeout: Seconds that a request may go without new text; 300 by default.
+        timeout: Seconds that a service may send neither text nor a ping; 300 by default.
         options: Added to the body of each request to the provider.
         budget: What one run may spend, and your own prices.
         policy: A built-in name, a file or its content. Wins over the request's.
         vocabulary: A built-in name, a file or its content. Wins over the request's.
-        runs: A folder, or a SQLite or PostgreSQL URL, that keeps the runs.
+        runs: A folder, a SQLite file (.db), or a sqlite:/// or postgresql:// URL.
         db: A SQLite file or PostgreSQL URL, whose lessons and board the runs use.
         learn: Whether to add a lesson to `db` when a run fails and then passes.
         prompts: A folder of templates, which replace the built-in ones of the same names.

@@ -34,7 +34,9 @@ def test_after_a_signal_only_unanswered_calls_are_asked_again(batch, server, nam
         assert outcomes(stdout) == ["interrupted", "interrupted", "pending", "pending"]
         assert statuses() == ["verified"] * 2
     done = batch(path)
-    assert (done.exit_code, done.summary["usage"]["output_tokens"]) == (0, 12 * 500)
+    usage = done.summary["usage"]  # The calls that were given up have an estimate.
+    assert (done.exit_code, usage["cached_tokens"]) == (0, 12 * 100)
+    assert usage.get("estimated") or name == "SIGKILL"
     assert (script.repeats(), done.summary["repeated_calls"]) == ([(0, 2), (1, 2)], 2)
     assert statuses() == ["verified"] * 4
 

@@ -19,6 +19,7 @@ from loop.jobs.draft.questions import (
 from loop.jobs.draft.statements import Line, unfounded
 from loop.jobs.schemas import record, short_text, some
 from loop.jobs.state import Steps
+from loop.readers.contradictions import contradiction
 from loop.readers.units import may_be
 from loop.records.facts import bounds_problem, includes
 from loop.records.text import quoted
@@ -143,6 +144,11 @@ def _offer(desk: Desk, limits: Limits, who: str, what: str, labelled: Labelled) 
             facts[fact] = mention.value
             if mention.doubtful:
                 desk.doubts.append(f"{who}: {quoted(mention.text)} is read as {mention.value:f}.")
+    units = {PRICE: limits.currency or "", FEE: limits.currency or ""}
+    while wrong := contradiction(first.until(last), facts, [], units):
+        (_, fact_name), value, said = wrong
+        del facts[str(fact_name)]
+        desk.dropped.append(f"{who}: {value:f} is no {fact_name}, as the words say {said}.")
     for name in limits.needed:
         facts.setdefault(name, None)
     if limits.certificates:

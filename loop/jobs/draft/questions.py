@@ -128,6 +128,7 @@ def _read(question: Question[T], reply: Reply) -> tuple[T, list[str]]:
     faults: list[str] = []
     value = question.read(answer := whole_object(reply), faults)
     if not answer:
-        what = {"refused": "The model refused.", "cut_off": "The answer was cut off."}
+        said = f" It said: {quoted(reply.text, 160)}" if reply.text.strip() else ""
+        what = {"refused": f"The model refused.{said}", "cut_off": "The answer was cut off."}
         faults = [what.get(reply.stop, "The answer held no JSON object.")]
     return value, faults
