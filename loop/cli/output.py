@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,6 +27,20 @@ def say(text: str = "", **style: Any) -> None:
     _echo(click.style(_inert(text), **style) if style else _inert(text))
 
 
+def paragraph(text: str, indent: int = 0, heading: str = "", **style: Any) -> None:
+    """One paragraph. Its line breaks are dropped, so that no text can pose as a line of ours."""
+    say(
+        textwrap.fill(
+            " ".join(text.split()),
+            min(100, max(40, shutil.get_terminal_size((100, 0)).columns)),
+            initial_indent=heading.ljust(indent),
+            subsequent_indent=" " * (indent if 0 < indent <= 3 else indent + 2),
+            break_on_hyphens=False,
+        ),
+        **style,
+    )
+
+
 def note(text: str) -> None:
     """Print progress, a warning or an error. Among JSON logs it is a line of JSON too."""
     if os.environ.get(LOG_FORMAT, "").lower() == "json":
@@ -39,8 +55,10 @@ def say_json(value: object) -> None:
     _echo(json.dumps(to_jsonable_python(value), indent=2))
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: bool = True) -> None:
-    """Print aligned columns. Only the last one is cut to fit a terminal."""
+def say_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], headed: bool = True, fit: bool = True
+) -> None:
+    """Print aligned columns. To `fit` a terminal, only the last one is cut."""
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
 
@@ -50,7 +68,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], headed: b
     room = max(20, console.width - sum(widths[:-1]) - 2 * len(widths[:-1]))
     lines = []
     for *first, last in cells:
-        if console.is_terminal and cell_len(last) > room:
+        if fit and console.is_terminal and cell_len(last) > room:
             last = set_cell_size(last, room - 1) + "…"
         lines.append("  ".join([*map(set_cell_size, first, widths), last]).rstrip())
     if headed:

@@ -37,9 +37,16 @@ class Written(NamedTuple):
     "-o", "--out", type=Path, metavar="FILE", help="Where to write.  [default: RUN_ID.html]"
 )
 @plans_only_option
+@click.option(
+    "--everyone",
+    is_flag=True,
+    help="Also show those whom no plan uses, and the prompts and sources that describe them.",
+)
 @runs_option
 @json_option
-def report(reference: str, out: Path | None, plans_only: bool, runs: str, as_json: bool) -> None:
+def report(
+    reference: str, out: Path | None, plans_only: bool, everyone: bool, runs: str, as_json: bool
+) -> None:
     """Write a run and its thread as one HTML file.
 
     RUN is a folder, the start of an id, or `last`.
@@ -55,9 +62,13 @@ def report(reference: str, out: Path | None, plans_only: bool, runs: str, as_jso
             save(out, draft_page(draft, found).encode())
             say_written(Written(out, plans_only, found.status, found.digest), warnings, as_json)
             return
-    story = read_story(run, private=not plans_only)
+    story = read_story(run, private=not plans_only, everyone=everyone)
     save(out, page(story).encode())
-    say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)
+    say_written(
+        Written(out, plans_only, story.thread.status, story.thread.asked.replay.digest),
+        story.warnings,
+        as_json,
+    )
 
 
 def say_written(written: Written, warnings: list[str], as_json: bool) -> None:
@@ -87,4 +98,8 @@ def export(reference: str, out: Path | None, plans_only: bool, runs: str, as_jso
     story = read_story(run, private=not plans_only)
     out = out or Path(f"{run.name}{'-plans' if plans_only else ''}.md")
     write_export(story, out)
-    say_written(Written(out, plans_only, story.status, story.asked.digest), story.warnings, as_json)
+    say_written(
+        Written(out, plans_only, story.thread.status, story.thread.asked.replay.digest),
+        story.warnings,
+        as_json,
+    )

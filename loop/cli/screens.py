@@ -1,13 +1,11 @@
 """Verdicts as a person reads them, and the pieces that every screen is made of."""
 
-import shutil
-import textwrap
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.rules import Rules
+from loop.cli.output import paragraph as paragraph
 from loop.cli.output import say
 from loop.cli.totals import show_totals
 from loop.records.calls import Usage
@@ -55,6 +53,18 @@ def show_comparison(table: Comparison | None, left_out: Sequence[str] = ()) -> N
         paragraph(line)
     if notes:
         say()
+
+
+def show_lists(lists: Mapping[str, Sequence[str]]) -> None:
+    """Sentences under their headings. A list that would fill the screen is cut short."""
+    for title, lines in lists.items():
+        if lines:
+            say(title, bold=True)
+            for line in lines[:_ROWS]:
+                paragraph(line, 2, "-")
+            if lines[_ROWS:]:
+                say(f"And {len(lines) - _ROWS:,} more; `report` has them all.")
+            say()
 
 
 def show_scope(points: Sequence[Point]) -> None:
@@ -106,7 +116,8 @@ def finding_line(finding: Finding) -> str:
 
 def spent(usage: Usage) -> str:
     """'900 tokens in, 300 out, $0.0123'."""
-    return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost)}"
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    return f"{tokens}, {dollars(usage.cost)}{' (partly estimated)' * usage.estimated}"
 
 
 def _show_distances(verdict: Verdict) -> None:
@@ -128,17 +139,3 @@ def _named(pair: Closest) -> str:
 
 def _row(head: str, cells: Sequence[str]) -> str:
     return f"{head:>8}" + "".join(f"{cell:>6}" for cell in cells)
-
-
-def paragraph(text: str, indent: int = 0, heading: str = "", **style: Any) -> None:
-    """One paragraph. Its line breaks are dropped, so that no text can pose as a line of ours."""
-    say(
-        textwrap.fill(
-            " ".join(text.split()),
-            min(100, max(40, shutil.get_terminal_size((100, 0)).columns)),
-            initial_indent=heading.ljust(indent),
-            subsequent_indent=" " * (indent if indent == 3 else indent + 2),
-            break_on_hyphens=False,
-        ),
-        **style,
-    )

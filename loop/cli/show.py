@@ -1,53 +1,85 @@
 """`show`."""
 
+from contextlib import suppress
+
 import click
 
 from loop.cli.draft_screens import show_draft
 from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
-from loop.cli.plans import show_decision, show_plans
+from loop.cli.plans import show_card, show_decision, show_plans
+from loop.errors import InputError
 from loop.records.choice import Choice
 from loop.records.draft import Draft
 from loop.records.inputs import PlanInputs
 from loop.report.decision import decision
 from loop.report.overview import overview
-from loop.report.reading import read_run
-from loop.runs.chain import read_result, read_start
-from loop.runs.events import Started
-from loop.runs.references import find_run
+from loop.report.reading import Reading, read_run
+from loop.report.story import read_story
+from loop.runs.chain import read_result
+from loop.runs.references import find_run, numbered, split_reference
 from loop.runs.store import Run
 
 
 @click.command()
-@click.argument("reference", metavar="RUN")
+@click.argument("reference", metavar="RUN[:N]")
 @runs_option
 @json_option
 def show(reference: str, runs: str, as_json: bool) -> None:
-    """Print a run's plans again. RUN is a folder, the start of an id, or `last`."""
-    show_run(find_run(reference, runs), as_json)
+    """Print a run's plans again, or plan N in full.
+
+    RUN is a folder, the start of an id, or `last`.
+    """
+    name, number = split_reference(reference)
+    if number is None:
+        show_run(find_run(reference, runs), as_json)
+    else:
+        _show_plan(find_run(name, runs), number, as_json)
 
 
 def show_run(run: Run, as_json: bool) -> None:
-    """Print the result that a run's folder holds."""
+    """Print a run's result."""
     result = read_result(run)
     if as_json:
         say_json(result)
         return
     reading = read_run(run)
     if isinstance(result, Choice) and reading.start.job == "choose":
-        _show_choice(run, reading.start, result)
+        _show_choice(run, reading, result)
     elif reading.result and isinstance(reading.start.inputs, PlanInputs):
         show_plans(overview(reading), reading.result)
     say(f"Log: {result.path}\nDigest: {result.digest}")
     if isinstance(result, Draft):
         show_draft(result)
+    _warn(reading)
+
+
+def _show_plan(run: Run, number: int, as_json: bool) -> None:
+    reading = read_run(run)
+    if not reading.result:
+        raise InputError(f"{run}: has no plans. Name the run that made them.")
+    plan, _ = numbered(reading.result, number)
+    if as_json:
+        say_json(plan)
+        return
+    shown = overview(reading, chosen=[number])
+    for card in (each for each in shown.cards if each.label == str(number)):
+        show_card(card, shown)
+    _warn(reading)
+
+
+def _show_choice(run: Run, reading: Reading, choice: Choice) -> None:
+    """Its totals and its award come from the run that it chose from, if that is still there."""
+    story = None
+    with suppress(InputError):
+        story = read_story(run)
+    made = decision(reading, story.rounds if story else [])
+    stands = not story or story.thread.standing is story.thread.asked
+    show_decision(made, choice, story.rivals if story and stands else [], stands)
+    for warning in story.warnings if story else []:
+        note(f"Warning: {warning}")
+
+
+def _warn(reading: Reading) -> None:
     if reading.replay.status != "verified":
         note(f"Warning: the log is {reading.replay.status}. {reading.replay.difference}")
-
-
-def _show_choice(run: Run, start: Started, choice: Choice) -> None:
-    """The units of its totals are in the request, which only the chosen plan's run has."""
-    parent = run.runs.get(choice.parent.run_id)
-    inputs = parent and read_start(parent).inputs
-    measures = inputs.request.measures if isinstance(inputs, PlanInputs) else {}
-    show_decision(decision(start, None, measures), choice)

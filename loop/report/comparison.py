@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from loop.problem.wording import limits_of
-from loop.records.facts import written
 from loop.records.measure import Measure
-from loop.records.text import joined, spaced
+from loop.records.text import capital, joined, spaced
 from loop.records.verdict import Totals
+from loop.report.tables import amount, is_money, shown
 
 
 class Entry(NamedTuple):
@@ -21,6 +21,11 @@ class Entry(NamedTuple):
     measures: Mapping[str, Measure]
     sound: bool = True
     """False if it failed a check, and so is no option."""
+    apart: bool = False
+    """Whether its totals rest on other facts than the rest, so that none can be compared."""
+    note: str = ""
+    bars: Sequence[str] = ()
+    """The table's other rules that it breaks, each of which completes "but ..."."""
 
 
 class Column(NamedTuple):
@@ -40,7 +45,7 @@ class Column(NamedTuple):
 
     @property
     def best_text(self) -> str:
-        return "" if self.best is None else written(self.best, self.measure.unit)
+        return "" if self.best is None else shown(self.best, self.measure)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return written(self.total, self.measure.unit)
+        return shown(self.total, self.measure)
 
     @property
     def room(self) -> Decimal | None:
@@ -82,15 +87,33 @@ class Cell:
             return ""
         own = f", held to {limits_of(self.measure)}" if self.measure != self.column.measure else ""
         if room >= 0:
-            return (f"{written(room)} to spare" if room else "at the limit") + own
+            return (f"{self.bare(room)} to spare" if room else "at the limit") + own
         over = self.measure.at_most is not None and self.total > self.measure.at_most
-        return f"{written(-room)} {'over the limit' if over else 'short'}{own}"
+        return f"{self.bare(-room)} {'over the limit' if over else 'short'}{own}"
 
     @property
     def gap_text(self) -> str:
         if not (gap := self.gap):
             return "" if gap is None else "the best possible"
-        return f"{written(gap)} {'below' if self.measure.prefer == 'high' else 'above'} the best"
+        return f"{self.bare(gap)} {'below' if self.measure.prefer == 'high' else 'above'} the best"
+
+    def bare(self, value: Decimal) -> str:
+        """With no unit."""
+        return shown(value, self.measure, unit=False)
+
+    def against(self, other: "Cell") -> str:
+        """'55 days against 35 allowed', or else how it is worse than the other, if it is."""
+        if self.total is None or other.total is None:
+            return ""
+        ours, most = amount(self.column.key, self.measure, self.total), self.measure.at_most
+        if self.misses and most is not None and self.total > most:
+            return f"{ours} against {self.bare(most)} allowed"
+        if self.misses:
+            return f"{ours} against {self.bare(self.total - (self.room or 0))} needed"
+        is_worse = (self.total - other.total) * _sign(self.measure) > 0
+        return f"{ours} against {self.bare(other.total)}" * (
+            is_worse and _has_direction(self.measure)
+        )
 
 
 class Row(NamedTuple):
@@ -122,6 +145,44 @@ class Comparison(NamedTuple):
         ]
         return [row for row in rows if any(row[1:])]
 
+    def row(self, label: str | None) -> Row | None:
+        """That of one plan."""
+        return next((row for row in self.rows if row.entry.label == label), None)
+
+    def rivals(self, chosen: Row) -> list[str]:
+        """For each measure with `prefer`, a plan that does better on it, and what is against that.
+
+        'Cheapest: 1.1, 13,000 less, but 55 days against 35 allowed.'
+        """
+        rows = [row for row in self.rows if row.entry.sound and not row.entry.apart]
+        found: dict[str, str] = {}
+        for at, ours in enumerate([] if chosen.entry.apart else chosen.cells):
+            leads = [
+                ((ours.total - theirs) * _sign(ours.measure), row)
+                for row in rows
+                if ours.total is not None and (theirs := row.cells[at].total) is not None
+            ]
+            lead, row = max(leads, key=lambda pair: pair[0], default=(Decimal(0), chosen))
+            if ours.measure.prefer and lead > 0:
+                found.setdefault(row.entry.label, _rival(row, chosen, ours, lead))
+        return list(found.values())
+
+
+def _rival(row: Row, chosen: Row, ours: Cell, lead: Decimal) -> str:
+    measure, is_high = ours.measure, ours.measure.prefer == "high"
+    which = (
+        "Cheapest"
+        if is_money(measure) and not is_high
+        else f"{measure.prefer}est {ours.column.name}"
+    )
+    pairs = list(zip(row.cells, chosen.cells, strict=True))
+    missed = [(theirs, own) for theirs, own in pairs if theirs.misses]
+    against = [*filter(None, (a.against(b) for a, b in missed or pairs)), *row.entry.bars]
+    by = f"{ours.bare(lead) if is_money(measure) else shown(lead, measure)}"
+    but = f"but {joined(against)}" if against else "and no worse on any other measure"
+    label = row.entry.label if "." in row.entry.label else f"plan {row.entry.label}"
+    return f"{capital(which)}: {label}, {by} {'more' if is_high else 'less'}, {but}."
+
 
 def compare(
     entries: Sequence[Entry], measures: Mapping[str, Measure], best: Mapping[str, Decimal]
@@ -141,7 +202,8 @@ def compare(
 
 
 def _cells(entry: Entry, columns: list[Column]) -> list[Cell]:
-    return [Cell(c, entry.measures.get(c.key, c.measure), entry.totals.get(c.key)) for c in columns]
+    own = [column._replace(best=None) for column in columns] if entry.apart else columns
+    return [Cell(c, entry.measures.get(c.key, c.measure), entry.totals.get(c.key)) for c in own]
 
 
 def _has_direction(measure: Measure) -> bool:
@@ -157,7 +219,7 @@ def _score(entry: Entry, columns: list[Column]) -> list[Decimal]:
     """Lower is better throughout. Empty if the plan failed, or if a total is unknown."""
     totals = ((entry.totals.get(column.key), column.measure) for column in columns)
     known = [total * _sign(measure) for total, measure in totals if total is not None]
-    return known if entry.sound and len(known) == len(columns) else []
+    return known if entry.sound and not entry.apart and len(known) == len(columns) else []
 
 
 def _beaten(

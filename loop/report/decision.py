@@ -1,43 +1,55 @@
 """A recorded choice, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from loop.records.choice import ChoiceInputs
-from loop.records.facts import written
-from loop.records.measure import Measure
-from loop.records.text import capital, spaced
-from loop.report.comparison import Entry
-from loop.report.words import when
-from loop.runs.events import Started
-
-FORCED = "This plan, or its run, failed the checks. It was chosen all the same."
+from loop.report.cards import Card
+from loop.report.comparison import Cell, Column
+from loop.report.overview import Overview
+from loop.report.reading import Reading
+from loop.report.words import when, without_advice
 
 
 class Decision(NamedTuple):
-    """Who chose which plan, and why."""
+    """Who chose which plan, and why. Its totals are those of the card, never the choice's own."""
 
-    entry: Entry
-    """Its label is that of the plan's card, where there is one."""
+    label: str
+    title: str
     summary: str
     by: str
     reason: str
     time: datetime
-    forced: str
-    """A sentence that says so, if the plan had failed."""
-    despite: list[str]
-    """What had failed."""
+    run: Overview | None
+    """The round whose facts it was chosen on, unless that is missing."""
+    card: Card | None
+    despite: Sequence[str]
+    """What had failed, if the choice was forced."""
+    signature: str = ""
+    """A sentence."""
 
     @property
     def plan(self) -> str:
-        return f"plan {self.entry.label}: {self.entry.title}"
+        return f"plan {self.label}: {self.title}"
 
     @property
-    def totals(self) -> list[tuple[str, str]]:
-        units = {name: each.unit for name, each in self.entry.measures.items()}
-        totals = self.entry.totals.items()
-        return [(capital(spaced(n)), written(total, units.get(n, ""))) for n, total in totals]
+    def cells(self) -> list[Cell]:
+        """The plan's totals, beside the limits and the best, as they were when it was chosen."""
+        if not (self.card and self.run):
+            return []
+        best, totals = self.run.solved.best, self.card.totals
+        return [
+            Cell(Column(n, of, best.get(n)), of, totals.get(n))
+            for n, of in self.run.measures.items()
+        ]
+
+    @property
+    def forced(self) -> str:
+        """A sentence that says so, if the plan or its run had failed."""
+        what = "This plan" if not self.card or self.card.faults else "This plan's run"
+        return f"{what} failed the checks. It was chosen all the same." * bool(self.despite)
 
     @property
     def sentence(self) -> str:
@@ -45,20 +57,34 @@ class Decision(NamedTuple):
         return f"{self.plan}, chosen by {self.by}, {when(self.time)}.{reason} {self.forced}".strip()
 
 
-def decision(
-    start: Started, prefix: str | None, measures: Mapping[str, Measure], private: bool = True
-) -> Decision:
-    """`prefix` is that of the chosen plan's run, or None if that run is not shown."""
-    choice = start.inputs
+def decision(reading: Reading, rounds: Sequence[Overview], private: bool = True) -> Decision:
+    """A plan that is chosen after an update is shown on that update's facts."""
+    start, choice = reading.start, reading.start.inputs
     assert isinstance(choice, ChoiceInputs)
-    number, title = choice.parent.plan, "".join(plan.title for plan in choice.plans)
-    label = f"{number} of run {choice.parent.run_id}" if prefix is None else f"{prefix}{number}"
+    number, source = choice.parent.plan, choice.parent.run_id
+    run = next((each for each in rounds if each.reading.start.run_id == source), None)
+    label = f"{run.prefix}{number}" if run else f"{number} of run {source}"
+    card = next((each for each in run.cards if each.label == label), None) if run else None
+    for update in (each for each in rounds if each.reading.start.run_id < start.run_id):
+        if card and (again := (update.repriced or {}).get(label)):
+            reasons = [*map(without_advice, again.reasons)] if private else []
+            faults = [] if again.passed else reasons or ["It fails on the facts as they are now."]
+            run, card = update, replace(update.maker.card(label, card.plan), faults=faults)
+    if card and card.faults:
+        despite = card.faults
+    elif choice.despite and run and card:
+        despite = [run.ending.why or run.ending.summary]
+    else:
+        despite = [without_advice(fault) if private else "It failed." for fault in choice.despite]
+    plans = [card.plan] if card else choice.plans
     return Decision(
-        entry=Entry(label, title, choice.totals, measures, sound=not choice.despite),
-        summary="".join(plan.summary for plan in choice.plans),
+        label=label,
+        title="".join(plan.title for plan in plans),
+        summary="".join(plan.summary for plan in plans),
         by=choice.by,
         reason=choice.reason,
         time=start.time,
-        forced=FORCED if choice.despite else "",
-        despite=choice.despite if private else [],
+        run=run,
+        card=card,
+        despite=despite,
     )

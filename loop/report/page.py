@@ -13,12 +13,12 @@ from loop.records.draft import Draft
 from loop.records.facts import written
 from loop.records.request import MAX_PLANS_PER_RUN
 from loop.records.text import capital, counted, dollars, joined, listed, spaced
-from loop.report import words
+from loop.report import tables, words
 from loop.report.diagram import panels
-from loop.report.ending import set_aside
-from loop.report.history import attempts, grouped
+from loop.report.differences import differences
+from loop.report.glance import glances
+from loop.report.lineage import fact_changes
 from loop.report.plot import plots
-from loop.report.reading import Reading
 from loop.report.story import Story
 from loop.verify.replay import Replay
 
@@ -28,12 +28,18 @@ _SHADES = (0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
 
 def page(story: Story) -> str:
     """A thread's report as HTML."""
-    first = story.rounds[0]
-    plans = (card.plan for run in story.rounds for card in run.cards)
-    names = dict.fromkeys(role.participant for plan in plans for role in plan.roles)
+    names = dict.fromkeys(role.participant for card in story.cards for role in card.plan.roles)
     hues = {name: number % _HUES for number, name in enumerate(names)}
-    anchors = _anchors(first.private)
-    return _render("page.html", story.goal, story=story, first=first, anchors=anchors, hues=hues)
+    return _render(
+        "page.html",
+        story.goal,
+        story=story,
+        first=story.rounds[0],
+        hues=hues,
+        anchors=_anchors(story),
+        glances=glances(story),
+        map=differences(story),
+    )
 
 
 def draft_page(draft: Draft, replay: Replay) -> str:
@@ -48,14 +54,13 @@ def _render(template: str, goal: str, **values: object) -> str:
     return words.inert(html.render(goal=goal, style=style, style_hash=digest, **values))
 
 
-def _anchors(reading: Reading | None) -> dict[str, dict[str, str]]:
+def _anchors(story: Story) -> dict[str, dict[str, str]]:
     """Where the page has each participant and source. They are numbered, as an id is any text."""
-    if not reading:
-        return {"participants": {}, "sources": {}}
-    request = reading.inputs.request
+    parties = story.participants if story.private else []
+    sources = story.current.request.sources if story.private and not story.hidden else []
     return {
-        "participants": {p.id: f"party-{n}" for n, p in enumerate(request.participants, 1)},
-        "sources": {source.id: f"source-{n}" for n, source in enumerate(request.sources, 1)},
+        "participants": {each.id: f"party-{n}" for n, each in enumerate(parties, 1)},
+        "sources": {source.id: f"source-{n}" for n, source in enumerate(sources, 1)},
     }
 
 
@@ -79,12 +84,10 @@ def _environment() -> Environment:
         "limits_of": limits_of,
         "pieces": words.pieces,
         "plainly": words.plainly,
-        "marker_words": words.marker_words,
+        "shown": tables.shown,
         "panels": panels,
         "plots": plots,
-        "attempts": attempts,
-        "grouped": grouped,
-        "set_aside": set_aside,
+        "fact_changes": fact_changes,
         "percent": "{:.0%}".format,
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
         "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
@@ -99,4 +102,5 @@ def _tokens(usage: Usage) -> str:
     if usage.cost is None and not usage.tokens:
         return "tokens unknown"
     cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
-    return f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out"
+    guessed = " (partly estimated)" * usage.estimated
+    return f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out{guessed}"

@@ -77,6 +77,7 @@ def plots(table: Comparison) -> list[Plot]:
 def _plot(table: Comparison, across: int, up: int) -> Plot | None:
     both = ((row, row.cells[across].total, row.cells[up].total) for row in table.rows)
     known = [(row, x, y) for row, x, y in both if x is not None and y is not None]
+    known = [point for point in known if not point[0].entry.apart]
     if len(known) < 2:
         return None
     x_axis = _axis(table.columns[across], [x for _, x, _ in known])

@@ -8,7 +8,7 @@ from loop.problem.wording import coverage
 from loop.records.facts import BOUNDS, written
 from loop.records.plan import Plan
 from loop.records.request import LoadedRequest
-from loop.records.text import joined, listed, spaced
+from loop.records.text import counted, joined, listed, spaced
 
 Checker = Literal["arithmetic", "record", "reviewer", "your code", "nothing"]
 _HOW = {"record": "against the record", "reviewer": "by the reviewer"}
@@ -42,7 +42,8 @@ def scope(
     """`review` and `checks` are as in a run's inputs. Without `private`, no request is quoted."""
     if not (request := rules.request):
         return [Point("nothing", "Grounding and limits: those need --request.")]
-    points = [*_numbers(request, private), *_record(request, rules, plans, private)]
+    points = [*_tender(request), *_numbers(request, private), *_calls(request, plans)]
+    points += _record(request, rules, plans, private)
     if plans[1:]:
         points.append(Point("arithmetic", "That the plans differ in more than their wording."))
     if checks:
@@ -58,14 +59,58 @@ def _numbers(request: LoadedRequest, private: bool) -> Iterator[Point]:
     limited = [spaced(name) for name, each in request.measures.items() if any(each.limits())]
     if limited:
         yield Point("arithmetic", f"The limit{'s' * bool(limited[1:])} on {joined(limited)}.")
+    elif request.measures:
+        yield Point("arithmetic", "Each total. The request sets no limit on any.")
     else:
         yield Point("nothing", "Costs, dates and amounts: the request sets no limit on any.")
     facts = (capability.facts for each in request.participants for capability in each.capabilities)
     if request.measures and any(name in each for each in facts for name in BOUNDS):
         yield Point("arithmetic", "Each quantity, against the least and the most on record.")
     wanted = [f"{spaced(name)} includes {written(value)}" for name, value in request.only.items()]
+    day = f", as of {request.as_of}" if request.as_of else ""
     if wanted:
-        yield Point("record", f"Eligibility: {joined(wanted)}." if private else "Eligibility.")
+        yield Point("record", f"Eligibility: {joined(wanted)}{day}." if private else "Eligibility.")
+
+
+def _tender(request: LoadedRequest) -> Iterator[Point]:
+    if not (tender := request.tender):
+        return
+    whole = "" if tender.split else ", from one supplier"
+    surplus = f"{written(tender.surplus)}%, or " * bool(tender.surplus)
+    over = f"none over by more than {surplus}a pack or a smallest order calls for"
+    yield Point("arithmetic", f"Every line is bought in full{whole}, and {over}.")
+    yield Point("arithmetic", "Each order's price at its quantity, with all fees and rebates.")
+    terms = [each.terms for each in request.participants if each.terms]
+    held = ["minimum order"] * any(each.min_order for each in terms)
+    held += ["capacity"] * any(each.capacity is not None for each in terms)
+    if held:
+        yield Point("arithmetic", f"Each supplier's {joined(held)}.")
+    if any(each.currency not in (None, tender.currency) for each in terms):
+        yield Point("nothing", "Whether the exchange rates will hold.")
+    yield Point("nothing", "Terms that the request lacks, such as tax, payment or small print.")
+
+
+def _calls(request: LoadedRequest, plans: Sequence[Plan]) -> Iterator[Point]:
+    stages = [(plan.user(stage), stage) for plan in plans for stage in plan.stages]
+    called = [request.capability(who, stage.uses) for who, stage in stages if stage.uses]
+    if any(each and each.parameters is not None for each in called):
+        yield Point("record", "Each call's arguments fit its tool's schema.")
+        yield Point("nothing", "Whether the arguments' values are the right ones.")
+    has_states = bool(request.done_when) or any(each and each.needs for each in called)
+    if has_states:
+        goal = ", and at the end so does all of done_when" * bool(request.done_when)
+        yield Point("record", f"What a stage needs holds, in every order that is allowed{goal}.")
+        yield Point("nothing", "Whether each call works, and needs and gives what is on record.")
+    elif called:
+        yield Point("nothing", "Whether the calls are in a workable order: no need is on record.")
+    if called and not request.done_when:
+        yield Point("nothing", "Whether the calls reach the goal: the request has no done_when.")
+    if any(each.finish for each in request.measures.values()):
+        shared = " and the resources that it holds" * bool(request.resources)
+        yield Point("arithmetic", f"When each stage runs, given what it comes after{shared}.")
+    if prose := len(stages) - len(called):
+        which = f"The {counted(prose, 'stage')} with no call" if called else "The stages"
+        yield Point("nothing", f"{which}: only words, never followed for their order or effect.")
 
 
 def _record(
@@ -84,8 +129,8 @@ def _record(
         )
     if request.measures:
         yield Point("nothing", "Whether the facts on record are true, and still hold.")
-    cited = (request.capability(*key) for plan in plans for key in plan.cited)
-    if any(capability and not capability.source for capability in cited):
+    cited = (rules.record.get(who, {}).get(name) for plan in plans for who, name in plan.cited)
+    if not request.tender and any(each and not (each.source or each.is_call) for each in cited):
         yield Point("nothing", "Whether an “asserted” capability is real: it has no source.")
 
 

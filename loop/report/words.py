@@ -8,19 +8,26 @@ from itertools import groupby
 
 from pydantic import JsonValue
 
-from loop.checks.distance import REARRANGE
-from loop.records.plan import Plan
+from loop.jobs.plan.failure import OWN_CHECKS
 from loop.records.text import capital, spaced
 from loop.records.verdict import Finding
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
 _ACTIVE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SMALL = 4
 _MARKER_KINDS = ("operator", "role", "uses", "edge", "link", "stage")
 _FINDINGS = {
     "diversity/identical": "These are the same plan under other names.",
     "disguise/failed_before": "These are the same plan under other names.",
+    "diversity/too_close": "These plans are too alike.",
     "diversity/too_few": "There are too few plans.",
 }
+# A finding says what is wrong, and then tells the model how to mend it.
+_ADVICE = (
+    "Add|Answer|Call|Change|Choose|Cite|Cut|Did you|Do|Drop|Fill|Follow|Give|It has:|Keep|Known:|"
+    "Leave|Make|Name|Nearest:|Number|Put|Remove|Round|Say|Send|Shorten|State|Take|Try|Use|Write"
+)
+_QUOTE_OR_ADVICE = re.compile(rf"(?<!\w)'.*?'(?!\w)|(?<=[.?])( (?:{_ADVICE}) .*)", re.DOTALL)
 # What a finding says when its own message may not be shared.
 _GISTS = {
     "maybe_same": "These may be the same plan under other names, so read both.",
@@ -36,10 +43,15 @@ _GISTS = {
 
 def plainly(finding: Finding) -> str:
     """A finding's message, without what only the model needs to hear."""
-    if finding.check == "claims":  # Its last sentence says how to mend the plan.
-        return "".join(finding.message.rpartition(". ")[:2]).strip() or finding.message
-    known = _FINDINGS.get(f"{finding.check}/{finding.code}")
-    return known or finding.message.replace(REARRANGE, "").strip()
+    if known := _FINDINGS.get(f"{finding.check}/{finding.code}"):
+        return known
+    is_ours = finding.check in {*OWN_CHECKS, "stages", "reply"} - {"review"}
+    return without_advice(finding.message) if is_ours else finding.message
+
+
+def without_advice(message: str) -> str:
+    """One of PlanLoop's own messages, up to where it says how to mend the plan."""
+    return _QUOTE_OR_ADVICE.sub(lambda found: "" if found[1] else found[0], message)
 
 
 def gist(finding: Finding) -> str:
@@ -69,10 +81,10 @@ def pieces(text: str, quotes: Iterable[str]) -> list[tuple[str, bool]]:
     return [("".join(letter for _, letter in run), marked) for marked, run in runs]
 
 
-def passage(plan: Plan, quote: str) -> str:
-    """The first of a plan's texts that holds the quote, or else the quote."""
-    holding = (text for text in plan.texts if any(hit for _, hit in pieces(text, [quote])))
-    return next(holding, quote)
+def passage(plan: JsonValue, quote: str) -> str:
+    """The first of a draft's texts that holds the quote, or else the quote."""
+    texts = (data_text(value) for _, value in data_items(plan))
+    return next((text for text in texts if any(hit for _, hit in pieces(text, [quote]))), quote)
 
 
 def data_items(value: JsonValue, path: str = "") -> Iterator[tuple[str, JsonValue]]:
@@ -93,9 +105,31 @@ def data_text(value: JsonValue) -> str:
     return ", ".join(it if isinstance(it, str) else json.dumps(it) for it in items) or "none"
 
 
-def data_lines(value: JsonValue) -> list[str]:
-    """Nested data as a line for each value."""
-    return [f"{path}: {data_text(item)}" for path, item in data_items(value)]
+def data_outline(value: JsonValue, depth: int = 0) -> Iterator[tuple[int, str]]:
+    """Nested data as lines, each with how deep it lies. A small record in a list takes one."""
+    parts = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value if isinstance(value, list) else [], 1)
+    )
+    for key, item in parts:
+        head = f"{key}." if isinstance(key, int) else f"{spaced(key)}:"
+        is_small = (
+            isinstance(item, dict) and len(item) <= _SMALL and all(map(_is_plain, item.values()))
+        )
+        if _is_plain(item):
+            yield depth, f"{head} {data_text(item)}"
+        elif is_small and isinstance(key, int):
+            yield depth, f"{head} " + "; ".join(line for _, line in data_outline(item))
+        else:
+            yield depth, head
+            yield from data_outline(item, depth + 1)
+
+
+def _is_plain(value: JsonValue) -> bool:
+    if isinstance(value, list):
+        return not any(isinstance(item, dict | list) for item in value)
+    return not (isinstance(value, dict) and value)
 
 
 def when(time: datetime) -> str:

@@ -20,6 +20,12 @@ def read(cli):
     return words
 
 
+@pytest.fixture
+def screen(cli):
+    """The words that a command prints."""
+    return lambda *arguments: " ".join(cli(*arguments).stdout.split())
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
@@ -38,7 +44,7 @@ def visit(browser, cli):
     tab.on("console", lambda message: noise.append(message.text))
 
     def open_report(run, width=1280):
-        assert cli("report", run, "-o", path).exit_code == 0
+        assert cli("report", run, "-o", path, "--everyone").exit_code == 0
         tab.set_viewport_size({"width": width, "height": 800})
         tab.goto(path.as_uri())
         assert noise == []

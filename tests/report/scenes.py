@@ -6,7 +6,7 @@ from contextlib import suppress
 import loop
 from loop import PlanLoop, PlanLoopError, Reply
 from loop.testing import ScriptedModel
-from tests.samples import REQUEST, batch, changed, plan, run_folders
+from tests.samples import REQUEST, batch, changed, plan, run_folders, write
 
 SUPPLIERS = {  # name, price, tooling, days, most
     "alder": ("Alder Castings", 21.5, 4000, 42, 3000),
@@ -159,3 +159,99 @@ def crowded():
     five = order(alder=1500, birch=2500, corvo=500, dunn=500)
     policy = {"frozen": True, "disguise_check": False, "min_distance": 0.1}
     return make_run([batch(five, CHEAP, QUICK, SPLIT, BEATEN, *halves)], request, policy=policy)
+
+
+def bids(who, **prices):
+    return [{"supplier": who, "line": line, "price": price} for line, price in prices.items()]
+
+
+TENDER = {
+    "goal": "Award the fasteners.",
+    "tender": {
+        "currency": "USD",
+        "rates": {"EUR": 1.08},
+        "lines": [
+            {"id": "A", "name": "Bolt", "quantity": 1000, "unit": "each", "baseline": 2},
+            {"id": "B", "name": "Nut", "quantity": 500, "unit": "each", "baseline": 1},
+            {"id": "C", "name": "Shim", "quantity": 201, "unit": "each", "baseline": 5},
+        ],
+        "suppliers": [
+            {"id": key, "name": key.title(), "facts": {"certified": [standard]}, **terms}
+            for key, standard, terms in [
+                ("north", "ISO 9001", {"fee": 50, "rebate": {"from": 1500, "percent": 5}}),
+                ("rhein", "ISO 9001", {"currency": "EUR", "fee": 25}),
+                ("east", "ISO 9001", {"fee": 900}),
+                ("fox", "ISO 14001", {}),
+            ]
+        ],
+        "bids": [
+            *bids("north", A=1.9, B=0.95, C=5.5),
+            {"supplier": "north", "line": "A", "price": 1.8, "min_quantity": 1000},
+            *bids("rhein", A=1.9, C=4.01),
+            {"supplier": "rhein", "line": "B", "price": 0.7, "fee": 10},
+            *(bid | {"per": 100} for bid in bids("east", A=185, B=99, C=480)),
+            *bids("fox", A=0.37, B=0.37, C=0.37),
+        ],
+    },
+    "measures": {"suppliers": {"at_most": 2}},
+    "only": {"certified": "ISO 9001"},
+    "scenarios": {"single source": {"limits": {"suppliers": 1}}, "none": {"limits": {"cost": 9}}},
+}
+
+
+def awarded():
+    """A tender, a choice, new prices from Rhein, and a second choice."""
+    path = write("tender.json", TENDER)
+    first = PlanLoop(model="none").run(path)
+    loop.choose(first, 1, by="The buyer", reason="It is the cheapest.")
+    dearer = changed(TENDER)
+    for bid in (each for each in dearer["tender"]["bids"] if each["supplier"] == "rhein"):
+        bid["price"] *= 2
+    write("tender.json", dearer)
+    loop.choose(loop.update(first), 1, by="The buyer", reason="Rhein doubled its prices.")
+    return first.path
+
+
+def tool(name, minutes, **more):
+    parameters = {"type": "object", "properties": {"table": {"type": "string"}}}
+    return {"id": name, "parameters": parameters, "facts": {"minutes": minutes}, **more}
+
+
+MIGRATION = {
+    "goal": "Give orders a bigint id.",
+    "policy": "agent",
+    "vocabulary": "agent",
+    "plans": 1,
+    "participants": [
+        {
+            "id": "agent",
+            "capabilities": [
+                tool("snapshot", 10, gives=["{table} is saved"]),
+                tool("notify", 5, gives=["users know"]),
+                tool("rewrite", 40, needs=["{table} is saved"], gives=["{table} is wide"]),
+                tool("copy_over", 45, needs=["{table} is saved"], gives=["{table} is wide"]),
+            ],
+        }
+    ],
+    "done_when": ["orders is wide", "users know"],
+    "measures": {"window": {"finish": "minutes", "at_most": 120, "unit": "minutes"}},
+}
+
+
+def calls(**after):
+    stages = [
+        {"number": n, "action": "do", "by": "agent", "uses": name, "after": earlier}
+        | {"arguments": {"table": "orders"}}
+        for n, (name, earlier) in enumerate(after.items(), 1)
+    ]
+    title = f"By {[*after][-1]}".replace("_", " ")
+    return {"title": title, "summary": "Widen the id.", "operator": "direct", "stages": stages}
+
+
+def replanned():
+    """Three calls, of which the last fails, and one other call in its place."""
+    replies = [batch(calls(snapshot=[], notify=[], rewrite=[1])), batch(calls(copy_over=[]))]
+    planner = PlanLoop(model=ScriptedModel(replies))
+    first = planner.run(MIGRATION)
+    planner.replan(first, 1, done=[1, 2], failed=3, note="The lock timed out.")
+    return first.path

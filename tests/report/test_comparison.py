@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from loop.records.measure import Measure
 from loop.report.comparison import Entry, compare
 from loop.report.plot import plots
-from loop.report.words import data_lines, marker_words, pieces
+from loop.report.words import data_outline, marker_words, pieces
 
 LOW, HIGH = Measure(each="x", prefer="low"), Measure(each="x", prefer="high")
 
@@ -114,11 +114,14 @@ def test_quotes_that_overlap_are_marked_as_one():
     assert marked == [("at ", False), ("$14 a\npiece (", True), ("net)", False)]
 
 
-def test_nested_details_are_lines_of_data():
+def test_nested_details_are_an_outline():
     details = {"spare_parts": [{"fuses": 0, "new": True}], "tags": ["a", None], "none": {}}
-    assert data_lines(details) == [
-        "spare parts 1, fuses: 0",
-        "spare parts 1, new: true",
-        "tags: a, null",
-        "none: none",
+    assert list(data_outline(details | {"site": {"room": {"shelf": 4}}})) == [
+        (0, "spare parts:"),
+        (1, "1. fuses: 0; new: true"),
+        (0, "tags: a, null"),
+        (0, "none: none"),
+        (0, "site:"),
+        (1, "room:"),
+        (2, "shelf: 4"),
     ]

@@ -13,7 +13,7 @@ from tests.report import scenes
 from tests.report.scenes import CHEAP, QUICK, SOURCING, SPLIT, make_run
 from tests.samples import GOOD, REQUEST, batch, changed
 
-LENIENT = {"frozen": True, "decisive_suppliers": True}
+LENIENT = {"frozen": True, "decisive_suppliers": True, "claims": "off"}
 FORMULA = '=HYPERLINK("https://example.com", "x")'
 MARKUP = "# <b>a</b> | *b* _c_ [d](e) `f` ~~g~~ &amp; \\ www.example.com"
 
@@ -42,11 +42,12 @@ def test_a_workbook_has_numbers_as_numbers():
         ("Chosen", "yes"),
         ("Cost (USD)", 119000),
         ("Cost: room left", 11000),
-        ("Cost: gap to the best", 13000),
+        ("Cost: gap to the best", 0),
         ("Lead time: room left", 5),
     }
     assert book["Options"][4]["Beaten by"] == "1.2"
-    assert [row["Quantity"] for row in book["Quantities"] if row["Plan"] == "1.2"] == [3000, 2000]
+    lines = [list(row.values())[3:7] for row in book["Quantities"] if row["Plan"] == "1.2"]
+    assert lines == [[3000, 21.5, 4000, 68500], [2000, 23, 0, 46000]]
     assert [(row["Plan"], row["Status"], row["Cost (USD)"]) for row in book["Choices"]] == [
         ("2.1", "stands", 119000),
         ("1.1", "superseded", 106000),
@@ -75,8 +76,8 @@ def test_markdown_has_the_decision_then_the_table():
     order = [
         "**Plan 2.1: Birch Foundry and Dunn & Sons**, chosen by The plant manager",
         "Superseded: plan 1.1",
-        "| Plan 1.1: Corvo Metals | 5,000 (at the limit) | 106,000 USD (24,000 to spare; the best",
-        "| Alder Castings | supplier | housings | 3,000 | asserted |",
+        "| Plan 1.1: Corvo Metals | 5,000 (at the limit) | 106,000 USD (24,000 to spare)",
+        "| Alder Castings | supplier | housings | 3,000 | cost: 3,000 \u00d7 21.50 + 4,000 tooling",
         "| Totals | changed | Cost: 114,500 → 119,000 USD (4,500 more) |",
         "| Constraint: No supplier is paid in full before inspection. | by nothing |",
     ]

@@ -48,11 +48,11 @@ def test_attempts_show_findings_mappings_and_rejections(read):
     text = read(make_run([*THREE_ATTEMPTS[:2], batch(stray)]))
     assert re.search("Attempt 1 1 of 3 plans.*Attempt 2 2 of 3 plans.*Attempt 3 3 of 3 plans", text)
     first = text[text.index("Attempt 1 1 of") : text.index("All that it was told")]
-    assert "Another name set aside It was plan 1 under other names." in first
-    assert "Fed back to the model Plans 1 and 2. The markers are identical." in first
+    assert "Plan 4. Another name set aside It was plan 1 under other names." in first
+    assert "Fed back to the model Plans 1 and 4. These are the same plan under other" in first
     assert "Plan 3, operator: Pooled was read as pooling" in text
     assert "Attempt 1 did not pass." in text, "the second prompt"
-    assert re.search(r"A tool shelf mended and kept attempt 2 [^{]*as plan 3[^{]*'magic'", text)
+    assert re.search(r"Plan 6: A tool shelf attempt 2 [^{]*as plan 3[^{]*'magic'", text)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,8 @@ def test_a_failed_run_is_explained_even_if_its_log_has_the_old_wording(read, cli
     run = samples.ROOT / "tests/golden/0.1.0/crowd"
     logged = json.loads((run / "result.json").read_bytes())["error"]
     for text in (read(run), " ".join(cli("show", run).stdout.split())):
-        assert re.search(r"Only \d+ of the \d+ plans needed (was|were) found; .*other names", text)
+        assert re.search(r"Only \d+ of \d+ plans passed", text)
+        assert re.search(r"It was plan \d+ under other names", text)
         assert logged not in text
 
 
@@ -100,19 +101,13 @@ def test_a_spare_plans_fault_is_no_error_of_an_attempt_that_passed(read):
     assert "Findings none of them bars a plan that was kept" in text
 
 
-def test_a_plan_that_was_not_measured_has_no_row_in_the_heat_map(read):
-    run = make_run([batch(REPAIR, changed(SHELF, operator="magic"), LESSONS), batch(SHELF)])
-    assert "Not compared, having failed a check of its own: plan 2." in read(run)
-    assert re.findall('id="attempt-1-([^"]+)"', Path("page.html").read_text("utf-8")) == ["1-3"]
-
-
 def test_a_killed_run_shows_its_best_plans_and_then_its_resumption(read):
     run = make_run(THREE_ATTEMPTS)
     (run / "result.json").unlink()
     lines = (run / "events.jsonl").read_bytes().splitlines(keepends=True)
     (run / "events.jsonl").write_bytes(b"".join(lines[:8]) + lines[8][:40])
     text = read(run)
-    assert "log is incomplete" in text
+    assert "The log of this run is incomplete" in text
     assert "Unfinished 2 of 3 plans" in text
     assert "What was found" in text
 
@@ -128,7 +123,7 @@ def test_a_killed_run_shows_its_best_plans_and_then_its_resumption(read):
 def test_steps_are_grouped_by_plan(read):
     run = make_run([], model=FirstChoice(), strategy="steps")
     calls = [event for event in samples.events(run) if event["event"] == "call"]
-    text = read(run)
+    text = read(run, "--everyone")
     assert text.count("Prompt, system") == len(calls) >= 6
     assert text.count("Prompts and replies") == len({(c["attempt"], c["plan"]) for c in calls})
 
@@ -184,8 +179,10 @@ def test_scan_warnings_are_shown(read):
     words = ["mend my kettle", "my lamp is broken", "fix the toaster", "repair a radio", "rewire"]
     twins = [{"id": name, "utterances": words} for name in ("mend", "patch")]
     people = [*REQUEST["participants"], {"id": "tinker", "capabilities": twins}]
-    text = read(make_run([batch(*GOOD)], REQUEST | {"participants": people}))
+    run = make_run([batch(*GOOD)], REQUEST | {"participants": people})
+    text = read(run, "--everyone")
     assert re.search(r"The capabilities \S*mend and \S*patch look like duplicates", text)
+    assert "patch" not in read(run)
 
 
 @pytest.mark.parametrize("fate", ["passed", "failed", "forged"])
@@ -211,12 +208,30 @@ def test_plans_only_holds_nothing_private(read, fate):
     if fate == "forged":
         rechain(run, forge)
     kinds = {"context", "constraint", "metadata", "lesson", "source", "reject", "reply", "about"}
-    assert kinds <= set(re.findall(r"SECRET (\w+)", read(run)))
+    assert kinds <= set(re.findall(r"SECRET (\w+)", read(run, "--everyone")))
 
     text = read(run, "--plans-only")
     assert "secret" not in Path("page.html").read_text(encoding="utf-8").lower()
     assert "I mend kettles" in text
     assert "Constraint: number 1" in text
+
+
+def test_those_whom_no_plan_uses_are_nowhere_in_the_file(read):
+    said = "Zelda Quist is on sick leave."
+    unused = {
+        "id": "zq",
+        "name": "Zelda Quist",
+        "about": "Lives at 4 Secret Lane.",
+        "capabilities": [{"id": "secret_skill", "source": "survey", "quote": said}],
+    }
+    request = changed(REQUEST, participants=[*REQUEST["participants"], unused])
+    request["sources"][0]["text"] += f" {said}"
+    stray = changed(SHELF, operator="magic", summary="Unlike Zelda Quist, the library has room.")
+    replies = [batch(REPAIR, LESSONS, stray), batch(SHELF)]
+    run = make_run(replies, request)
+    assert "4 Secret Lane" in read(run, "--everyone")
+    assert "whom no plan uses" in read(run)
+    assert re.findall("(?i)zelda|secret|sick", Path("page.html").read_text("utf-8")) == []
 
 
 def test_a_draft_has_a_page_but_nothing_to_export(read, cli):

@@ -96,7 +96,6 @@ def test_a_cell_opens_its_pair_in_words_and_nothing_moves(visit):
     assert "Repairer as provider" in shown.locator(".shared").inner_text()
     assert "Stage 3: hand over" in shown.inner_text()
     assert "stage:3:hand_over" not in tab.inner_text("body")
-    assert "stage:3:hand_over" in shown.locator("details").text_content()
 
     cell.scroll_into_view_if_needed()
     before = cell.bounding_box(), tab.evaluate("document.body.scrollHeight")
@@ -104,11 +103,13 @@ def test_a_cell_opens_its_pair_in_words_and_nothing_moves(visit):
     assert (cell.bounding_box(), tab.evaluate("document.body.scrollHeight")) == before
     assert shown.inner_text().startswith("Plans 2 and 3:")
     ringed = "all => all.map(each => getComputedStyle(each).boxShadow.includes('3px'))"
-    assert tab.locator("#distances input").evaluate_all(ringed) == [False, False, True]
+    assert tab.locator("#distances summary").evaluate_all(ringed) == [False, False, True]
 
-    tab.keyboard.press("ArrowLeft")
+    tab.keyboard.press("ArrowUp")
+    assert shown.inner_text().startswith("Plans 2 and 3:")
+    tab.keyboard.press("Shift+Tab")
+    tab.keyboard.press("Enter")
     assert shown.inner_text().startswith("Plans 1 and 3:")
-    assert tab.locator(":focus").get_attribute("aria-label").startswith("Plans 1 and 3")
 
 
 @pytest.mark.parametrize(
@@ -116,14 +117,16 @@ def test_a_cell_opens_its_pair_in_words_and_nothing_moves(visit):
 )
 def test_a_phone_needs_no_sideways_scroll(visit, run, plans):
     tab = visit(run(), PHONE)
-    tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    tab.evaluate(
+        "document.querySelectorAll('details:not([name])').forEach(each => each.open = true)"
+    )
     overflowing = tab.evaluate(
         """[...document.querySelectorAll('html, .card, .box, .pair, td')]
             .filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"""
     )
     assert overflowing == []
     assert [box["width"] for box in boxes(tab, ".card")] == [PHONE - 32] * plans
-    assert tab.locator("#distances td input").count() == plans * (plans - 1) // 2
+    assert tab.locator("#distances td summary").count() == plans * (plans - 1) // 2
 
 
 def test_dark_mode_is_dark_but_prints_light_with_every_pair(visit):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import loop
 from loop import PlanLoop
 from loop.testing import ScriptedModel
 from tests.report import scenes
@@ -15,11 +16,6 @@ from tests.samples import GOOD, batch, changed, run_folders, write
 
 BOASTFUL = changed(SPLIT, summary="Alder Castings is certified to NSF 61.")
 WARNING = {"frozen": True, "claims": "warn", "min_distance": 0.2, "extra_markers": ["uses"]}
-
-
-@pytest.fixture
-def screen(cli):
-    return lambda *arguments: " ".join(cli(*arguments).stdout.split())
 
 
 def test_both_open_with_the_plans_by_measures(read, screen):
@@ -33,7 +29,7 @@ def test_both_open_with_the_plans_by_measures(read, screen):
     assert "Foundry (at the limit) (15,500 to spare) (18 to spare) (8,500 above the best)" in shown
     assert "Plan 3 is beaten by plan 2" in shown
     assert "Takes 3,000 housings from Alder Castings" in shown
-    assert "5. Rejected 'Dunn & Sons' (attempt 1). It missed a limit. A mended version" in shown
+    assert "5. Rejected 'Dunn & Sons' (attempt 1). It missed a limit. A later version" in shown
 
 
 def test_a_narrow_terminal_gets_the_table_in_parts(cli, monkeypatch):
@@ -101,21 +97,23 @@ def test_any_run_of_a_thread_reports_all_of_it_with_the_decision_first(read, scr
     (text,) = {read(run) for run in runs}
     order = [
         "The decision Plan 2.1: Birch Foundry and Dunn & Sons",
+        "Cheapest: 1.1, 13,000 less, but 55 days against 35 allowed.",
         "The line stops on day 35. Chosen by The plant manager",
         "superseded Plan 1.1: Corvo Metals, chosen by The buyer",
-        "5 to spare, held to at most 35 days",
-        "Round 2: a revision of plan 1.2",
-        "at most 35 days, in place of at most 60 days. Without Alder Castings.",
+        "55 days 20 over the limit",
+        "It uses Alder Castings, which is excluded.",
+        "Round 2: a revision of plan 1.2 Asked for",
         "Parties dropped Alder Castings added Dunn & Sons",
-        "Round 3: 1 more plan",
+        "Round 3: 1 more plan Plan 3.1",
         "No plan uses Alder Castings. (Round 2.)",
     ]
     assert sorted(order, key=text.index) == order
+    assert "at most 35 days, in place of at most 60 days. Without Alder Castings." in text
     assert "Sooner" not in read(first, "--plans-only")
 
     changes = "Birch Foundry: 2,000 → 3,000 (1,000 more)", "114,500 → 119,000 USD (4,500 more)"
     assert all(change in text and change in screen("show", revision) for change in changes)
-    assert re.match("Chosen: plan 1 .*Cost: 119,000 USD.*It supersedes", screen("show", choice))
+    assert re.match("Chosen: plan 2.1: .*Cost: 119,000 USD.*It supersedes", screen("show", choice))
 
 
 def test_runs_lists_each_run_under_its_parent(cli):
@@ -138,17 +136,42 @@ def test_runs_lists_each_run_under_its_parent(cli):
 
 def test_the_choice_of_a_failed_plan_says_so(read, screen):
     text = read(scenes.forced())
-    assert "failed the checks. It was chosen all the same. The plan's cost comes to 148,750" in text
+    assert "all the same. To sign is to accept this: The plan's cost comes to 148,750" in text
     assert "Limits 1 of 3 missed by the plan that was chosen" in text
     assert "It was chosen all the same." in screen("show", "last")
     assert "plan 5, which failed" in screen("runs")
 
 
-def test_a_revision_that_is_impossible_is_a_round_too(read):
+def test_a_forced_plan_over_a_capacity_gets_its_card_and_no_advice_for_the_model(read):
+    over = scenes.order("All from Birch", birch=5000)
+    run = make_run([batch(CHEAP, SPLIT, over), batch(QUICK)], SOURCING)
+    loop.choose(run, 4, by="The buyer", reason="Birch will stretch.", force=True)
+    text = read(run)
+    assert (
+        "2,000 more than the 3,000 that can be supplied. Otherwise choose one that passed" in text
+    )
+    assert "Limits Not met" in text
+    assert re.search(
+        "This plan failed the checks. .* All from Birch .* 5,000 . 23.00 115,000", text
+    )
+    assert "elsewhere" not in text
+
+
+def test_a_best_total_that_no_plan_has_is_named_and_priced(read, screen):
+    run = make_run([batch(CHEAP, SPLIT, scenes.BEATEN)], SOURCING)
+    said = "The best possible lead time, 21 days, is from Dunn & Sons: cost 122,750 USD."
+    assert said in read(run)
+    assert said in screen("show", run)
+
+
+def test_a_revision_that_is_impossible_heads_the_page(read):
     first = make_run([batch(CHEAP, SPLIT, QUICK)], SOURCING)
     planner = PlanLoop(model=ScriptedModel([]))
     latest(lambda: planner.revise(first, 1, "Far cheaper.", limits={"cost": 1000}))
-    assert re.search("Round 2: .*Far cheaper.*No plan can meet", read(first))
+    text = read(first)
+    assert re.search("The latest request could not be met. No plan can meet.*Outcome Imposs", text)
+    assert "Limits Cannot be met" in text
+    assert re.search("Round 2: .*Far cheaper.*No plan can meet", text)
 
 
 def test_a_thread_with_a_changed_or_missing_run_warns(read, cli):

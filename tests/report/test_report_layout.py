@@ -1,5 +1,6 @@
 """The report of a sourcing decision in Chromium: on phones, on paper, and its links."""
 
+import re
 from io import BytesIO
 
 import pytest
@@ -23,6 +24,9 @@ BROKEN_WORDS = """() => {
     }
     return broken
 }"""
+SMALLEST_POINTS = """0.75 * Math.min(...[...document.querySelectorAll('body *')]
+    .filter(each => each.checkVisibility() && !each.children.length && each.textContent.trim())
+    .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
 
 
 def pages(tab):
@@ -31,7 +35,7 @@ def pages(tab):
     ]
 
 
-@pytest.mark.parametrize("scene", [scenes.crowded, scenes.thread, scenes.infeasible])
+@pytest.mark.parametrize("scene", [scenes.crowded, scenes.thread, scenes.awarded, scenes.replanned])
 def test_nothing_is_cut_off_and_no_word_is_broken(visit, scene):
     tab = visit(scene())
     for media, width in [("screen", 320), ("screen", 390), ("screen", 1100), ("print", 703)]:
@@ -47,9 +51,15 @@ def test_the_first_page_is_used_however_tall_the_plans_are(visit):
 
 def test_paper_opens_with_the_decision_and_loses_no_stage(visit):
     tab = visit(scenes.thread())
+    tab.emulate_media(media="print")
     printed = pages(tab)
     assert "The line stops on day 35." in printed[0]
-    assert "Beaten by plan 1.2" in printed[0]
+    assert "Cheapest: 1.1, 13,000 less" in printed[0]
+    assert re.search("Constraint: No supplier .* Digest of the choice: .* Signed Date$", printed[0])
+    assert [
+        page for page in printed if re.match("(?i)stages|what it rests on|who gives", page)
+    ] == []
+    assert tab.evaluate(SMALLEST_POINTS) >= 8.5
     assert " ".join(printed).count("The plant inspects each delivery.") == 5
 
 
