@@ -1,31 +1,27 @@
 """`choose`: put a decision on record."""
 
 import os
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
-from loop.checks.exact.limits import plan_totals
-from loop.checks.judged.mapping import Mapper
 from loop.errors import InputError
 from loop.jobs.kinds import job_of
 from loop.jobs.state import RunState
-from loop.records.budget import Budget
-from loop.records.calls import ModelConfig
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.text import quoted, well_formed
-from loop.runs.chain import thread_results
+from loop.runs.events import Started
 from loop.runs.references import RUNS, RunRef, numbered
 from loop.runs.store import Address, Runs
-from loop.runs.writer import Writer
+from loop.runs.writer import Listener, Writer, first_line
 from loop.runtime.drivers import drive
-from loop.runtime.follow_ups import read_parent
+from loop.runtime.follow_ups import Logged, priced_now, read_parent
 from loop.runtime.hooks import Hooks
-from loop.runtime.launcher import started
+from loop.runtime.launcher import WITHOUT_MODEL, started
 from loop.runtime.live import Afterwards, LiveRun
-
-_NO_MODEL = ModelConfig(
-    model="none", own_address=False, max_tokens=None, options=[], budget=Budget()
-)
+from loop.verify import signatures
+from loop.verify.kernel.lineage import failures
+from loop.verify.kernel.plans import Worked
+from loop.verify.thread import Thread, read_thread
 
 
 def choose(
@@ -35,6 +31,9 @@ def choose(
     by: str,
     reason: str,
     force: bool = False,
+    sign: str | os.PathLike[str] | None = None,
+    logged_facts: bool = False,
+    on_event: Listener | None = None,
     runs: Address = RUNS,
     db: str | os.PathLike[str] | None = None,
     learn: bool = False,
@@ -47,7 +46,10 @@ def choose(
         by: Who chose.
         reason: Why.
         force: Take a plan although it, or its run, failed. The record then says so.
-        runs: The runs folder.
+        sign: The file of an SSH key, to sign the decision and the thread's digests with.
+        logged_facts: Go on although the request's files have changed since they were read.
+        on_event: Called with each line of the choice's log.
+        runs: The runs folder, or a database's URL.
         db: A SQLite file or PostgreSQL URL, on whose board the plan becomes a task.
         learn: Whether the reason also becomes a lesson in `db`.
     """
@@ -56,47 +58,94 @@ def choose(
             raise InputError(f"{name}: is empty. A choice needs who made it, and why.")
     if learn and db is None:
         raise InputError("Learning needs a database to keep its lessons in. Add --db.")
-    parent = read_parent(run, runs)
-    chosen, failed = numbered(parent.result, plan)
-    if failed and not force:
-        raise InputError(
-            f"Plan {plan}, {quoted(chosen.title)}, did not pass. {failed[0]} "
-            "To choose it all the same, add --force."
-        )
-    choices = [each for each in thread_results(parent.run) if isinstance(each, Choice)]
-    request, before = parent.inputs.request, choices[-1] if choices else None
-    rules = parent.rules(request)
-    inputs = ChoiceInputs(
+    hooks = Hooks().plus(on_event=on_event)
+    parent = read_parent(run, runs, past_choices=True)
+    with ExitStack() as stack:
+        memory = None
+        if db is not None:  # Opened first, so that a wrong one records nothing.
+            from loop.runtime.memory import Memory
+
+            memory = stack.enter_context(closing(Memory(db, learn)))
+        stack.enter_context(parent.run.runs.holding(parent.run.name))
+        inputs = _decision(parent, plan, by, reason, logged_facts)
+        if inputs.despite and not force:
+            raise InputError(
+                f"Plan {plan}, {quoted(inputs.plans[0].title)}, did not pass. {inputs.despite[0]} "
+                "To choose it all the same, add --force."
+            )
+        start = started("choose", inputs, WITHOUT_MODEL)
+        signature = None if sign is None else signatures.sign(first_line(start), sign)
+
+        def afterwards(_job: object, choice: Any) -> Choice:
+            signed: Choice = choice.model_copy(update={"signature": signature})
+            return memory.record_choice(signed, parent.inputs.request) if memory else signed
+
+        return _record(start, parent.run.runs, hooks, afterwards)
+
+
+def _decision(
+    parent: Logged, number: int, by: str, reason: str, logged_facts: bool
+) -> ChoiceInputs:
+    thread, request = read_thread(parent.run), parent.inputs.request
+    digests, worked = _digests(thread), _plan(thread, parent, number)
+    assert worked.plan
+    totals, despite, priced_by = worked.totals, failures(parent.result, number), None
+    if priced := priced_now(parent, number, logged_facts=logged_facts):
+        update, now = priced
+        totals, despite, priced_by = now.totals, [*despite, *now.reasons], update.start.run_id
+        digests[priced_by] = update.digest  # It may have ended since the thread was read.
+    return ChoiceInputs(
         goal=request.goal,
         metadata=request.metadata,
-        parent=parent.parent(plan),
-        plans=[chosen],
-        totals=plan_totals(Mapper(rules).apply(chosen), rules),
+        parent=parent.parent(number),
+        plans=[worked.plan],
+        totals=totals,
         by=well_formed(by).strip(),
         reason=well_formed(reason).strip(),
-        despite=failed,
-        supersedes=before.run_id if before else None,
+        despite=despite,
+        supersedes=thread.choices[-1].link.run_id if thread.choices else None,
+        thread=digests,
+        priced_by=priced_by,
     )
-    if db is None:
-        return _record(inputs, parent.run.runs)
-    from loop.runtime.memory import Memory
-
-    with closing(Memory(db, learn)) as memory:  # Opened first, so that a wrong one records nothing.
-
-        def on_board(_job: object, choice: Any) -> Choice:
-            return memory.record_choice(choice, request)
-
-        return _record(inputs, parent.run.runs, on_board)
 
 
-def _record(inputs: ChoiceInputs, runs: Runs, afterwards: Afterwards | None = None) -> Choice:
-    start = started("choose", inputs, _NO_MODEL)
+def _digests(thread: Thread) -> dict[str, str]:
+    """A choice vouches for these, so none may be in doubt."""
+    for link, examined in thread.members:
+        if examined.replay.status == "tampered":
+            raise InputError(
+                f"{link.run}: belongs to this thread, and is tampered "
+                f"({examined.replay.difference}). Restore it or move it away, and choose again."
+            )
+    return {
+        link.run_id: str(examined.replay.digest)
+        for link, examined in thread.members
+        if examined.record
+    }
+
+
+def _plan(thread: Thread, parent: Logged, number: int) -> Worked:
+    """As its run judged it, with its labels mapped."""
+    [found] = (examined for link, examined in thread.members if link.run == parent.run)
+    assert found.record
+    assert found.record.planning
+    plans = found.record.planning.numbered[found.lines[parent.digest].seq]
+    if 1 <= number <= len(plans) and plans[number - 1].plan:
+        return plans[number - 1]
+    _, reasons = numbered(parent.result, number)
+    raise InputError(f"Plan {number} could not be read, so it cannot be chosen. {reasons[0]}")
+
+
+def _record(start: Started, runs: Runs, hooks: Hooks, afterwards: Afterwards) -> Choice:
+    """A choice is on record whole, or not at all."""
     with closing(runs.open(start.run_id)) as store:
-        log = Writer(store, None)
-        log.write(start)
-        run = LiveRun(
-            log, start, RunState(job_of(start)), _NO_MODEL, None, None, Hooks(), afterwards
-        )
-        choice = drive(run)
+        try:
+            log = Writer(store, hooks.listener)
+            log.write(start)
+            state = RunState(job_of(start))
+            choice = drive(LiveRun(log, start, state, WITHOUT_MODEL, None, None, hooks, afterwards))
+        except BaseException:
+            store.discard()
+            raise
     assert isinstance(choice, Choice)
     return choice

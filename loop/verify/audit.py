@@ -13,7 +13,7 @@ from loop.records.base import OutputModel
 from loop.records.choice import Choice, ChoiceInputs
 from loop.records.data import difference
 from loop.records.text import quoted
-from loop.runs.chain import Chain, Mismatch, read_chain, sealed_result, too_new
+from loop.runs.chain import Chain, Erased, Mismatch, Tombstone, read_chain, sealed_result, too_new
 from loop.runs.events import FORMAT, AnyEvent, Called, Ended, Provenance, Resumed, Started
 from loop.runs.provenance import is_later, release
 from loop.runs.store import EVENTS, RESULT, Run
@@ -27,13 +27,6 @@ from loop.verify.what_if import WhatIf
 Status = Literal["verified", "unsigned", "incomplete", "erased", "tampered"]
 """From best to worst."""
 Fault = tuple[Status, str]
-
-
-Tombstone = Any
-
-
-class Erased(InputError):
-    tombstone: Any
 
 
 class Precedence(Provenance):
@@ -170,9 +163,14 @@ class Audit:
         self._seen: dict[Run, Examined] = {}
 
     def own(self, kept: Run) -> Examined:
-        """As `examine`."""
+        """As `examine`, but a log that cannot be opened is incomplete."""
         if kept not in self._seen:
-            self._seen[kept] = examine(kept)
+            try:
+                self._seen[kept] = examine(kept)
+            except InputError as error:
+                why = str(error).removeprefix(f"{kept.path / EVENTS}: ").rstrip(".")
+                found = Replay(path=kept.path, status="incomplete", difference=f"its log {why}")
+                self._seen[kept] = Examined(found)
         return self._seen[kept]
 
     def linked(self, kept: Run, own: Examined | None = None) -> Examined:
@@ -181,14 +179,18 @@ class Audit:
         if not own.record:
             return own
         covered = list(self._covered(own.record, kept))
-        update = _latest_update(own.record, [other for other, _ in covered])
+        update = _latest_update(own.record, [other for other, _ in covered if other])
+        priced_by = getattr(own.record.start.inputs, "priced_by", None)
+        # Without the update that priced it, a choice's totals are unproven, but not wrong.
+        lost = priced_by and any(fault for _, fault in covered)
         ancestors: dict[str, str] = {}
         child: Record | None = own.record
         while child and (link := child.start.parent) and link.run_id not in ancestors:
             parent, fault = self._named(kept, link.run_id, link.digest)
             if parent and parent.record and not fault:
                 at, found = parent.lines[link.digest], parent.replay
-                if wrong := misfit(child, parent.record, at, update):
+                wrong = misfit(child, parent.record, at, update)
+                if wrong and not (lost and child is own.record):
                     fault = "tampered", wrong
                 elif found.status != "verified" and not child.start.carried:
                     fault = found.status, f"is {found.status}: {found.difference}"
@@ -216,8 +218,9 @@ class Audit:
         if stone := found.tombstone:
             is_it = digest in (stone.digest, *stone.ends)
             return found, ("erased", "was erased") if is_it else ("tampered", NOT_RECORDED)
-        if found.replay.status == "tampered":
-            return found, ("tampered", f"is tampered: {found.replay.difference}")
+        status, why = found.replay.status, found.replay.difference
+        if status == "tampered" or not found.replay.digest:
+            return found, (status, f"is {status}: {why}")
         return found, None if digest in found.lines else ("tampered", NOT_RECORDED)
 
 
@@ -233,14 +236,17 @@ def _blamed(relation: str, run_id: str, fault: Fault | None) -> Fault | None:
     return fault and (fault[0], f"it {relation} run {quoted(run_id)}, which {fault[1]}")
 
 
-def _latest_update(choice: Record, covered: list[Examined | None]) -> Record | None:
-    """Of those that came after the run that was chosen from."""
+def _latest_update(record: Record, covered: list[Examined]) -> tuple[Started, Ended] | None:
+    """Of those that had ended before a choice, and came after the run that it chose from."""
+    choice = record.start.inputs
     for other in reversed(covered):
-        if record := other and other.record:
-            if choice.start.parent and record.start.run_id == choice.start.parent.run_id:
+        if other.record and isinstance(choice, ChoiceInputs):
+            start = other.record.start
+            if start.run_id == choice.parent.run_id:
                 break
-            if record.planning and record.planning.inputs.update and record.result:
-                return record
+            end = other.lines.get(choice.thread.get(start.run_id))
+            if getattr(start.inputs, "update", None) and isinstance(end, Ended):
+                return start, end
     return None
 
 

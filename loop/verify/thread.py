@@ -56,16 +56,25 @@ class Thread:
         link, examined = self.choices[-1]
         found = examined.replay
         is_sound = examined.record and found.outcome == "passed" and found.status != "tampered"
-        if not (is_sound and {*found.ancestors.values()} == {"verified"}):
+        if not (
+            is_sound and {*found.ancestors.values()} == {"verified"} and self._is_priced(examined)
+        ):
             why = found.difference or f"it ended as {found.outcome}"
             return f"The latest choice, {link.run_id}, is {found.status}: {why}."
         return None
+
+    def _is_priced(self, choice: Examined) -> bool:
+        """Whether any update that gave a choice its totals is still there to bear them out."""
+        update = getattr(choice.record and choice.record.result, "priced_by", None)
+        return not update or any(
+            m.link.run_id == update and m.examined.record for m in self.members
+        )
 
 
 def choice_ids(links: Sequence[Link]) -> list[str]:
     """A thread's choices, unverified. The latest is last, even where clocks disagreed."""
     choices = [link for link in links if link.job == "choose"]
-    named = {other for link in choices for other in getattr(link, "related", ())}
+    named = {other for link in choices for other in link.related}
     return sorted((link.run_id for link in choices), key=lambda run_id: run_id not in named)
 
 

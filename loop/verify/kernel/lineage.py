@@ -8,12 +8,13 @@ from loop.records.base import OutputModel
 from loop.records.choice import ChoiceInputs
 from loop.records.data import difference
 from loop.records.inputs import PlanInputs
+from loop.records.lineage import Parent, Repriced
 from loop.records.logged import plan_as_meant
 from loop.records.plan import Plan
 from loop.records.result import Result
-from loop.runs.events import AnyEvent, Carried, Ended, Replied
+from loop.runs.events import AnyEvent, Carried, Ended, Replied, Started
 from loop.verify.kernel.plans import Worked
-from loop.verify.kernel.record import Record
+from loop.verify.kernel.record import Record, read_record
 
 NOT_RECORDED = "does not have the digest that was recorded"
 
@@ -25,12 +26,14 @@ def failures(result: Result, number: int) -> list[str]:
     return [] if result.outcome in ("passed", "fewer") else [f"Its run ended as {result.outcome}."]
 
 
-def misfit(child: Record, parent: Record, at: AnyEvent, update: Record | None) -> str | None:
+def misfit(
+    child: Record, parent: Record, at: AnyEvent, update: tuple[Started, Ended] | None
+) -> str | None:
     """`at` is the parent's line that the child recorded, and `update` the latest since then."""
     start, link = child.start, child.start.parent
     assert link
     if start.carried:
-        return _not_carried(start.carried, child, parent)
+        return _not_carried(start.carried, start, read_record(parent.events[: at.seq + 1]))
     if not (isinstance(at, Ended) and isinstance(at.result, Result) and parent.planning):
         return NOT_RECORDED
     inputs, theirs = start.inputs, parent.planning.inputs
@@ -53,23 +56,28 @@ def misfit(child: Record, parent: Record, at: AnyEvent, update: Record | None) -
         "goal": at.result.goal,
         "metadata": at.result.metadata,
         "totals": worked.totals,
-        "despite": failures(at.result, link.plan),
+        "despite": (despite := failures(at.result, link.plan)),
         "priced_by": None,
     }
-    if update and update.planning and update.planning.inputs.update:
-        assert isinstance(update.result, Result)
-        plans = zip(update.planning.inputs.update.plans, update.result.repriced or [], strict=True)
-        for entry, now in plans:
-            is_it = (entry.run_id, entry.number) == (link.run_id, link.plan)
-            if is_it and entry.plan.model_dump() in readings:
-                despite = [*failures(at.result, link.plan), *now.reasons]
-                right |= {"totals": now.totals, "despite": despite}
-                right |= {"priced_by": update.start.run_id}
-                break
-        else:
+    if update:
+        if not (now := _repriced(*update, link, readings)):
             return f"has a plan {link.plan} that a later update did not price"
+        despite = [*despite, *now.reasons]
+        right |= {"totals": now.totals, "despite": despite, "priced_by": update[0].run_id}
     found = difference(inputs.model_dump(), inputs.model_copy(update=right).model_dump())
     return found and f"does not bear the choice out: {found}"
+
+
+def _repriced(
+    start: Started, end: Ended, chosen: Parent, readings: list[object]
+) -> Repriced | None:
+    assert isinstance(start.inputs, PlanInputs)
+    assert isinstance(end.result, Result)
+    plans = start.inputs.update.plans if start.inputs.update else []
+    for entry, now in zip(plans, end.result.repriced or [], strict=True):
+        if (entry.run_id, entry.number) == (chosen.run_id, chosen.plan):
+            return now if entry.plan.model_dump() in readings else None
+    return None
 
 
 def _readings(result: Result, number: int, worked: Worked, versions: set[int]) -> list[object]:
@@ -82,8 +90,10 @@ def _readings(result: Result, number: int, worked: Worked, versions: set[int]) -
     return [plan.model_dump() for plan in found]
 
 
-def _not_carried(carried: Carried, child: Record, parent: Record) -> str | None:
+def _not_carried(carried: Carried, child: Started, parent: Record) -> str | None:
     replies = {(e.key, e.text, e.stop) for e in parent.events if isinstance(e, Replied)}
+    before = parent.start.carried
+    replies |= {(paid.key, paid.text, paid.stop) for paid in (before.replies if before else [])}
     for paid in carried.replies:
         is_late = paid.usage is not None and paid.key in parent.open_calls
         if not is_late and (paid.key, paid.text, paid.stop) not in replies:
@@ -91,7 +101,7 @@ def _not_carried(carried: Carried, child: Record, parent: Record) -> str | None:
     if carried.plans and not (parent.planning and carried.plans == parent.planning.finished()):
         return "does not have the plans that were carried over"
     for key in ("request", "policy", "vocabulary", "revision", "plans", "documents", "sheets"):
-        if _dump(child.start.inputs, key) != _dump(parent.start.inputs, key):
+        if _dump(child.inputs, key) != _dump(parent.start.inputs, key):
             return f"has another {key}"
     return None
 

@@ -152,10 +152,11 @@ class Planning:
                 given = self._given(judged.attempt, said[judged.attempt])
                 if new != list(range(len(new if given is None else given))):
                     raise Wrong("has not judged just the plans that were given")
-                for index, origin in enumerate(judged.plans):
-                    if origin not in self.plans:
-                        found = self._found(logged[origin], origin, said, judged.verdict, index)
-                        self.plans[origin] = found
+            for index, origin in enumerate(judged.plans):
+                if origin not in self.plans:
+                    found = self._found(logged[origin], origin, said, judged.verdict, index)
+                    self.plans[origin] = found
+            with at_line_of(judged):
                 shown = [self.plans[origin] for origin in judged.plans]
                 judge.verify(judged.verdict, shown, judged.kept, ("verdict",))
         for event in self.checked if result.outcome not in STOPPED else []:
@@ -210,7 +211,8 @@ class Planning:
                 loose(plan.model_dump(mode="json")) == wanted
             ):
                 return Worked(raw, logged, self.rules)
-        raise Wrong(f"judges a plan {index + 1} that is not in the reply as the result has it")
+        title = data.get("title") if isinstance(data, dict) else data
+        raise Wrong(f"has a plan, {quoted(title)}, that is not as attempt {attempt} gave it")
 
     def _verify_assembled(self, plan: Plan | None, said: Said) -> None:
         """A plan that PlanLoop put together, from a model's answers or from the solver's option."""
@@ -220,11 +222,11 @@ class Planning:
         is_option = any(self._rests_on(plan, option) for option in options)
         if self.inputs.strategy == "none":
             if plan.option is None:
-                raise Wrong(f"judges a plan, {quoted(plan.title)}, that is none of the options")
+                raise Wrong(f"has a plan, {quoted(plan.title)}, that is none of the options")
         elif text := said.unsaid(plan, self._own_words if is_option else set()):
-            raise Wrong(f"judges a plan with {text}, which is in no reply")
+            raise Wrong(f"has a plan with {text}, which is in no reply")
         elif not is_option and not all(said.has_figure(f"{q.quantity:f}") for q in plan.quantities):
-            raise Wrong("judges a plan with a quantity that is in no reply and no option")
+            raise Wrong("has a plan with a quantity that is in no reply and no option")
 
     def _rests_on(self, plan: Plan, option: Option) -> bool:
         problem = self.rules.problem
