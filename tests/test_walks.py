@@ -2,15 +2,18 @@
 
 import random
 import re
+import runpy
 import shlex
 from pathlib import Path
 
 import pytest
 
+from loop import replay
 from loop.providers import registry
+from loop.testing import ScriptedModel
 from tests.draft.labeller import Labeller
 from tests.golden.scenes import Dice
-from tests.samples import ROOT
+from tests.samples import ROOT, run_folders
 
 
 class StandIn:
@@ -38,3 +41,25 @@ def test_the_walk_ends_in_a_verified_choice(page, cli, monkeypatch):
     report = Path("decision.html").read_text(encoding="utf-8")
     assert "Purchasing" in report
     assert "107,500" in report
+
+
+def test_the_agent_example_plans_again_when_a_step_fails(monkeypatch, capsys):
+    def plan(*tools):
+        arguments = {"table": "customers", "column": "email"}
+        stages = [
+            {"number": n, "action": "do", "uses": tool, "arguments": arguments}
+            for n, tool in enumerate(tools, 1)
+        ]
+        for stage in (each for each in stages if each["uses"] == "back_up"):
+            stage["arguments"] = {"table": "customers"}
+        return {"title": "A way", "summary": "", "operator": "direct", "stages": stages}
+
+    copying = ("copy_distinct", "swap_in_copy")
+    first = [plan("back_up", "add_unique_index"), plan("back_up", *copying)]
+    monkeypatch.setattr("builtins.input", lambda _: "1")
+    example = runpy.run_path(str(ROOT / "examples/agent/migrate.py"))
+    example["main"](ScriptedModel([first, [plan(*copying)]]))
+    printed = capsys.readouterr().out
+    assert "failed: UNIQUE constraint failed" in printed
+    assert "Done: [('a@example.com',), ('b@example.com',)]" in printed
+    assert [replay(run).status for run in run_folders()] == ["verified"] * 4

@@ -3,6 +3,7 @@
 Their results are declared as plain objects, since each copy of a run's schema costs an agent 10 kB.
 """
 
+import os
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from loop.mcp.confine import request_from, run_named
 from loop.mcp.progress import with_progress
 from loop.mcp.tools import Tools
 from loop.mcp.workspace import Workspace
+from loop.runs.references import RunRef
 from loop.runtime.calling import Begin, arun_typed
 from loop.runtime.choosing import choose
 from loop.runtime.follow_ups import HowFar, begin_more, begin_replan, begin_revision
@@ -21,6 +23,11 @@ from loop.runtime.planner import launcher_of
 
 def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
     launcher = launcher_of(space.planner)
+
+    def named(run_id: str) -> RunRef:
+        """After a choice, `last` counts the plans of the run that was chosen from."""
+        run = run_named(run_id, space.runs)
+        return run_id if run_id == "last" and not os.path.lexists(run_id) else run
 
     async def follow(begin: Begin, ctx: Context) -> dict[str, Any]:
         result = await with_progress(arun_typed(begin, launcher.hooks), ctx)
@@ -48,7 +55,7 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
         flags = ChangeOptions(
             require=require or (), exclude=exclude or (), limits=limits, set=set, scenario=scenario
         )
-        run = run_named(run_id, space.runs)
+        run = named(run_id)
         begin = partial(begin_revision, launcher, run, plan, instruction, flags, logged_facts)
         return await follow(begin, ctx)
 
@@ -57,7 +64,7 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
         run_id: str, ctx: Context, n: int = 2, logged_facts: bool = False
     ) -> dict[str, Any]:
         """Get plans unlike all that a run and its follow-ups have given. Returns a new run."""
-        run = run_named(run_id, space.runs)
+        run = named(run_id)
         return await follow(partial(begin_more, launcher, run, n, logged_facts), ctx)
 
     @tools.spends
@@ -76,7 +83,7 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
         `done` and `failed` are stages' numbers, and `note` says what happened. What they cost
         counts against the limits. A failed call is not made again unless `may_repeat`.
         """
-        progress, run = HowFar(done or (), failed, note, may_repeat), run_named(run_id, space.runs)
+        progress, run = HowFar(done or (), failed, note, may_repeat), named(run_id)
         return await follow(partial(begin_replan, launcher, run, plan, progress, n), ctx)
 
     @tools.writes
@@ -87,7 +94,7 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
         options as its plans. Later revisions and choices rest on these facts.
         """
         now = request_from(request, space.runs)
-        return space.planner.update(run_named(run_id, space.runs), now).model_dump(mode="json")
+        return space.planner.update(named(run_id), now).model_dump(mode="json")
 
     @tools.writes
     def choose_plan(
@@ -97,6 +104,6 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
 
         A plan that failed its checks needs `force`, and the record then says so.
         """
-        run = run_named(run_id, space.runs)
+        run = named(run_id)
         made = choose(run, plan, by=by, reason=reason, force=force, **space.keeping)
         return made.model_dump(mode="json")

@@ -44,13 +44,14 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
     @tools.reads
     def check_plans(
         plans: list[PlanData],
-        request: RequestData | None = None,
+        request: dict[str, Any] | None = None,
         policy: PolicyName | None = None,
         vocabulary: VocabularyName | None = None,
     ) -> Verdict:
         """Judge plans that you already have, without a model: are they valid and really different?
 
-        Grounding is checked only with a `request`. Findings count plans from 0; one about a label
+        Grounding is checked only with a `request`, as for generate_plans.
+        Findings count plans from 0; one about a label
         names the nearest known ones. If the server was started with a policy or vocabulary, that
         is used in place of yours.
         """

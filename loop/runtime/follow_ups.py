@@ -66,7 +66,7 @@ class Basis(NamedTuple):
         return Basis(request, [*self.changes, *more], self.files)
 
 
-def read_parent(run: RunRef, runs: Address, *, past_choices: bool = False) -> Logged:
+def read_parent(run: RunRef, runs: Address, *, past_choices: bool = True) -> Logged:
     """`last`, and with `past_choices` any choice, stands for the run that was chosen from."""
     kept = find_run(run, runs)
     examined = with_ancestors(examine(kept), kept)
@@ -84,6 +84,18 @@ def read_parent(run: RunRef, runs: Address, *, past_choices: bool = False) -> Lo
         raise InputError(f"{kept}: is a `{start.job}` run. Name the run that made the plans.")
     config = [each.setup for each in events if isinstance(each, Started | Resumed)][-1]
     return Logged(kept, start, start.inputs, config, end.result, str(found.digest))
+
+
+def read_plan(run: RunRef, number: int, runs: Address) -> tuple[Logged, int]:
+    """The run that made a plan, and its number there. A choice has one: the plan that it chose."""
+    start = None if run == "last" else read_start(kept := find_run(run, runs))
+    if start and start.job == "choose" and start.parent and start.parent.plan:
+        if number not in (1, start.parent.plan):
+            raise InputError(
+                f"{kept}: is a choice, whose one plan is 1. For another, name its run."
+            )
+        number = start.parent.plan
+    return read_parent(run, runs), number
 
 
 def later_update(logged: Logged) -> Logged | None:
@@ -145,17 +157,18 @@ def begin_revision(
     hooks: Hooks,
 ) -> LiveRun:
     """One plan: the parent's, changed as asked."""
-    parent = read_parent(run, launcher.runs, past_choices=True)
+    parent, number = read_plan(run, number, launcher.runs)
     plan, _ = numbered(parent.result, number)
-    before, config = basis(parent, logged_facts=logged_facts), _config(launcher, parent, hooks)
+    before = basis(parent, logged_facts=logged_facts)
     changes = changes_of(before.request, flags)
+    if not (instruction.strip() or changes):
+        raise InputError('instruction: is empty. Say what should change, such as "cheaper".')
+    after, config = before.with_changes(changes), _config(launcher, parent, hooks)
     if config.model == NO_MODEL and not changes:
         raise InputError(
             "With no model, nothing reads an instruction. Say what must hold with --require, "
             "--exclude, --limit, --set or --scenario, or name a --model."
         )
-    if not (instruction.strip() or changes):
-        raise InputError('instruction: is empty. Say what should change, such as "cheaper".')
     named = f"As in the scenario {flags['scenario']}." if flags.get("scenario") else ""
     words = well_formed(instruction).strip() or named or "Meet the request as it now stands."
     lineage = {
@@ -163,7 +176,7 @@ def begin_revision(
         "revision": Revision(plan=plan, instruction=words),
         "turned_down": [each.revision.plan for each in _ancestry(parent) if each.revision],
     }
-    return _begin(launcher, parent, before.with_changes(changes), 1, config, hooks, lineage)
+    return _begin(launcher, parent, after, 1, config, hooks, lineage)
 
 
 def begin_more(
@@ -172,7 +185,7 @@ def begin_more(
     """Plans unlike every plan of the thread so far."""
     if not 1 <= count <= MAX_PLANS_PER_RUN:
         raise InputError(f"more: ask for 1 to {MAX_PLANS_PER_RUN} plans, not {count}.")
-    parent = read_parent(run, launcher.runs, past_choices=True)
+    parent = read_parent(run, launcher.runs)
     before = basis(parent, logged_facts=logged_facts)
     earlier = list(before.request.differ_from)
     for result in thread_results(parent.run):
@@ -197,7 +210,7 @@ def begin_replan(
     """Plans for what is left of one that was being carried out."""
     if not 1 <= count <= MAX_PLANS_PER_RUN:
         raise InputError(f"replan: ask for 1 to {MAX_PLANS_PER_RUN} plans, not {count}.")
-    parent = read_parent(run, launcher.runs, past_choices=True)
+    parent, number = read_plan(run, number, launcher.runs)
     plan, _ = numbered(parent.result, number)
     done, failed, note, may_repeat = sorted(set(progress.done)), *progress[1:]
     problem = Problem(basis(parent, logged_facts=True).request)
@@ -227,7 +240,7 @@ def begin_update(
     launcher: Launcher, run: RunRef, source: Request | FileOrData | None, hooks: Hooks
 ) -> LiveRun:
     """The solver's options on the files as they are now, and the thread's plans priced anew."""
-    parent = read_parent(run, launcher.runs, past_choices=True)
+    parent = read_parent(run, launcher.runs)
     if any(each.replan for each in _ancestry(parent)):
         raise InputError(f"{parent.run}: plans only what was left. Update the run before `replan`.")
     before, inputs = basis(parent, logged_facts=True), parent.inputs

@@ -192,8 +192,8 @@ class PlanLoop:
         """One plan of an earlier run, changed as asked and held to every check again.
 
         Args:
-            run: As for `resume`. It must verify, and its models are the default. A choice stands
-                for the run that was chosen from.
+            run: As for `resume`. It must verify, and its models are the default. A choice has
+                one plan: the one that it chose.
             plan: The plan's number, from 1.
             instruction: What should change, in words. Only the next five are checked.
             require: Participants or capabilities that the revision must use.

@@ -69,7 +69,7 @@ def subject(
     if isinstance(source, JobResult | Run) or (
         isinstance(source, str | os.PathLike) and not _is_request(os.fspath(source))
     ):
-        logged = read_parent(source, runs, past_choices=True)
+        logged = read_parent(source, runs)
         request = basis(logged, logged_facts=True).request
         return problem_of(_unnamed(request), policy or logged.inputs.policy, changes)
     return problem_of(load_request(source), policy, changes)

@@ -126,7 +126,7 @@ def test_check_imports_only_what_it_needs():
     ("arguments", "expected"),
     [
         (["run", "missing.yaml"], "missing.yaml: cannot be read"),
-        (["run", "r.json", "--plans", "2"], "min_candidates"),
+        (["run", "r.json", "--model", "none"], "it has no measures"),
         (["run", "r.json", "--vocab", "sofware"], "Did you mean 'software'"),
         (["run", "r.json", "--differ-from", "last:1"], "No run matches"),
         (["check", "r.json"], "r.json: holds no plans"),
@@ -144,6 +144,7 @@ def test_bad_input_exits_2_with_a_message(cli, arguments, expected):
 
 def test_vocab_commands(cli):
     assert [each["name"] for each in json.loads(cli("vocab", "list", "--json").stdout)] == [
+        "agent",
         "collaboration",
         "procurement",
         "software",

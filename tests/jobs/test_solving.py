@@ -92,7 +92,7 @@ def test_a_shortfall_is_challenged_once_with_what_is_unused():
     assert result.shortfall.model_dump() == NO_MORE
     assert "library: shelf" in calls[1].prompt
     assert "You said that no more options exist" in calls[1].prompt
-    assert "Nothing checked that" in result.error
+    assert "reason, which nothing checked" in result.error
     assert replay(result.path).status == "verified"
 
 
@@ -104,7 +104,7 @@ def test_a_challenge_can_bring_the_missing_plan():
 def test_a_shortfall_that_the_solver_bears_out_is_not_challenged():
     result, calls = outcome(TWO_OPTIONS, batch(ORDERS[0], ORDERS[2]) | {"shortfall": NO_MORE})
     assert (result.outcome, len(calls)) == ("fewer", 1)
-    assert "The solver bears that out" in result.error
+    assert "solver proved that no other" in result.error
 
 
 def test_a_shortfall_that_the_solver_refutes_says_so():

@@ -36,6 +36,8 @@ def test_each_field_of_a_request_has_been_thought_about():
     confined = {"sources", "differ_from", "model", "policy", "vocabulary", "details", "tables"}
     inert = {"goal", "context", "participants", "plans", "require", "exclude", "constraints"}
     inert |= {"metadata", "concepts", "measures", "only", "language"}
+    inert |= {"as_of", "given", "done_when", "resources", "scenarios", "remarks", "failed_calls"}
+    confined |= {"tender"}
     assert set(Request.model_fields) == confined | inert
 
 
@@ -47,6 +49,11 @@ async def test_a_request_names_no_file_or_model(client, server):
     for fields, said in [
         ({"sources": [{"id": "survey", "path": "survey.txt"}]}, "Send it as `text`"),
         ({"sources": [{"id": "survey", " PATH": "survey.txt"}]}, "Send it as `text`"),
+        ({"participants": [{"id": "agent", "tools": "plans.json"}]}, "names a file"),
+        (
+            {"tender": {"lines": [{"path": "survey.txt"}], "bids": [{"path": "survey.txt"}]}},
+            "names a file",
+        ),
         ({"policy": "policy.yaml"}, "no built-in policy"),
         ({"Vocabulary": "./words.yaml"}, "no built-in vocabulary"),
         ({"model": "openai:dearer"}, "chosen by the server's operator"),

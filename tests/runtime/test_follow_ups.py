@@ -76,7 +76,7 @@ def test_a_limit_that_cannot_be_met_says_so_at_once(first):
         (["last", "x"], "last:2"),
         (["last:1", " "], "is empty"),
         (["last:1", "x", "--limit", "cots=1"], "Did you mean 'cost'"),
-        (["last:1", "x", "--limit", "cost=cheap"], "should be a number"),
+        (["last:1", "x", "--limit", "cost=cheap"], "give a number"),
         (["last:1", "x", "--exclude", "korvo"], "Did you mean 'corvo'"),
         (["last:1", "x"], "add --model"),
     ],
