@@ -10,6 +10,7 @@ from pathlib import Path
 
 from loop import AttemptsExhausted, PlanLoop
 from loop.cli.show import show_run
+from loop.runs.references import find_run
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1] if sys.argv[1:] else sys.exit(__doc__))
@@ -23,7 +24,7 @@ if __name__ == "__main__":
                 result = error.result
             seconds = time.monotonic() - began
             print(f"\n# {result.goal}\n")
-            show_run(result.path, as_json=False)
+            show_run(find_run(result), as_json=False)
             lines.append(
                 f"{request.name:40} {result.outcome:10} {result.attempts} {seconds:5.0f} s"
             )

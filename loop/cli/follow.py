@@ -119,6 +119,8 @@ def update(run: str, request: Path | None, runs: str, as_json: bool) -> None:
 @click.option("--by", required=True, metavar="NAME", help="Who chose.")
 @click.option("--reason", required=True, help="Why.")
 @click.option("--force", is_flag=True, help="Although the plan or its run failed.")
+@click.option("--sign", metavar="KEY", help="Sign it with this SSH key, as git does.")
+@logged_facts_option
 @runs_option
 @click.option("--db", metavar="PATH|URL", help="Also put the plan on this database's board.")
 @click.option("--learn", is_flag=True, help="With --db, also keep the reason as a lesson.")

@@ -6,6 +6,7 @@ from typing import Any
 from loop.jobs.choose import ChooseJob
 from loop.jobs.plan.job import CheckJob, PlanJob
 from loop.jobs.state import Job
+from loop.records.inputs import PlanInputs
 from loop.runs.events import Started
 
 
@@ -26,4 +27,7 @@ JOBS: dict[str, Callable[[Any], Job]] = {
 
 def job_of(start: Started) -> Job:
     """The job that a log's first event describes."""
+    if start.carried and start.job == "plan":
+        assert isinstance(start.inputs, PlanInputs)
+        return PlanJob(start.inputs, written=start.carried.plans)
     return JOBS[start.job](start.inputs)

@@ -98,12 +98,19 @@ def add_follow_up_tools(tools: Tools, space: Workspace) -> None:
 
     @tools.writes
     def choose_plan(
-        run_id: str, plan: int, by: str, reason: str, force: bool = False
+        run_id: str,
+        plan: int,
+        by: str,
+        reason: str,
+        force: bool = False,
+        logged_facts: bool = False,
     ) -> dict[str, Any]:
         """Record who chose a plan, counted from 1, and why. It supersedes an earlier choice.
 
         A plan that failed its checks needs `force`, and the record then says so.
         """
         run = named(run_id)
-        made = choose(run, plan, by=by, reason=reason, force=force, **space.keeping)
+        made = choose(
+            run, plan, by=by, reason=reason, force=force, logged_facts=logged_facts, **space.keeping
+        )
         return made.model_dump(mode="json")

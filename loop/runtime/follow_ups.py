@@ -32,7 +32,8 @@ from loop.runtime.launcher import WITHOUT_MODEL, Launcher, require_solver, start
 from loop.runtime.live import LiveRun
 from loop.runtime.options import ChangeOptions, changes_of
 from loop.runtime.user_checks import check_name
-from loop.verify.replay import examine, with_ancestors
+from loop.verify.audit import examine, with_ancestors
+from loop.verify.thread import choice_ids
 
 
 class Logged(NamedTuple):
@@ -322,11 +323,11 @@ def _thread_plans(run: Run) -> tuple[list[ThreadPlan], str | None]:
     links = [link for link in run.thread() if link.job != "choose"]
     rounds = {link.run_id: number for number, link in enumerate(links, 1)}
     plans: dict[str, ThreadPlan] = {}
-    chosen = None
+    chosen, standing = None, choice_ids(run.thread())[-1:]
     for result in thread_results(run):
         if isinstance(result, Choice):
             run_id, first = result.parent.run_id, result.parent.plan or 1
-            chosen = f"{rounds.get(run_id)}.{first}"
+            chosen = f"{rounds.get(run_id)}.{first}" if result.run_id in standing else chosen
         else:
             run_id, first = result.run_id, 1
         for number, plan in enumerate(getattr(result, "plans", []), first):

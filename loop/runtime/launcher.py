@@ -157,9 +157,10 @@ class Launcher:
         return LiveRun(log, start, state, start.setup, writer, reviewer, hooks, self.afterwards)
 
     def reopen(self, store: Store, hooks: Hooks) -> LiveRun:
-        """A logged run, ready to go on under the rules that it began with."""
+        """A logged run, ready to go on. `resume.going_on` says which run that is."""
         with _writing(store, hooks) as log:
-            chain, (start, state, _) = read_resumable(log, list(map(check_name, hooks.checks)))
+            chain, logged = read_resumable(log, list(map(check_name, hooks.checks)))
+            start, state = logged.start, logged.state
             config, last = state.resumed_with or start.setup, chain.events[-1]
             if not state.outcome:
                 config = self.config_as_before(config, hooks)

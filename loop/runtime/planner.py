@@ -35,7 +35,7 @@ from loop.runtime.hooks import Hooks, RunOptions
 from loop.runtime.launcher import Launcher
 from loop.runtime.live import LiveRun
 from loop.runtime.options import ChangeOptions
-from loop.runtime.resume import refuse_if_deferred
+from loop.runtime.resume import going_on, refuse_if_deferred
 from loop.runtime.reviewers import Reviewers
 from loop.runtime.tasks import perform
 from loop.runtime.user_checks import Check
@@ -333,7 +333,8 @@ class PlanLoop:
         return self._launcher.launch(self._launcher.prepare(request, hooks), hooks)
 
     def _reopen(self, run: RunRef, hooks: Hooks) -> LiveRun:
-        refuse_if_deferred(kept := find_run(run, self._launcher.runs))
+        kept = going_on(self._launcher, find_run(run, self._launcher.runs), hooks)
+        refuse_if_deferred(kept)
         return self._launcher.reopen(kept.open(), hooks)
 
 

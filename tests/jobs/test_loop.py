@@ -151,7 +151,7 @@ def test_a_users_check_bars_plans_and_is_fed_back():
     assert "Plan 4: No room for it." in model.calls[1].prompt
     assert "A tool shelf" not in titles(result)
     assert all(plan.roles for plan in result.plans)
-    assert replay(result.path).trusted_checks == ["no_shelves"]
+    assert "the findings of the user's checks" in replay(result.path).on_trust
 
 
 def test_a_users_check_on_the_whole_batch_holds_for_the_set_returned():

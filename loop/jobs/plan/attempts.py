@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from loop.checks.selection import Selection
 from loop.jobs.plan.feedback import Ask, AttemptContext, feedback
-from loop.jobs.plan.pool import NO_FAULT, Pool
+from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.reading import with_values_mended
 from loop.jobs.plan.review import Review
 from loop.jobs.plan.solving import Solving
@@ -23,15 +23,13 @@ MAX_ROUNDS = 8
 
 
 class Attempts:
-    """The attempts of one run. `verdicts` has each one's, as it was logged."""
+    """The attempts of one run. `verdicts` has each one's."""
 
     def __init__(self, inputs: PlanInputs, pool: Pool, ask: Ask) -> None:
         self.pool, self.solving, self.vetting = pool, Solving(pool), Vetting(inputs, pool)
         self.verdicts: list[Judged] = []
         self.shortfall: Shortfall | None = None
         """Set when the run ends as `fewer`."""
-        self.wording = {NO_FAULT: NO_FAULT}
-        """The logged message for each of today's."""
         self._inputs, self._ask = inputs, ask
 
     def steps(self) -> Steps[Outcome]:
@@ -66,18 +64,16 @@ class Attempts:
     def judge(
         self, attempt: int, shown: list[int], chosen: tuple[int, ...], faults: list[Finding]
     ) -> Steps[Judged]:
-        """Feedback is built from the verdict as logged, so rewording a finding breaks no log."""
-        today = Judged(
+        """Put an attempt's verdict on record."""
+        judged = Judged(
             attempt=attempt,
             plans=[self.pool.origins[number] for number in shown],
             kept=[shown.index(number) for number in chosen],
             verdict=self.pool.verdict(shown, faults),
         )
-        logged: Judged = yield AttemptVerdict(today)
-        self.verdicts.append(logged)
-        for ours, theirs in zip(today.verdict.findings, logged.verdict.findings, strict=True):
-            self.wording[ours.message] = theirs.message
-        return logged
+        yield AttemptVerdict(judged)
+        self.verdicts.append(judged)
+        return judged
 
     def _out_of_options(self) -> bool:
         """Where each plan is built on an option, the solver declares the shortfall."""

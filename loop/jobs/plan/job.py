@@ -1,18 +1,18 @@
 """The `plan` and `check` jobs as a whole: which strategy asks, and what the result holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from loop.checks.exact.repricing import repriced, standing
 from loop.checks.exact.revision import difference
 from loop.checks.rules import Rules
 from loop.jobs.plan.attempts import Attempts
 from loop.jobs.plan.failure import why_fewer, why_too_few
-from loop.jobs.plan.feedback import Ask
+from loop.jobs.plan.feedback import Ask, AttemptContext, Drafts
 from loop.jobs.plan.no_model import no_model
 from loop.jobs.plan.one_shot import OneShot
 from loop.jobs.plan.pool import Pool
 from loop.jobs.plan.stepwise.steps import Stepwise
-from loop.jobs.plan.tasks import verify_result
 from loop.jobs.state import Objection, Steps
 from loop.problem.wording import coverage, explain
 from loop.records.calls import Usage, total
@@ -21,9 +21,9 @@ from loop.records.result import AttemptSummary, JobResult, Outcome, Result
 
 
 class PlanJob:
-    """`ask` stands in for the strategy, where plans come from somewhere else than a model."""
+    """`written` has the plans of the first attempts, where no model is to be asked for them."""
 
-    def __init__(self, inputs: PlanInputs, ask: Ask | None = None) -> None:
+    def __init__(self, inputs: PlanInputs, written: Sequence[list[Any]] = ()) -> None:
         if not inputs.policy.frozen:
             raise Objection("has a policy that is not frozen")
         self.inputs = inputs
@@ -33,7 +33,8 @@ class PlanJob:
             inputs.policy, inputs.vocabulary, inputs.request, revised, tuple(inputs.turned_down)
         )
         self.pool = Pool(self.rules)
-        self.attempts = Attempts(inputs, self.pool, ask or self._strategy())
+        self._written, self._ask_model = written, self._strategy()
+        self.attempts = Attempts(inputs, self.pool, self._ask)
 
     def steps(self) -> Steps[Outcome]:
         return self.attempts.steps()
@@ -80,8 +81,10 @@ class PlanJob:
             history=[self._summary(n, spent.get(n) or total([])) for n in begun],
         )
 
-    def verify(self, logged: Result, expected: Result) -> str | None:
-        return verify_result(logged, expected, self.attempts.wording)
+    def _ask(self, context: AttemptContext) -> Steps[Drafts]:
+        if context.attempt <= len(self._written):
+            return Drafts(self._written[context.attempt - 1], [])
+        return (yield from self._ask_model(context))
 
     def _strategy(self) -> Ask:
         if self.inputs.strategy == "none":
