@@ -52,7 +52,7 @@ def test_the_public_names_are_these():
             "replay",
         ),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
-        *("options", "Options", "Option"),
+        *("options", "Options", "Option", "why", "Why", "update", "copy", "erase", "compare"),
         *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose", "Draft"),
         *("PlanLoopError", "InputError", "AttemptsExhausted", "ModelError", "BudgetExceeded"),
     }
@@ -61,7 +61,7 @@ def test_the_public_names_are_these():
 def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
     vocabularies = [load_vocabulary(name) for name in builtins("vocabulary")]
     labels = {label for each in vocabularies for kind in KINDS for label in each.labels(kind)}
-    folders = ("records", "checks", "jobs", "runtime")
+    folders = ("records", "problem", "checks", "jobs", "runtime", "solver", "verify")
     strings = {
         node.value
         for folder in folders
@@ -69,8 +69,8 @@ def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Constant)
     }
-    # These words are also PlanLoop's own: a call's purpose, a log's event, a setting.
-    assert strings & labels <= {"review", "reviewer", "checks"}
+    # These words are also PlanLoop's own: a call's purpose, a log's event, a setting, an extra.
+    assert strings & labels <= {"review", "reviewer", "checks", "changes", "schedule"}
 
 
 def test_every_library_that_the_code_imports_is_declared():

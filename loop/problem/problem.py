@@ -19,6 +19,9 @@ from loop.records.tender import Award
 from loop.records.text import fold, quoted, spaced
 from loop.records.verdict import Slot, Totals
 
+_REMEMBERED = 50
+"""Awards, since several checks ask for each plan's."""
+
 
 class Use(NamedTuple):
     """All of a plan, or of an option, that its totals rest on."""
@@ -43,6 +46,7 @@ class Problem:
     def __init__(self, request: LoadedRequest, require_source: bool = False) -> None:
         self.request, self.measures = request, request.measures
         self.require_source = require_source
+        self._awards: dict[object, Awarded | None] = {}
 
     @cached_property
     def capabilities(self) -> dict[Cited, Capability]:
@@ -162,7 +166,12 @@ class Problem:
 
     def awarded(self, use: Use) -> Awarded | None:
         """None without a tender, or if the cost is unknown."""
-        return self.market.award(use.taken) if self.market else None
+        if not self.market:
+            return None
+        if (key := tuple(use.taken.items())) not in (known := self._awards):
+            known = {} if len(known) > _REMEMBERED else known
+            known[key], self._awards = self.market.award(use.taken), known
+        return known[key]
 
     def award(self, use: Use) -> Award | None:
         """As `awarded`, for a record."""

@@ -74,7 +74,7 @@ class _Form:
         self.keys: dict[str, Any] = {
             "option": bool(options),
             "quantities": not self._is_awarded and rules_data(rules)["quantities"],
-            "calls": calls,
+            "with_calls": calls,
             "roles": casts or not bystanders.isdisjoint(rules.problem.request.require),
             "arguments": self._tools and ("object" if self._arguments != TEXT else "text"),
         }
@@ -123,7 +123,7 @@ class _Form:
             role = {"participant": who, **cited, "role": choice(vocabulary.roles)}
             plan |= {"roles": array(record(role)), "edges": array(record(edge))}
         stage = {"number": _INTEGER, "by": who}
-        if keys["calls"]:
+        if keys["with_calls"]:
             stage["uses"] = capability if rules.policy.require_uses else nullable(capability)
             stage |= {"arguments": self._arguments} if self._tools else {}
             stage["after"] = array(_INTEGER)

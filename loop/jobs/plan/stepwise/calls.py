@@ -54,7 +54,7 @@ def write_calls(
         states = step(cited, tool, arguments, ()).applied(states)
     fields = {"idea": sentence(talk.system), "title": phrase(talk.system)}
     fields |= {f"kind{n}": choice(vocabulary.actions) for n in range(1, len(stages) + 1)}
-    said = yield from talk.fill("calls", fields, [], stages=stages, actions=[*vocabulary.actions])
+    said = yield from talk.fill("whole", fields, [], stages=stages, actions=[*vocabulary.actions])
     for number, stage in enumerate(stages, 1):
         tool = problem.capabilities[stage["by"], stage["uses"]]
         words = ended(f"Use {called(tool)}")
