@@ -13,6 +13,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from loop.readers.consistency import applies
+from loop.readers.tables.cells import Row
 from loop.records.facts import Value, includes
 from loop.records.measure import COUNT
 from loop.records.request import Capability, LoadedRequest, Participant
@@ -48,6 +49,9 @@ _QUALIFIER = re.compile(
     r"|in progress|certificate (?:has )?\w+ed)\b",
     re.IGNORECASE,
 )
+_EXPIRY = re.compile(
+    r"(?is)(.*?)(?:expir\w*(?: date| on)?|valid(?:ity)? ?(?:to|until|till|through)|gültig bis)(.*)"
+)
 _JOINT = re.compile(r" ?(?:[/&+,]|and)? ?")
 
 
@@ -82,6 +86,23 @@ def certificate(label: str, value: str) -> str:
     if re.fullmatch(r"(?i)y|yes|x|true|ja|[✓✔]", value) and (name := STANDARD.search(label)):
         return name[0]
     return f"{label.rstrip('?: ')} {'no' if value.lower() in ('n', 'false') else value}"
+
+
+def with_dates(text: Value, wanted: Value, header: Row, row: Row, column: int) -> Value:
+    """A table's cell, with what its heading and a column of expiry dates say of it."""
+    heading, whole = header.at(column).text, row.at(column).text
+    is_asked = isinstance(wanted, str | list) and STANDARD.search(" ".join(_items(wanted)))
+    if is_asked and STANDARD.search(heading) and not STANDARD.search(whole):
+        text = certificate(heading, whole)
+    for cell in header.cells:
+        if cell.column == column or not (until := _EXPIRY.fullmatch(cell.text)):
+            continue
+        rest = f"{until[1]}{until[2]}".strip(" :.()")
+        is_own = "cert" in rest.lower() or "ISO" in rest or (rest and rest in heading)
+        if (is_own or (not rest and cell.column == column + 1)) and row.at(cell.column).text:
+            items = [text] if isinstance(text, str) else text if isinstance(text, list) else []
+            return [f"{item} valid to {row.at(cell.column).text}" for item in items]
+    return text
 
 
 def _lacking(offers: list[Capability], name: str, request: LoadedRequest) -> list[Capability]:

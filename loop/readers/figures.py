@@ -8,11 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from math import prod
 from typing import Literal, NamedTuple
 
-from loop.readers.units import CURRENCY, Unit, codes, currency_of, unit_of
+from loop.readers.units import CURRENCY, Basis, Unit, codes, currency_of, split_basis, unit_of
 
 Mark = Literal[".", ","]
 """The sign before a number's decimals."""
@@ -94,32 +95,29 @@ _LONGEST = 80
 _PLAIN = str.maketrans("−–—‐’‘", "----''")
 _AMOUNT = re.compile(
     r"(?P<before>[^\d.,]*?(?:(?<=[a-z])\.)?[ -]*)"
-    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?P<power>e[-+]?\d\d?)?(?:[.,]--?|\.$)?"
-    r"(?P<after>[^\d+<>~?*()-]*(?:(?<=[a-z])[23])?)",
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?|[.,]\d+)(?P<power>e[-+]?\d\d?)?(?:[.,]--?|\.$)?(?P<after>.*)",
     re.IGNORECASE | re.ASCII,
 )
-_SHORT_SCALES = {
-    "k",
-    "mn",
-    "mm",
-    "bn",
-    "mio",
-    "mil",
-    "tsd",
-    "thousand",
-    "million",
-    "lakh",
-    "万",
-    "千",
-}
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}")  # Or lakhs.
+_SHORT_SCALES = {"tsd": 10**3, "mn": 10**6, "mil": 10**6, "trillion": 10**12}
+_MONEY_SCALES = {"m": 10**6, "mm": 10**6, "b": 10**9}  # Without a currency these are lengths.
+_SCALED = re.compile(
+    r" ?(k|m[mn]?|bn?|mi[lo]|tsd|thousand|[mb]illion|trillion|lakh|crore|[千万亿])s?\.?"
+    r"(?![a-z\d])| ?([kKM])(?=[A-Z]{3}\b)",
+    re.IGNORECASE,
+)
 
 
 class Amount(NamedTuple):
     """The one number that a cell holds."""
 
     readings: dict[Mark, Decimal]
-    """Its value under each decimal mark that its digits allow."""
+    """Its value under each decimal mark that its digits allow, before `scale`."""
     unit: Unit
+    basis: Basis | None = None
+    """What it is for, as in `$5 per 100`."""
+    scale: int = 1
+    """A thousand for `12k`."""
 
 
 class Figure(NamedTuple):
@@ -162,43 +160,60 @@ def states(text: str, number: Decimal) -> bool:
 
 
 def amount_in(text: str, *, stored: bool = False) -> Amount | None:
-    """The cell's number and unit. None for anything else, such as a range, a date or `about 5`."""
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN).lstrip("'")
-    if len(text) > _LONGEST:
+    """A cell's number and unit. None for anything else, such as a range, a date or `about 5`.
+
+    In a number that a workbook has `stored`, a point is the decimal mark.
+    """
+    if len(text) > _LONGEST or re.search(r"\d[⁰¹²³⁴-⁹¼-¾]", text):
         return None
-    if text.count("-") == 1 and (unit := unit_of(text)).currencies and not unit.words:
-        text = text if re.search(r"\d", text) else text.replace("-", "0")  # An accountant's zero.
-    text = re.sub(r"^([^\d(]*)\(([^()]+)\)$", r"-\1\2", text)
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN).lstrip("'")
+    if "-" in text and not re.search(r"\d", text):
+        unit = unit_of(text)  # An accountant's zero is a currency and a dash.
+        text = text.replace("-", "0") if unit.currencies and not unit.words else text
+    if text.endswith(")"):
+        text = re.sub(r"^([^\d(]*)\(([^()]+)\)$", r"-\1\2", text)
     if not (found := _AMOUNT.fullmatch(text)):
         return None
-    before, after = found["before"], found["after"]
-    unit = unit_of(f"{before} {after}".replace("+", ""), beside_number=True)
+    before, digits, power, after = found.groups("")
+    if not (around := _around(before, after)):
+        return None
+    point = _plain(digits, ".")
+    plain: dict[Mark, str | None] = {".": point, ",": point if stored else _plain(digits, ",")}
+    sign = "-" if "-" in before else ""
+    readings = {mark: Decimal(sign + each + power) for mark, each in plain.items() if each}
+    return Amount(readings, *around) if readings else None
+
+
+@lru_cache(maxsize=4096)
+def _around(before: str, after: str) -> tuple[Unit, Basis | None, int] | None:
+    """What stands on either side of a cell's digits, if it leaves them one plain number."""
     lead = unit_of(before.replace("+", ""))
     if lead.words or before.count("-") > 1 or (before.strip("+- ") and not lead.currencies):
         return None
-    if len(unit.currencies) > 1 or _is_scaled(after, unit):
+    if not before.strip() and re.fullmatch(r" ?/ ?(?!100+$)[\d/]+", after):  # A fraction or a date.
         return None
-    sign, power = "-" if "-" in before else "", found["power"] or ""
-    marks: tuple[Mark, ...] = (".", ",")
-    plain = {mark: _plain(found["digits"], "." if stored else mark) for mark in marks}
-    readings = {mark: Decimal(sign + digits + power) for mark, digits in plain.items() if digits}
-    return Amount(readings, unit) if readings else None
+    after, bases = split_basis(after)
+    scale = 1
+    if scaled := _SCALED.match(after):
+        name, rest = (scaled[1] or scaled[2]).lower(), after[scaled.end() :]
+        if name not in _MONEY_SCALES or lead.currencies or unit_of(rest).currencies:
+            scale, after = (_SCALES | _SHORT_SCALES | _MONEY_SCALES)[name], rest
+    unit = unit_of(f"{before.replace('+', '')} {after}", beside_number=True)
+    if len(unit.currencies) > 1 or re.search(r"[\d+<>~?*-]", after):
+        return None
+    return unit, bases[-1] if bases else None, scale
 
 
 def _plain(digits: str, mark: Mark) -> str | None:
     """The digits as Python writes them, if they make sense with this decimal mark."""
     whole, _, decimals = digits.partition(mark)
-    grouped = r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}"  # Or in lakhs.
-    if not re.fullmatch(rf"\d*|{grouped}", whole) or not re.fullmatch(r"\d*", decimals):
+    if decimals and not decimals.isdigit():
         return None
-    return re.sub(r"\D", "", whole) + (f".{decimals}" if decimals else "")
-
-
-def _is_scaled(after: str, unit: Unit) -> bool:
-    """Whether it is short for thousands or millions, as `12k` and `$1.2m` are."""
-    scales = _SHORT_SCALES if unit.currencies else _SHORT_SCALES - {"mm"}
-    money = unit.currencies and re.match(r" ?[mbt](?![a-z])", after, re.IGNORECASE)
-    return bool(unit.words & scales or money or re.match(r" ?(M\b|[kKM](?:EUR|USD))", after))
+    if whole and not whole.isdigit():
+        if not _THOUSANDS.fullmatch(whole):
+            return None
+        whole = re.sub(r"\D", "", whole)
+    return f"{whole}.{decimals}" if decimals else whole
 
 
 def _read(match: re.Match[str]) -> Iterator[Figure]:

@@ -28,7 +28,7 @@ from loop.readers.builtin import is_name
 from loop.readers.certificates import settled
 from loop.readers.details import schema_problem
 from loop.readers.documents import read_source
-from loop.readers.doubts import warn_of_doubts
+from loop.readers.doubts import check_doubts
 from loop.readers.evidence import check_evidence
 from loop.readers.files import FileOrData, document, inside, parse
 from loop.readers.tables.cells import Sheet
@@ -168,10 +168,13 @@ class Request(LoadedRequest):
             sources=[folder.with_text(s, ("sources", i)) for i, s in enumerate(self.sources)]
         )
         if self.tables:
-            from loop.readers.tables.joining import read_tables
+            from loop.readers.tables.joining import with_tables
 
-            participants, sources, warnings = read_tables(self, self.tables, folder.root or Path())
-            self._fill(participants=participants, sources=sources, tables=[], remarks=warnings)
+            def sheets(i: int) -> list[Sheet]:
+                return folder.sheets(self.tables[i], ("tables", i), self.tables[i].headings)
+
+            joined = with_tables(self, self.tables, sheets)._asdict()
+            self._fill(remarks=[*self.remarks, *joined.pop("warnings")], tables=[], **joined)
         if not isinstance(self.tender, WrittenTender):
             return {}
         from loop.readers.tender.loading import Loader
@@ -190,7 +193,7 @@ class Request(LoadedRequest):
         consistency.check_constraints(self)
         if self.details is not None and (problem := schema_problem(self.details)):
             raise Mistake(("details",), problem)
-        warn_of_doubts(self)
+        check_doubts(self)
 
     def _fill(self, **values: Any) -> None:
         """Set keys of the record, which is frozen once it is loaded."""

@@ -5,6 +5,7 @@ The tables are closed, since verdicts rest on them: a word that is not here is n
 
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -74,7 +75,7 @@ _TIMES = _spellings(
     months="month mth mths monat monate mois mes meses mese mesi maand maanden 个月",
     years="year yr yrs jahr jahre année années año años",
 )
-_OTHERS = _spellings(
+_MEASURES = _spellings(
     kg="kgs kilo kilos kilogram kilograms",
     grams="gram",
     tonnes="tonne tonnen",
@@ -88,12 +89,33 @@ _OTHERS = _spellings(
     feet="foot ft lf",
     inches="inch",
     yards="yard yd yds",
+    sqm="qm",
+    sqft="",
+    sqyd="",
     litres="litre liter liters ltr",
     ml="",
+    cbm="",
     gallons="gallon gal",
+    pairs="pair",
     percent="% pct",
-    working="business work",
 )
+_PACKS = _spellings(
+    pack="packs pk pkg pkt package packages packet packets packung vpe",
+    box="boxes bx",
+    case="cases cs",
+    carton="cartons ctn karton",
+    bag="bags sack sacks",
+    roll="rolls rl",
+    reel="reels",
+    pallet="pallets plt palette",
+    drum="drums",
+    bottle="bottles",
+    bundle="bundles",
+    ream="reams rm",
+    tray="trays",
+    dozen="dozens doz dz",
+)
+_KNOWN = _TIMES | _MEASURES | _PACKS | _spellings(working="business work")
 # Beside a number these are plain. In a heading, "Min" and "Tag" mean something else.
 _SHORT = _spellings(
     minutes="min mins",
@@ -103,6 +125,10 @@ _SHORT = _spellings(
     months="mo mos",
     grams="g",
     tonnes="t mt",
+    metres="m",
+    litres="l",
+    sqft="sf",
+    sqyd="sy",
 )
 # Each group converts within itself. A month is no number of days.
 _SIZES = (
@@ -111,11 +137,36 @@ _SIZES = (
     {"grams": "1", "kg": "1000", "tonnes": "1e6", "lb": "453.59237", "oz": "28.349523125"},
     {"mm": "1", "cm": "10", "metres": "1e3", "km": "1e6"}
     | {"inches": "25.4", "feet": "304.8", "yards": "914.4"},
-    {"ml": "1", "litres": "1000"},
+    {"sqm": "1", "sqft": "0.09290304", "sqyd": "0.83612736"},
+    {"ml": "1", "litres": "1000", "cbm": "1e6"},
+    {EACH: "1", "pairs": "2"},
 )
-_COUNTS = "x pc pcs pce piece pieces unit units ea each item items st stk stück 个 件"
-_FILLERS = {*_COUNTS.split(), "per", "pro", "a", "calendar"}
+_COUNTS = {"pc", "pcs", "pce", "piece", "pieces", "ea", "each", "st", "stk", "stück", "个", "件"}
+_FILLERS = {"x", "unit", "units", "item", "items", "per", "pro", "a", "calendar", "aro", "net"}
+_SQUARED = {
+    r"m2|sq\.? ?m(et(re|er)s?)?|square met(re|er)s?": "sqm",
+    r"ft2|sq\.? ?ft|square f[eo]+t": "sqft",
+    r"m3|cubic met(re|er)s?": "cbm",
+    r"metric ton(ne)?s?": "tonnes",
+}
 _TOKEN = re.compile(r"(?i)(?<![^\W\d_])[a-z]{1,2}[$¥]|\$us\b|[^\W\d_]+|[^\w\s.,:;/()\[\]*-]")
+
+_MANY = {
+    "ten": 10,
+    "hundred": 100,
+    "hundreds": 100,
+    "C": 100,
+    "thousands": 1000,
+    "thousand": 1000,
+    "k": 1000,
+    "million": 10**6,
+}
+_COUNT = r"\d{1,3}(?:[.,' ]\d{3})+(?!\d)|\d{1,9}(?:[.,]\d\d?)?"
+_WORD = r"[^\W\d_]+\.?"
+_PER = re.compile(
+    rf"(?i:\b(?:per|pro|je|par|por)(?![a-z])|/) ?((?:{_COUNT}) ?(?:{_WORD})?(?: {_WORD})?"
+    rf"|{_WORD}(?:(?: of| à| ?\(|/| x)? ?(?:{_COUNT})(?: ?{_WORD})?\)?| {_WORD})?)"
+)
 
 
 def currency_of(text: str) -> str:
@@ -148,12 +199,22 @@ def factor(unit: str, into: str) -> Fraction | None:
     return Fraction(sizes[unit]) / Fraction(sizes[into])
 
 
+def is_time(unit: str) -> bool:
+    return unit.removeprefix(f"{WORKING} ") in _TIMES
+
+
+def is_known(unit: str) -> bool:
+    """Whether it is a unit of time, or one of weight, length and the like."""
+    return is_time(unit) or unit in _MEASURES
+
+
 class Unit(NamedTuple):
-    """What stands beside a number, or in a heading. A count of pieces is no unit."""
+    """What stands beside a number, or in a heading."""
 
     currencies: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
-    """All else, each in one spelling."""
+    """All else, each in one spelling. A count of pieces is not among them."""
+    is_count: bool = False
 
     @property
     def times(self) -> frozenset[str]:
@@ -162,19 +223,91 @@ class Unit(NamedTuple):
     @property
     def is_familiar(self) -> bool:
         """Whether it is surely a unit, unlike the L of 316L."""
-        return all(word in _TIMES or word in _OTHERS for word in self.words)
+        return all(word in _KNOWN for word in self.words)
+
+    @property
+    def name(self) -> str:
+        """The one unit of time or measure that it has, if any: `kg`, `working days`."""
+        if len(names := [word for word in self.words if is_known(word)]) != 1:
+            return ""
+        return f"{WORKING} {names[0]}" if WORKING in self.words and self.times else names[0]
+
+    @property
+    def pack(self) -> str:
+        return min(self.words.intersection(_PACKS.values()), default="")
+
+
+class Basis(NamedTuple):
+    """What one price, or one of a quantity, stands for: 100, a kg, a box of 25."""
+
+    count: Decimal | None = None
+    unit: str = ""
+    """`each`, a known unit, or other words as they were typed."""
+    pack: str = ""
+
+    def __str__(self) -> str:
+        size = " ".join(filter(None, (f"{self.count or ''}", self.unit)))
+        size = size.replace(f" {EACH}", "").replace(EACH, "piece")
+        return " of ".join(filter(None, (self.pack, size)))
 
 
 @lru_cache(maxsize=4096)
 def unit_of(text: str, *, beside_number: bool = False) -> Unit:
     """The currencies and other words in a text."""
-    currencies, words = set(), set()
-    for typed in _TOKEN.findall(unicodedata.normalize("NFKC", text)):
+    currencies, words, is_count = set(), set(), False
+    for typed in _TOKEN.findall(_plain(text)):
         token = typed.lower()
-        if token not in _OTHERS and (currency := currency_of(typed)):
+        if token not in _KNOWN and (currency := currency_of(typed)):
             currencies.add(currency)
+        elif token in _COUNTS:
+            is_count = True
         elif token not in _FILLERS:
-            short = _SHORT.get(token) if beside_number else None
-            words.add(short or _TIMES.get(token) or _OTHERS.get(token, token))
+            is_short = beside_number and typed not in ("M", "L")  # As in 5M and 316L.
+            words.add((_SHORT.get(token) if is_short else None) or _KNOWN.get(token, token))
     currencies -= {sign for sign in _SHARED if currencies & set(codes(sign))}  # "$20 CAD"
-    return Unit(frozenset(currencies), frozenset(words))
+    return Unit(frozenset(currencies), frozenset(words), is_count)
+
+
+@lru_cache(maxsize=4096)
+def basis_of(text: str) -> Basis:
+    """What a text such as `100 pcs`, `C`, `BX/25` or `25 kg bag` stands for.
+
+    A capital M may be a thousand or a metre, and is left as it is.
+    """
+    text = _plain(text).strip(" .")
+    if len(numbers := re.findall(_COUNT, text)) > 1:
+        return Basis(unit=text.lower())
+    count = None
+    if numbers:
+        count = Decimal(re.sub(r"[.,' ](?=\d{3})", "", numbers[0]).replace(",", ".")) or None
+    words = re.findall(r"[^\W\d_]+", text)
+    for word in [each for each in words if each in _MANY or each.lower() in _MANY]:
+        count = (count or Decimal(1)) * (_MANY.get(word) or _MANY[word.lower()])
+        words.remove(word)
+    if words == ["M"]:
+        return Basis(count, "M")
+    unit = unit_of(" ".join(w for w in map(str.lower, words) if w != "of"), beside_number=True)
+    if unit.pack == "dozen":
+        return Basis(12 * (count or Decimal(1)), pack="dozen")
+    others = "" if unit.pack else " ".join(sorted(word.removesuffix("s") for word in unit.words))
+    return Basis(count, unit.name or (EACH if unit.is_count else others), unit.pack)
+
+
+def split_basis(text: str) -> tuple[str, list[Basis]]:
+    """The text without each `per 100` or `/kg`, and what those stand for."""
+    found = []
+
+    def without(per: re.Match[str]) -> str:
+        if per[0][0] == "/" and unit_of(per[1]).currencies and not re.match(r"\d", per[1]):
+            return per[0]  # "Price / EUR"
+        found.append(basis_of(per[1]))
+        return " ".join(["", *unit_of(per[1]).currencies, ""])
+
+    return _PER.sub(without, _plain(text)), found
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    for spelling, name in _SQUARED.items():
+        text = re.sub(rf"(?i)(?<![a-z])(?:{spelling})\b", name, text)
+    return text

@@ -2,248 +2,277 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
-from loop.readers.figures import Mark
-from loop.readers.tables.cells import Cell, Row, heading_key
-from loop.readers.tables.layout import Layout
-from loop.readers.tables.numbers import Amount, amount_in, may_mean
-from loop.readers.units import WORKING, Unit, unit_of
-from loop.records.facts import DIGITS, Value, as_number, written
-from loop.records.text import listed, quoted
+from loop.readers.figures import Amount, Mark, amount_in
+from loop.readers.tables.cells import Cell, Row
+from loop.readers.tables.conversion import Agreed, Conversion, Goods, Role, Way, is_lot
+from loop.readers.tables.layout import Layout, Unusable
+from loop.readers.tables.stated import Beside, Notes, in_heading, is_unit
+from loop.readers.units import basis_of, is_time
+from loop.records.facts import DIGITS, Value, as_decimal, written
+from loop.records.text import quoted, words
 
-_UNKNOWN = re.compile(r"[-–—?]+|n[/.]a\.?|n/?a|k\.a\.|tb[acd]|unknown|null|nan", re.IGNORECASE)
+UNKNOWN = re.compile(r"[-–—?]+|n[/.]a\.?|n/?a|k\.a\.|tb[acd]|unknown|null|nan", re.IGNORECASE)
+FREE = re.compile(r"free( of charge)?|f\.?o\.?c\.?|no charge|n/c|incl(uded|\.)?|waived", re.I)
+NONE = re.compile(r"no(ne)?|nil|no (min(imum)?|moq|fee)", re.IGNORECASE)
+_NO_PRICE = re.compile(
+    r"no[ -]?(bid|quote|offer|price)\w*|n/?[bq]|p\.?o\.?[ar]\.?|not \w+|declined?|withdrawn|x"
+    r"|(price )?(up)?on (request|application)|call.*|auf anfrage|out of stock",
+    re.IGNORECASE,
+)
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*")
-_PRICE_BASES = {"per", "priceper", "priceunit", "pricebasis", "preiseinheit"}
+_RANGE = re.compile(r"(?:\d+ ?(?:[-–]|to) ?|up to |within |max\.? ?|≤ ?|<= ?)(\d+\D*)", re.I)
 _MARKS = {".": "point", ",": "comma"}
 
 
-class Use(NamedTuple):
-    """What the request does with a fact."""
+class Read(NamedTuple):
+    """A cell's number, which is None if it is unknown. The rest is as in `Way`."""
 
-    number: bool = False
-    """It is totalled, or bounds a quantity."""
-    text: bool = False
-    """`where` or `only` compares it with a text."""
-    unit: str = ""
-    """That of the measures which total it."""
+    value: Decimal | None = None
+    per: Fraction = Fraction(1)
+    currency: str = ""
+    is_pack: bool = False
 
 
-class Column(NamedTuple):
-    """One fact of every row."""
+class Columns:
+    """Reads the cells of a table's rows."""
 
-    values: list[Value | None]
-    unit: Unit
-    """The currency or unit of time, as far as the cells or the heading tell."""
+    def __init__(
+        self,
+        layout: Layout,
+        rows: Sequence[Row],
+        numeric: Collection[int],
+        mark: Mark | None,
+        agreed: Agreed,
+        *,
+        names: Collection[str] = (),
+        owners: Mapping[int, int] | None = None,
+        headings: Mapping[int, str] | None = None,
+        per: Mapping[int, int] | None = None,
+    ) -> None:
+        """`names` are the suppliers', and `owners` groups the columns of each where they stand
+        across. `headings` replace the layout's in what they say of units. `per` has, for a column
+        of prices, that which the request names for their basis.
+        """
+        self._layout, self._rows, self._agreed = layout, rows, agreed
+        self._headings, self._per = headings or {}, per or {}
+        self.beside = Beside(layout.header, rows, owners or {})
+        self._noted = cache(Notes(layout.notes, names).of)
+        self._sides, self._heading = cache(self._find_sides), cache(self._find_heading)
+        self._amounts: dict[tuple[str, bool], Amount | None] = {}
+        self._ways: dict[object, Way] = {}
+        self._mark = self._decimal_mark(numeric, mark)
 
+    def number(self, row: Row, column: int, role: Role, goods: Goods, who: str = "") -> Read:
+        """A cell's number in the request's units. Raises Unusable, or InputError if ambiguous."""
+        cell = row.at(column)
+        if not (amount := self._usable(cell, role)):
+            is_zero = role.is_money and (FREE.fullmatch(cell.text) or NONE.fullmatch(cell.text))
+            return Read(Decimal(0) if is_zero else None)
+        if (value := amount.readings.get(self._mark)) is None:
+            raise Unusable(cell, f"{quoted(cell.text)} is not one plain number")
+        if role.is_price and value <= 0:
+            raise Unusable(cell, f"{quoted(cell.text)} is no price", is_meant=True)
+        if not value:
+            return Read(value)
+        way = self._way(row, cell, amount, role, goods, who)
+        if way.said or len(cell.text) > DIGITS:
+            value = rounded(Fraction(value) * way.times)
+        if abs(value) >= 10**DIGITS:
+            raise Unusable(cell, f"{quoted(cell.text)} has more than {DIGITS} digits")
+        if way.said:
+            self._layout.remark(
+                cell, lambda: _converted(cell, value, way, role), role.name + way.said
+            )
+        return Read(value, way.per, way.currency, way.is_pack)
 
-def read_columns(
-    layout: Layout,
-    rows: Sequence[Row],
-    facts: Mapping[str, int],
-    uses: Mapping[str, Use],
-    mark: Mark | None,
-) -> dict[str, Column]:
-    """Each fact's values. `facts` has their columns, and `mark` is the decimal mark, if given."""
-    used = {fact: uses.get(fact, Use()) for fact in facts}
-    cells = {fact: [row.at(column) for row in rows] for fact, column in facts.items()}
-    amounts = {fact: _amounts(layout, cells[fact], used[fact]) for fact in facts}
-    others = [
-        [cell for row in rows if (cell := row.at(heading.column)).text]
-        for heading in layout.header.filled
-        if heading.column not in layout.columns.values()
-    ]
-    if any(use.number for use in used.values()):
-        _check_unit_columns(layout, others)
-    every = [amount for found in amounts.values() for amount in found]
-    mark = _decimal_mark(layout, every, others, mark)
-    columns = {}
-    for fact, column in facts.items():
-        numbers = {each.cell.row: _number(layout, each, mark) for each in amounts[fact]}
-        values = [numbers[c.row] if c.row in numbers else _text(c) for c in cells[fact]]
-        unit = _unit(layout, column, amounts[fact], unit_of(f"{fact} {used[fact].unit}"))
-        columns[fact] = Column(values, unit)
-    return columns
+    def plain(self, cell: Cell) -> Decimal | None:
+        """A cell's number as it stands, for a fact that nothing totals."""
+        amount = self._amount(cell)
+        if amount and self._mark in amount.readings and amount.unit.is_familiar:
+            value = rounded(Fraction(amount.readings[self._mark]) * amount.scale)
+            return value if abs(value) < 10**DIGITS else None
+        return None
+
+    def as_break(
+        self, row: Row, above: Row | None, least: int | None, price: int | None
+    ) -> Row | None:
+        """A row without its names, filled in, if it gives a lower price for a larger order."""
+        if not above or least is None or price is None or row.number != above.number + 1:
+            return None
+        smaller, larger = (self.plain(each.at(least)) or 0 for each in (above, row))
+        dearer, cheaper = (self.plain(each.at(price)) or 0 for each in (above, row))
+        if not (smaller < larger and 0 < cheaper < dearer):
+            return None
+        cells = [row.at(i) for i in range(max(len(row.cells), len(above.cells)))]
+        return row._replace(cells=[c if c.text else above.at(c.column) for c in cells])
+
+    def order_unit(self, row: Row, column: int) -> str:
+        """What the sheet says that a quantity is in."""
+        amount, side = self._amount(row.at(column)), self.beside.column("unit", column)
+        own = amount and (amount.unit.name or amount.unit.pack)
+        text = row.at(side).text if side is not None else ""
+        headed = in_heading(self._heading(column)).unit
+        return (
+            own or ("" if is_lot(basis_of(text)) else text) or ("" if is_time(headed) else headed)
+        )
+
+    def _amount(self, cell: Cell) -> Amount | None:
+        if (key := (cell.text, cell.stored)) not in self._amounts:
+            self._amounts[key] = amount_in(self._layout.unmarked(cell)[0], stored=cell.stored)
+        return self._amounts[key]
+
+    def _usable(self, cell: Cell, role: Role) -> Amount | None:
+        """None if the cell is empty, or has words for unknown or for nothing."""
+        if cell.text == "=" and cell.fault:
+            raise self._layout.error(cell, f"{cell.fault}. Open the workbook in Excel and save it.")
+        if cell.is_struck and not role.is_price:
+            self._layout.remark(cell, f"{cell.fault}, so it is unknown.", "struck")
+            return None
+        if cell.fault:
+            raise Unusable(cell, cell.fault, is_meant=cell.is_struck)
+        if not cell.text:
+            return None
+        if amount := self._amount(cell):
+            self._layout.check_footnote(cell)
+            return amount
+        text = quoted(cell.text)
+        if UNKNOWN.fullmatch(cell.text):
+            self._layout.remark(cell, f"{text} is read as unknown.", "unknown")
+            return None
+        if role.is_price and (_NO_PRICE.fullmatch(cell.text) or NONE.fullmatch(cell.text)):
+            raise Unusable(cell, f"{text} is no price", is_meant=True)
+        if NONE.fullmatch(cell.text) or (role.is_money and FREE.fullmatch(cell.text)):
+            return None
+        upper = _RANGE.fullmatch(cell.text) if is_time(role.unit) else None
+        if upper and (amount := amount_in(upper[1])):
+            self._layout.remark(cell, f"{text} is read as {upper[1]}, the longest.", "range")
+            return amount
+        what = "a date, not a number" if _DATE.fullmatch(cell.text) else "not one plain number"
+        raise Unusable(cell, f"{text} is {what}")
+
+    def _way(self, row: Row, cell: Cell, amount: Amount, role: Role, goods: Goods, who: str) -> Way:
+        columns, noted = self._sides(cell.column, role), self._noted(who)
+        texts = tuple([row.at(i).text for kind, i in columns.items() if kind != "is_size"])
+        is_one = role.is_bound and cell.text == "1"
+        key = (self._heading(cell.column), role, goods, texts, amount[1:], noted, is_one)
+        if key not in self._ways:
+            self._check_words(cell, amount, goods)
+            sides = {kind: row.at(i) for kind, i in columns.items() if text_in(row.at(i))}
+            self._ways[key] = Conversion(
+                self._layout,
+                cell,
+                amount,
+                in_heading(key[0]),
+                noted,
+                sides,
+                role,
+                goods,
+                self._agreed,
+                lambda: any(r.at(i).text == "C" for i in columns.values() for r in self._rows),
+            ).way()
+        return self._ways[key]
+
+    def _find_sides(self, column: int, role: Role) -> dict[str, int]:
+        """The other columns that bear on one, by kind."""
+        kinds: tuple[str, ...]
+        if role.is_money:
+            kinds = ("currency", "unit", "pack", "per") if role.is_each else ("currency",)
+        else:
+            kinds = ("unit", "pack") if role.is_bound else ("own",)
+        found = {kind: i for kind in kinds if (i := self.beside.column(kind, column)) is not None}
+        if column in self._per:
+            found["per"] = self._per[column]
+        if role.is_bound and self.beside.is_size(column):
+            found["is_size"] = column
+        return found
+
+    def _find_heading(self, column: int) -> str:
+        """With a unit that stands right above it."""
+        above = [row for row in self._layout.notes if row.number == self._layout.header.number - 1]
+        over = above[0].at(column).text if above else ""
+        own = self._headings.get(column, self._layout.heading(column))
+        return f"{own} ({over})" if over and is_unit(over) and over not in own else own
+
+    def _check_words(self, cell: Cell, amount: Amount, goods: Goods) -> None:
+        """Words that are no unit may name the goods, or stand in every cell."""
+        if amount.unit.is_familiar:
+            return
+        named = {word.removesuffix("s") for word in words(f"{goods.name} {goods.unit.unit}")}
+        others = (self._amount(row.at(cell.column)) for row in self._rows)
+        if not {word.removesuffix("s") for word in amount.unit.words} <= named and any(
+            each and each.unit.words != amount.unit.words for each in others
+        ):
+            raise Unusable(cell, f"{quoted(cell.text)} is not one plain number")
+
+    def _decimal_mark(self, numeric: Collection[int], given: Mark | None) -> Mark:
+        """The mark that the numbers in use show, or failing that those in the other columns."""
+        cells = (row.cells[i] for row in self._rows for i in numeric if i < len(row.cells))
+        typed = {cell.text: cell for cell in cells if cell.text and not cell.stored}.values()
+        amounts = [(cell, each.readings) for cell in typed if (each := self._amount(cell))]
+        telling = [(cell, min(readings)) for cell, readings in amounts if len(readings) == 1]
+        usual = given or next(iter(Counter(mark for _, mark in telling).most_common(1)), [None])[0]
+        if odd := next(((cell, mark) for cell, mark in telling if mark != usual), None):
+            other = "`decimal`" if given else next(c.cited for c, m in telling if m == usual)
+            raise self._layout.error(
+                odd[0],
+                f"{quoted(odd[0].text)} has a decimal {_MARKS[odd[1]]}, but {other} has a decimal "
+                f"{_MARKS[str(usual)]}. Write all numbers one way.",
+            )
+        unclear = [(cell, each) for cell, each in amounts if len(set(each.values())) > 1]
+        if usual or not unclear:
+            return usual or "."
+        others = (cell.column for cell in self._layout.header.filled if cell.column not in numeric)
+        if len(marks := {mark for column in others for mark in self._marks(column)}) == 1:
+            return marks.pop()
+        if not marks and any(re.match(r"[$£] ?\d+,", cell.text) for cell, _ in unclear):
+            return "."
+        cell, readings = unclear[0]
+        low, high = sorted(number.normalize() for number in readings.values())
+        raise self._layout.error(
+            cell,
+            f"{quoted(cell.text)} is ambiguous: it may be {high:f} or {low:f}, and no other number "
+            'tells which. Add `decimal: "."` or `decimal: ","` to the table in the request.',
+        )
+
+    def _marks(self, column: int) -> set[Mark]:
+        """Those that a column shows, if it holds nothing but amounts."""
+        amounts = [self._amount(cell) for row in self._rows if (cell := row.at(column)).text]
+        if not all(each and each.unit.is_familiar for each in amounts):
+            return set()
+        return {min(each.readings) for each in amounts if each and len(each.readings) == 1}
 
 
 def is_numeric(cells: Iterable[Cell]) -> bool:
     """Whether at least half of what is known in these cells is numbers, and not codes."""
-    known = [cell for cell in cells if cell.text and not _UNKNOWN.fullmatch(cell.text)]
+    known = [cell for cell in cells if cell.text and not UNKNOWN.fullmatch(cell.text)]
     numbers = [
         cell
         for cell in known
-        if (amount := amount_in(cell)) and amount.unit.is_familiar
+        if (amount := amount_in(cell.text, stored=cell.stored)) and amount.unit.is_familiar
         if not re.match(rf"0\d|\d{{{DIGITS + 1}}}", cell.text)
     ]
     return 2 * len(numbers) >= len(known) > 0
 
 
-def _amounts(layout: Layout, cells: list[Cell], use: Use) -> list[Amount]:
-    """The cells that are read as numbers."""
-    if faulty := next((cell for cell in cells if cell.fault), None):
-        raise layout.error(faulty, faulty.fault)
-    if unknown := [cell for cell in cells if _UNKNOWN.fullmatch(cell.text)]:
-        place = layout.sheet.place(unknown[0], layout.heading(unknown[0].column))
-        also = f", as in {listed((c.address for c in unknown[1:]), 5)}" if unknown[1:] else ""
-        layout.warnings.append(f"{place}: {quoted(unknown[0].text)} is read as unknown{also}.")
-    if not use.number and (use.text or not is_numeric(cells)):
-        return []
-    found = []
-    for cell in cells:
-        if amount := amount_in(cell):
-            found.append(amount)
-        elif use.number and _text(cell) is not None:
-            what = "a date, not a number" if _DATE.fullmatch(cell.text) else "not one plain number"
-            raise layout.error(
-                cell,
-                f"{quoted(cell.text)} is {what}. Write one number in full, "
-                "or empty the cell if it is unknown.",
-            )
-    return found
-
-
-def _text(cell: Cell) -> Value | None:
-    if not cell.text or _UNKNOWN.fullmatch(cell.text):
+def text_in(cell: Cell, *, whole: bool = False) -> Value | None:
+    """A cell's text. Unless it is to stay `whole`, one with commas or line breaks is a list."""
+    if not cell.text or cell.fault or UNKNOWN.fullmatch(cell.text):
         return None
-    items = [item.strip() for item in re.split(r"[,;\n，；、]", cell.text)]
-    return [item for item in items if item] if len(items) > 1 else cell.text
+    items = [] if whole else [item.strip() for item in re.split(r"[,;\n，；、]", cell.text)]
+    return [item for item in items if item] if len(items) > 1 else " ".join(cell.text.split())
 
 
-def _decimal_mark(
-    layout: Layout, amounts: list[Amount], others: list[list[Cell]], given: Mark | None
-) -> Mark:
-    """The mark that the numbers in use show, or failing that those in the other columns."""
-    telling = [each for each in amounts if len(each.readings) == 1]
-    if given:
-        if odd := next((each for each in telling if given not in each.readings), None):
-            problem = f"is no number with a decimal {_MARKS[given]}. Correct it, or `decimal`."
-            raise layout.error(odd.cell, f"{quoted(odd.cell.text)} {problem}")
-        return given
-    if clash := _odd_one(telling, lambda each: frozenset(each.readings)):
-        odd, usual = clash
-        raise layout.error(
-            odd.cell,
-            f"{quoted(odd.cell.text)} has a decimal {_MARKS[min(odd.readings)]}, but "
-            f"{usual.cell.cited} has a decimal {_MARKS[min(usual.readings)]}. "
-            "Write all numbers one way.",
-        )
-    if telling:
-        return min(telling[0].readings)
-    unclear = [each for each in amounts if each.readings["."] != each.readings[","]]
-    if not unclear:
-        return "."
-    if len(marks := _marks_in(others)) == 1:
-        return marks.pop()
-    if not marks and any(re.match(r"[$£] ?\d+,", each.cell.text) for each in unclear):
-        return "."
-    cell, readings = unclear[0].cell, unclear[0].readings
-    low, high = sorted(number.normalize() for number in readings.values())
-    raise layout.error(
-        cell,
-        f"{quoted(cell.text)} is ambiguous: it may be {high:f} or {low:f}, and no other number "
-        'tells which. Add `decimal: "."` or `decimal: ","` to the table in the request.',
-    )
+def rounded(number: Fraction) -> Decimal:
+    """To the digits that a fact may have."""
+    return Decimal(f"{Decimal(f'{as_decimal(number):.{DIGITS}g}').normalize():f}")
 
 
-def _marks_in(columns: list[list[Cell]]) -> set[Mark]:
-    """The decimal marks shown by those columns that hold nothing but amounts."""
-    marks: set[Mark] = set()
-    for cells in columns:
-        amounts = [each for each in map(amount_in, cells) if each and each.unit.is_familiar]
-        if len(amounts) == len(cells):
-            marks.update(min(each.readings) for each in amounts if len(each.readings) == 1)
-    return marks
-
-
-def _number(layout: Layout, amount: Amount, mark: Mark) -> Decimal:
-    number = as_number(written(amount.readings[mark]).replace(",", ""))
-    if number is None:
-        problem = f"{quoted(amount.cell.text)} has more than {DIGITS} digits. Round it."
-        raise layout.error(amount.cell, problem)
-    return number
-
-
-def _unit(layout: Layout, column: int, amounts: list[Amount], expected: Unit) -> Unit:
-    """The column's one unit. `expected` is what the fact's name and its measures suggest."""
-    if not amounts:
-        return Unit()
-    heading = unit_of(layout.heading(column))
-    in_cells = [each for each in amounts if WORKING in each.unit.words]
-    if expected.times and WORKING not in expected.words and (in_cells or WORKING in heading.words):
-        cell = (in_cells or amounts)[0].cell
-        raise layout.error(
-            cell,
-            f"units are mixed: {quoted(cell.text)} is working time, and its measure is in calendar "
-            "time. Convert the column, or give the measure and its limit `unit: working days`.",
-        )
-    amounts = [each for each in amounts if not each.is_zero]
-    priced = [each for each in amounts if each.unit.currencies]
-    worded = [each for each in amounts if each.unit.words]
-    for kind, clash in (
-        ("currencies", _odd_one(priced, lambda each: each.unit.currencies)),
-        ("units", _odd_one(worded, lambda each: each.unit.words)),
-    ):
-        if clash:
-            raise _mixed(layout, clash[0], kind, clash[1].cell.cited)
-    if priced:
-        stated = heading.currencies or (expected.currencies if priced != amounts else None)
-        if stated and not may_mean(min(priced[0].unit.currencies), stated):
-            raise _mixed(layout, priced[0], "currencies", f"amounts in {listed(sorted(stated))}")
-    if worded:
-        unit, stated = worded[0].unit, heading.times or expected.times
-        working = WORKING in unit.words - heading.words - expected.words
-        if unit.times and stated and (working or not unit.times & stated) and not unit.currencies:
-            raise _mixed(layout, worded[0], "units", f"numbers of {listed(sorted(stated))}")
-        bare = next((each for each in amounts if not each.unit.words), None)
-        if bare and not unit.words <= heading.words | expected.words:
-            raise _mixed(layout, worded[0], "units", f"{bare.cell.cited}, which names none")
-    currencies = heading.currencies or (priced[0].unit.currencies if priced else frozenset())
-    return Unit(currencies, (worded[0].unit.times if worded else None) or heading.times)
-
-
-def _mixed(layout: Layout, amount: Amount, kind: str, other: str) -> Exception:
-    return layout.error(
-        amount.cell,
-        f"{kind} are mixed: {quoted(amount.cell.text)} stands with {other}. "
-        "Nothing is converted: write the whole column in one, and name it in the heading.",
-    )
-
-
-def _check_unit_columns(layout: Layout, columns: list[list[Cell]]) -> None:
-    """Refuse a column such as Currency, if it says that the rows' numbers are not alike."""
-    for cells in filter(None, columns):
-        if heading_key(layout.heading(cells[0].column)) in _PRICE_BASES and (
-            clash := _odd_one([Amount(cell, {}, Unit()) for cell in cells], _basis)
-        ):
-            raise layout.error(
-                clash[0].cell,
-                f"prices are per {quoted(clash[0].cell.text)} here, and per {clash[1].cell.cited}. "
-                "Nothing is converted: write every price for one unit.",
-            )
-        if any(re.search(r"\d", cell.text) or len(cell.text) > 12 for cell in cells):
-            continue
-        units = [Amount(cell, {}, unit_of(cell.text)) for cell in cells]
-        money = all(each.unit.currencies and not each.unit.words for each in units)
-        if (money or all(each.unit.times for each in units)) and (
-            clash := _odd_one(units, lambda each: each.unit)
-        ):
-            raise _mixed(layout, clash[0], "currencies" if money else "units", clash[1].cell.cited)
-
-
-def _basis(amount: Amount) -> object:
-    """`1`, `each` and `1 pc` are alike."""
-    return re.sub(r"\D", "", amount.cell.text) or "1", unit_of(amount.cell.text)
-
-
-def _odd_one(
-    amounts: list[Amount], trait: Callable[[Amount], object]
-) -> tuple[Amount, Amount] | None:
-    """The first that differs from most, and one of those."""
-    counts = Counter(map(trait, amounts))
-    if len(counts) < 2:
-        return None
-    usual = counts.most_common(1)[0][0]
-    odd = next(each for each in amounts if trait(each) != usual)
-    return odd, next(each for each in amounts if trait(each) == usual)
+def _converted(cell: Cell, value: Decimal, way: Way, role: Role) -> str:
+    result = written(rounded(Fraction(value) / way.per), "for one" if way.per != 1 else role.unit)
+    return f"{quoted(cell.text)} is {way.said}, and is read as {result}."

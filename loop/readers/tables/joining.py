@@ -1,129 +1,134 @@
 """Join a request's tables to the participants and sources that it lists."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.readers.files import inside
-from loop.readers.tables.cells import Sheet
-from loop.readers.tables.columns import Use
-from loop.readers.tables.numbers import may_mean
-from loop.readers.tables.rows import Loaded, load_table
-from loop.readers.tables.sheets import read_sheets
-from loop.readers.units import Unit, unit_of
+from loop.readers.doubts import other_goods
+from loop.readers.tables.cells import Sheet, name_key
+from loop.readers.tables.conversion import Agreed
+from loop.readers.tables.layout import is_estimate
+from loop.readers.tables.rows import Entry, Loaded, Offers
 from loop.records.base import Mistake
-from loop.records.facts import BOUNDS
-from loop.records.measure import Measure
-from loop.records.request import LoadedRequest, Participant, Source, id_from
+from loop.records.facts import written
+from loop.records.request import Capability, LoadedRequest, Participant, Source, id_from
 from loop.records.table import Table
-from loop.records.text import fold, listed, quoted
+from loop.records.text import fold, quoted
 
 
 class Joined(NamedTuple):
-    """A request's participants and sources, with those of every row."""
+    """A request's keys, with what its tables add."""
 
     participants: list[Participant]
     sources: list[Source]
+    resources: dict[str, Decimal]
+    exclude: list[str]
+    """Without the offers that are left out anyway."""
     warnings: list[str]
-
-
-def read_tables(request: LoadedRequest, tables: Sequence[Table], folder: Path) -> Joined:
-    """Join the tables whose files are in this folder."""
-    paths = [inside(folder, table.path, ("tables", i, "path")) for i, table in enumerate(tables)]
-    return with_tables(
-        request,
-        tables,
-        lambda i: read_sheets(paths[i], tables[i].path, tables[i].sheet, tables[i].headings),
-    )
 
 
 def with_tables(
     request: LoadedRequest, tables: Sequence[Table], sheets: Callable[[int], list[Sheet]]
 ) -> Joined:
     """`sheets` gives those of a table, by its place in the list."""
-    loaded, uses = [], _uses(request)
+    loaded: list[Loaded] = []
+    agreed: Agreed = {}
     for i, table in enumerate(tables):
         try:
-            loaded.append(load_table(table, sheets(i), uses))
+            loaded.append(Offers(table, sheets(i), request, agreed).load())
         except InputError as error:
             raise Mistake(("tables", i), str(error)) from error
-    warnings = [warning for each in loaded for warning in each.warnings]
-    for name, measure in request.measures.items():
-        warnings += _check_units(name, measure, loaded)
-    rows = {entry.source.id: entry.source for each in loaded for entry in each.entries}
-    participants = _joined(request.participants, loaded)
-    return Joined(participants, [*request.sources, *rows.values()], warnings)
-
-
-def _uses(request: LoadedRequest) -> dict[str, Use]:
-    filters = [request.only, *(measure.where for measure in request.measures.values())]
-    uses = {
-        fact: Use(text=True)
-        for each in filters
-        for fact, wanted in each.items()
-        if not isinstance(wanted, Decimal)
-    }
-    uses |= dict.fromkeys(BOUNDS, Use(number=True))
-    for measure in request.measures.values():
-        for fact in measure.summed:
-            uses[fact] = Use(number=True, unit=f"{uses.get(fact, Use()).unit} {measure.unit}")
-    return uses
-
-
-def _joined(participants: Sequence[Participant], tables: list[Loaded]) -> list[Participant]:
-    found = [
-        each.model_copy(update={"capabilities": [*each.capabilities]}) for each in participants
+    remarks = [remark for each in loaded for remark in each.remarks]
+    entries = [entry for each in loaded for entry in each.entries]
+    if tables and not entries:
+        raise Mistake(("tables",), " ".join(["have no offer that stands.", *remarks[:3]]))
+    named = [
+        e.capability
+        for t, each in zip(tables, loaded, strict=True)
+        if t.capability
+        for e in each.entries
     ]
-    known = {fold(id_from(each.name)): each for each in found if each.name}
-    known |= {fold(id_from(each.id)): each for each in found}
-    held = {(each.id, fold(c.id)): "the request" for each in found for c in each.capabilities}
-    names: dict[str, str] = {}
+    for name, problem in other_goods(named, request):
+        raise Mistake(("measures", name), problem)
+    resources = _resources(request.resources, tables, loaded)
+    participants = _joined(request.participants, loaded, remarks)
+    gone = {name_key(name) for each in loaded for offer in each.left_out for name in offer}
+    gone -= {name_key(name) for each in participants for name in each.ids}
+    return Joined(
+        participants,
+        [*request.sources, *{each.source.id: each.source for each in entries}.values()],
+        resources,
+        [name for name in request.exclude if name_key(name) not in gone],
+        remarks,
+    )
+
+
+def _resources(
+    given: Mapping[str, Decimal], tables: Sequence[Table], loaded: Sequence[Loaded]
+) -> dict[str, Decimal]:
+    """There is one of whatever a column names and the request does not. Spellings are made one."""
+    found, names = dict(given), {name_key(name): name for name in given}
+    for table, each in zip(tables, loaded, strict=True):
+        for held in (entry.capability.holds for entry in each.entries):
+            for typed in list(held):
+                held[name := names.setdefault(name_key(typed), typed)] = held.pop(typed)
+                if isinstance(table.holds, str):
+                    found.setdefault(name, Decimal(1))
+    return found
+
+
+def _joined(
+    listed: Sequence[Participant], tables: Sequence[Loaded], remarks: list[str]
+) -> list[Participant]:
+    found = {name_key(each.id): each for each in listed}
+    if len(found) < len(listed):
+        return list(listed)  # Two with one id are refused next.
+    keys = {name_key(each.name): key for key, each in found.items() if each.name}
+    held = {key: {fold(c.id): c for c in each.capabilities} for key, each in found.items()}
+    rows: dict[tuple[str, str], str] = {}
+
+    def owner(name: str) -> str:
+        key = name_key(name)
+        key = key if key in found else keys.get(key, key)
+        if key not in found:
+            found[key], held[key] = Participant(id=id_from(name) or name), {}
+        if not found[key].name:
+            found[key] = found[key].model_copy(update={"name": name})
+        return key
+
     for i, table in enumerate(tables):
-        for name, capability, source in table.entries:
-            if (key := fold(id_from(name))) not in known:
-                known[key] = Participant(id=id_from(name) or name, capabilities=[])
-                found.append(known[key])
-            owner = known[key]
-            if other := held.get((owner.id, fold(capability.id))):
+        for entry in table.entries:
+            name, capability, source = entry
+            key, own = owner(name), fold(capability.id)
+            if (other := rows.setdefault((key, own), source.id)) is not source.id:
                 raise Mistake(
                     ("tables", i),
                     f"{source.id}: {quoted(capability.name)} from {quoted(name)} is in {other} "
                     "too. Keep one of them, or rename one.",
                 )
-            held[owner.id, fold(capability.id)] = source.id
-            owner.capabilities.append(capability)
-            names.setdefault(owner.id, name)
-    return [each.model_copy(update={"name": each.name or names.get(each.id, "")}) for each in found]
+            own_words = held[key].get(own)
+            held[key][own] = _added(own_words, entry, remarks) if own_words else capability
+        for name, _ in table.left_out:
+            if name and not is_estimate(name):
+                owner(name)
+    return [
+        each.model_copy(update={"capabilities": list(held[key].values())})
+        for key, each in found.items()
+    ]
 
 
-def _check_units(name: str, measure: Measure, tables: list[Loaded]) -> Iterator[str]:
-    """The columns that one measure totals must agree in their units. Yields warnings."""
-    columns = [each.units[fact] for each in tables for fact in measure.summed if fact in each.units]
-    own, called = unit_of(measure.unit), f"the measure {quoted(name)}"
-    priced = {column: unit.currencies for unit, column in columns if unit.currencies}
-    timed = {column: unit.times for unit, column in columns if _is_time(unit, own)}
-    if timed and (stated := own.times or unit_of(" ".join(measure.summed)).times):
-        timed[called] = stated
-    for kind, units in (("currencies", priced), ("units", timed)):
-        if clash := _clash(units):
-            message = f"{kind} are mixed: {clash}. Nothing is converted: write them all in one."
-            raise Mistake(("measures", name), message)
-    if own.currencies and (clash := _clash({**priced, called: own.currencies})):
-        yield f"{clash}. Nothing is converted."
-
-
-def _is_time(unit: Unit, measure: Unit) -> bool:
-    """Whether a column holds lengths of time, and not prices by the hour or day."""
-    return bool(unit.times) and not unit.currencies and not measure.currencies
-
-
-def _clash(units: Mapping[str, frozenset[str]]) -> str:
-    """Words for the first two that cannot be the same unit, if there are such."""
-    for first, one in units.items():
-        for second, other in units.items():
-            if not any(may_mean(a, other) or may_mean(b, one) for a in one for b in other):
-                spelt = listed(sorted(one)), listed(sorted(other))
-                return f"{first} is in {spelt[0]}, but {second} is in {spelt[1]}"
-    return ""
+def _added(listed: Capability, entry: Entry, remarks: list[str]) -> Capability:
+    """A row's capability, with what the request says of the one with its id."""
+    row = entry.capability
+    said = {key: value for key, value in listed if value}
+    for fact, value in listed.facts.items():
+        if row.facts.get(fact) not in (None, value):
+            remarks.append(
+                f"{entry.source.id}: {fact} is {written(value)} as in the request, "
+                f"not {written(row.facts[fact])}."
+            )
+    said |= {"facts": row.facts | listed.facts, "holds": row.holds | listed.holds}
+    for key in ("needs", "gives"):
+        said[key] = list(dict.fromkeys([*getattr(row, key), *getattr(listed, key)]))
+    return row.model_copy(update=said)

@@ -10,13 +10,13 @@ from itertools import islice
 from pathlib import Path
 
 from loop.errors import InputError
-from loop.readers.files import read_text
+from loop.readers.files import MAX_DATA, read_text
 from loop.readers.tables.cells import (
     MAX_COLUMNS,
-    MAX_ROWS,
     Row,
     Sheet,
     heading_key,
+    kept,
     too_large,
     typed_cell,
 )
@@ -34,7 +34,8 @@ def read_sheets(
 ) -> list[Sheet]:
     """A workbook's visible sheets, or the one with this title, or a text file as one sheet.
 
-    Messages call the file `name`. Any `headings` that are expected help to tell the separator.
+    Messages call the file `name`. Any `headings` that are expected help to tell the separator,
+    and a sheet that lacks one is cut short.
     """
     suffix = path.suffix.lower()
     if suffix in OTHER_WORKBOOKS:
@@ -42,10 +43,11 @@ def read_sheets(
     if suffix in WORKBOOKS:
         from loop.readers.tables.workbook import read_workbook
 
-        return read_workbook(path, name, title)
+        return read_workbook(path, name, title, headings)
     if title:
         raise InputError(f"{name}: is a text file, which has no sheets. Leave `sheet` out.")
-    return [Sheet(name, "", _rows(read_text(path), name, headings))]
+    rows = _rows(read_text(path, MAX_DATA), name, headings)
+    return [Sheet(name, "", kept(rows, name, headings))]
 
 
 def csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[tuple[int, list[str]]]:
@@ -67,14 +69,13 @@ def csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[tuple[
         ) from error
 
 
-def _rows(text: str, name: str, headings: Collection[str]) -> list[Row]:
-    rows: list[Row] = []
+def _rows(text: str, name: str, headings: Collection[str]) -> Iterator[Row]:
     for number, texts in csv_rows(text, name, headings):
-        if len(rows) >= MAX_ROWS or any(texts[MAX_COLUMNS:]):
+        if any(texts[MAX_COLUMNS:]):
             raise too_large(name)
         cells = [typed_cell(each, number, i) for i, each in enumerate(texts[:MAX_COLUMNS])]
-        rows.append(Row(number, cells))
-    return [row for row in rows if row.filled]
+        if any(cell.text for cell in cells):
+            yield Row(number, cells)
 
 
 def _fit(text: str, separator: str, headings: Collection[str]) -> tuple[int, int]:

@@ -3,17 +3,33 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 
+from loop.errors import InputError
+from loop.readers.contradictions import contradiction
 from loop.readers.tables.breaks import Band, least, with_breaks
-from loop.readers.tables.cells import name_key
+from loop.readers.tables.cells import Sheet, name_key
+from loop.readers.tables.layout import shown_rows
+from loop.readers.tender.bids import Bids
+from loop.readers.tender.grids import find_grid
+from loop.readers.tender.lines import read_lines
 from loop.readers.tender.measures import tender_measures
-from loop.readers.tender.tabs import Priced, Sheets, Tab, Tabs
-from loop.readers.tender.terms import FACT, Term
-from loop.readers.tender.written import Bid, BidTable, Supplier, WrittenTender, stated_facts
+from loop.readers.tender.tabs import Priced, Setting, Tab
+from loop.readers.tender.terms import FACT, Term, joined, shown
+from loop.readers.tender.written import (
+    Bid,
+    BidTable,
+    LineTable,
+    Supplier,
+    TenderTable,
+    WrittenTender,
+    stated_facts,
+)
 from loop.readers.units import codes, currency_of, may_be
 from loop.records.base import Mistake
 from loop.records.data import Place
@@ -27,9 +43,14 @@ from loop.records.request import (
     Participant,
     Source,
 )
-from loop.records.tender import MAX_BIDS, MAX_LINES, Line, Rebate, Tender, Terms
+from loop.records.table import Spreadsheet
+from loop.records.tender import MAX_BIDS, MAX_LINES, Line, Tender, Terms
 from loop.records.text import fold, listed, quoted, spaced, suggestion
 
+Sheets = Callable[[Spreadsheet, Place, Collection[str]], list[Sheet]]
+"""Opens the file of the table at a place, which is to have these headings."""
+
+_TOLD = 30  # Suppliers whose terms the remarks spell out.
 BUYER = Participant(id="buyer", about="The buyer, who awards the tender and places the orders.")
 
 
@@ -59,7 +80,8 @@ class Loader:
     """Gathers a tender's entries and tables. `sheets` opens the file of a table."""
 
     def __init__(self, request: LoadedRequest, tender: WrittenTender, sheets: Sheets) -> None:
-        self._request, self._tender, self._tabs = request, tender, Tabs(request, tender, sheets)
+        self._request, self._tender, self._sheets = request, tender, sheets
+        self._setting = Setting(request, tender)
         self._listed = {name_key(p.name): p for p in request.participants if p.name}
         self._listed |= {name_key(p.id): p for p in request.participants}
         self._bidders: dict[str, _Bidder] = {}
@@ -95,13 +117,18 @@ class Loader:
     def _read_lines(self) -> None:
         for i, entry in enumerate(self._tender.lines):
             place = ("tender", "lines", i)
-            for line in [entry] if isinstance(entry, Line) else self._take(entry, place).lines:
+            if isinstance(entry, LineTable):
+                with self._opened(entry, place) as tab:
+                    lines = read_lines(tab, entry)
+            else:
+                lines = [entry]
+            for line in lines:
                 if self._lines.setdefault(fold(line.id), line) is not line:
                     problem = f"{quoted(line.id)} is the id of two lines. Rename one."
                     raise Mistake(place, problem)
             if len(self._lines) > MAX_LINES:
                 raise Mistake(place, f"brings the lines past {MAX_LINES:,}. Split the tender.")
-        self._tabs.expect(self._lines.values())
+        self._setting.expect(self._lines.values())
 
     def _read_suppliers(self) -> None:
         for i, entry in enumerate(self._tender.suppliers):
@@ -111,7 +138,12 @@ class Loader:
                 if bidders[0].entry and any(t.where is None for t in bidders[0].terms):
                     raise Mistake(place, f"{quoted(entry.id)} is listed twice. Join the two.")
             else:
-                bidders = [self._bidder(*each, place) for each in self._take(entry, place).names]
+                with self._opened(entry, place) as tab:
+                    if entry.across:
+                        tab.read_across([*tab.layout.notes, *shown_rows(tab.layout, [0])])
+                    else:
+                        tab.read_suppliers()
+                bidders = [self._bidder(supplier, "", place) for supplier in tab.names]
             given = {key: getattr(entry, key) for key in Terms.model_fields}
             given = {key: value for key, value in given.items() if key in entry.model_fields_set}
             given |= {FACT + name: value for name, value in entry.facts.items()}
@@ -126,7 +158,8 @@ class Loader:
         for i, entry in entries:
             place = ("tender", "bids", i)
             if isinstance(entry, BidTable):
-                bids = self._take(entry, place).bids
+                with self._opened(entry, place) as tab:
+                    bids = Bids(tab, entry).read()
             else:
                 bids = [self._written(entry, place)]
             for bid in bids:
@@ -139,15 +172,21 @@ class Loader:
             if count > MAX_BIDS:
                 raise Mistake(place, f"brings the bids past {MAX_BIDS:,}. Split the tender.")
 
-    def _take(self, entry: Any, place: Place) -> Tab:
-        tab = self._tabs.read(entry, place)
-        for name, shown in tab.names:
-            self._bidder(name, shown, place)
-        for term in tab.terms:
+    @contextmanager
+    def _opened(self, table: TenderTable, place: Place) -> Iterator[Tab]:
+        """What the table says of suppliers is taken in once it has been read."""
+        try:
+            sheets = partial(self._sheets, table, place)
+            grid = find_grid(table, place, sheets, self._setting.facts)
+            yield (tab := Tab(self._setting, table, place, grid))
+        except InputError as error:
+            raise Mistake(place, str(error)) from error
+        for supplier, name in tab.names.items():
+            self._bidder(supplier, name, place)
+        for term in joined(tab.terms):
             self._bidder(term.supplier, "", place).terms.append(term)
         self._sources += tab.sources
-        self._remarks += tab.remarks
-        return tab
+        self._remarks += tab.layout.remarks()
 
     def _bidder(self, typed: str, name: str, place: Place) -> _Bidder:
         """The supplier with this id or name, which is added if it is new."""
@@ -170,6 +209,10 @@ class Loader:
         facts = stated_facts(bid)
         if problem := bounds_problem(facts):
             raise Mistake((*place, problem[0]), problem[1])
+        priced = {"price": bid.price, "per": bid.per}
+        if bid.quote and bid.min_quantity and (found := contradiction(bid.quote, priced, [], {})):
+            said = f"is {written(bid.price)}, but its quote says {found[2]}. Correct it."
+            raise Mistake((*place, "price"), said)
         return Priced(bid.supplier, line.id, facts, bid.source, bid.quote, None, place)
 
     def _replacing(self, bid: Priced, rows: list[Priced]) -> Priced:
@@ -256,7 +299,7 @@ class Loader:
                 advice = f"Write `{key}` for {quoted(bidder.id)} under `suppliers`."
                 raise Mistake(first.place, f"{first.where}: {first.problem} {advice}")
             for other in (each for each in others if each.value != first.value):
-                mine, theirs = _shown(first), _shown(other)
+                mine, theirs = shown(first), shown(other)
                 if _rank(first) < _rank(other) and not (first.where and other.is_list):
                     self._remarks.append(
                         f"{what} is {mine} as in {_where(first)}, not {theirs} as in {other.where}."
@@ -269,6 +312,13 @@ class Loader:
                         f"{what} is {mine} in {_where(first)}, and {theirs} in {_where(other)}. "
                         "Write the one that holds under `suppliers`.",
                     )
+        read = [
+            f"{spaced(key.removeprefix(FACT))} {shown(first._replace(value=found[key]))}"
+            for key, (first, *_) in by_key.items()
+            if first.where and first.value
+        ]
+        if read and len(self._bidders) <= _TOLD:  # No column names them, so show what was read.
+            self._remarks.append(f"{bidder.name or bidder.id}'s terms are: {'; '.join(read)}.")
         return found
 
     def _participant(self, bidder: _Bidder, currency: str | None) -> Participant:
@@ -356,12 +406,6 @@ def _where(given: Term | Priced) -> str:
 
 def _known(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
-
-
-def _shown(term: Term) -> str:
-    if isinstance(term.value, Rebate):
-        return f"{written(term.value.percent)}% from {written(term.value.from_)}"
-    return written(term.value)
 
 
 def _price(facts: Band) -> str:

@@ -1,0 +1,228 @@
+"""What a sheet says of its numbers outside their cells: in headings, titles and other columns."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from loop.readers.tables.cells import Row, heading_key
+from loop.readers.units import (
+    CURRENCY,
+    EACH,
+    Basis,
+    basis_of,
+    currency_of,
+    is_known,
+    is_time,
+    split_basis,
+    unit_of,
+)
+from loop.records.text import words
+
+MONEY = re.compile(
+    r"(?i)price|cost|\bbids?\b|quot|amount|\bfees?\b|spend|budget|charge|tariff|freight|shipping"
+    r"|preis|kosten|prix|preci?o|prezzo|prijs|价"
+)
+"""Words in the name of something that is money."""
+
+_SCALES = {
+    r"\bthousands\b|\bin (?:thousand|1[,.]?000s?)\b|(?<![\d,.])['’]?000['’]?s?(?!\d)|\btsd\b"
+    r"|\b(?-i:[kKT](?:EUR|USD|GBP|CHF))\b|\bk ?[€$£]|[€$£] ?k\b|\(k\)|x ?1[,.]?000\b": 10**3,
+    r"\bmillions?\b|\bmio\b|\b(?-i:M(?:EUR|USD|GBP|CHF))\b|\bm ?[€$£]|[€$£] ?m[mn]?\b"
+    r"|\b(?-i:[A-Z]{3}) m[mn]?\b": 10**6,
+    r"\bbillions?\b|\bbn\b": 10**9,
+}
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_SAYS_CURRENCY = re.compile(
+    rf"(?:(?:\b(?:in|en|are|of)|currency:?|währung:?|devise:?|:) (?P<in>(?:\w+ )?(?:{CURRENCY}))"
+    rf"|\((?P<bracketed>{CURRENCY})\)|(?<![\d\w])(?<!\d )(?P<code>(?-i:[A-Z]{{3}})|[€£]))"
+    r"(?![^\W\d])(?! ?(?!000)\d)",
+    re.IGNORECASE,
+)
+_OF_PRICES = re.compile(r"(?i)price|rates\b|preis|prix|precio|\(per |^per |quoted")
+_OF_MONEY = re.compile(rf"{MONEY.pattern}|currenc|währung|devise|figures|values|^\(?in ", re.I)
+_OF_TIME = re.compile(r"(?i)(?:time|deliver\w*|duration)s?\b.{0,20}?\b(?:in|:) ?(\w+(?: \w+)?)")
+_UOM = r"uo?m|u/m|units?|unitsofmeasure(ment)?|unitofmeasure(ment)?|(mengen)?einheit|me|unité|单位"
+_ENDINGS = {
+    "currency": r"currency(code)?|curr?|ccy|währung|devise|moneda|valuta|币种",
+    "per": r"(priced?)?per|price(unit|basis|uom|qty|quantity)|pricing(unit|basis|uom)|basis"
+    r"|preiseinheit|pe",
+    "unit": rf"(order|sell(ing)?|sales|purchase)?({_UOM})|sold(by|per|as)",
+    "pack": r"(pack|package|packet|case|box|carton|bag|reel|roll|drum)(size|qty|quantity|of)?"
+    r"|packaging|(qty|quantity|units|pcs|pieces|count|items)(per|/)(pack|case|box|carton|uom)|vpe",
+}
+_BESIDE = {kind: re.compile(rf"(.*?)(?:{ending})") for kind, ending in _ENDINGS.items()}
+
+
+class Stated(NamedTuple):
+    """What is said of a number in one place."""
+
+    currency: str = ""
+    unit: str = ""
+    basis: Basis | None = None
+    scale: int = 1
+
+
+def is_unit(text: str) -> bool:
+    """Whether it says only what numbers are in, as the end of `Price (USD per 100)` does."""
+    rest, bases = split_basis(text)
+    for pattern in _SCALES:
+        rest = re.sub(pattern, " $ ", rest, flags=re.IGNORECASE)
+    unit = unit_of(re.sub(r"\b(in|of)\b", "", rest), beside_number=True)
+    said = bases or unit.currencies or unit.words or unit.is_count or _BRACKETS.search(text)
+    return bool(said) and unit.is_familiar and not re.search(r"\d", rest)
+
+
+@lru_cache(maxsize=4096)
+def in_heading(text: str) -> Stated:
+    """What a heading says of the numbers below it."""
+    rest, bases = split_basis(" ".join(text.replace("_", " ").split()))
+    scale = _scale(rest)
+    rest = re.sub(r"\b[kKTM](EUR|USD|GBP|CHF)\b", r"\1", rest)
+    whole, inner = unit_of(rest), unit_of(" ".join(_BRACKETS.findall(rest)), beside_number=True)
+    unit = whole.name or (inner.name if scale == 1 else "")
+    basis = next((each for each in map(_plain_basis, reversed(bases)) if each), None)
+    if not basis and (sized := re.search(r"\((\d[^()]*)\)", rest)) and scale == 1:
+        basis = _plain_basis(basis_of(sized[1]))  # "Price (25 kg)". A bare "(100)" may be a tier.
+        basis = basis if basis and (basis.pack or is_known(basis.unit)) else None
+    if not basis and (whole.pack or whole.is_count):
+        basis = Basis(pack=whole.pack) if whole.pack else Basis(unit=EACH)
+    currencies = whole.currencies
+    if len(currencies) > 1:  # "Price in USD (from EUR)" says nothing plain.
+        currencies = frozenset([" or ".join(sorted(currencies))])
+    return Stated(min(currencies, default=""), unit, basis, scale)
+
+
+def after_name(heading: str) -> tuple[str, str]:
+    """A supplier's heading as its name, and what follows of units: `Rhein (EUR)`."""
+    heading = " ".join(heading.split())
+    for cut in re.finditer(r" ?[(\[,]| (?=[A-Z]{3}\b|[€£$]|in |per )", heading):
+        if cut.start() and is_unit(rest := heading[cut.start() :]):
+            return heading[: cut.start()], rest
+    return heading, ""
+
+
+class Notes:
+    """A sheet's titles and notes. One that names a supplier holds for that supplier alone."""
+
+    def __init__(self, rows: Iterable[Row], names: Iterable[str]) -> None:
+        texts = [text for row in rows for text in _sentences(row) if _in_notes([text]) != Stated()]
+        firsts = {word for name in names for word in words(name)[:1] if len(word) > 2}
+        self._notes = [(text, firsts.intersection(words(text))) for text in texts]
+
+    def of(self, supplier: str) -> Stated:
+        own = _in_notes(text for text, named in self._notes if named & {*words(supplier)[:1]})
+        rest = _in_notes(text for text, named in self._notes if not named)
+        return Stated(
+            own.currency or rest.currency,
+            own.unit or rest.unit,
+            own.basis or rest.basis,
+            max(own.scale, rest.scale),
+        )
+
+
+class Beside:
+    """The columns that say what another's numbers are in, such as Currency, Per and UOM."""
+
+    def __init__(self, header: Row, rows: Sequence[Row], owners: Mapping[int, int]) -> None:
+        """Columns with the same one of `owners` are one supplier's, and say nothing of others."""
+        self._rows, self._owners = rows, owners
+        self._keys = {c.column: heading_key(_BRACKETS.sub("", c.text)) for c in header.filled}
+        self._kinds: dict[str, list[tuple[int, str]]] = {
+            kind: [(i, found[1]) for i, key in self._keys.items() if (found := ends.fullmatch(key))]
+            for kind, ends in _BESIDE.items()
+        }
+        """Each column of a kind, with the words before: `leadtime` for `Lead time unit`."""
+
+    def column(self, kind: str, of: int) -> int | None:
+        """That whose heading names the other, or else the nearest that is for any.
+
+        The kind `own` is that of a number's own unit, such as weeks, and not of the goods.
+        """
+        key, known = self._keys.get(of, ""), self._keys.values()
+        found = [
+            (not start, abs(column - of - 0.5), column)
+            for column, start in self._kinds["unit" if kind == "own" else kind]
+            if column != of and self._owners.get(column) in (None, self._owners.get(of))
+            if (start in key if start else kind != "own")
+            or (kind == "currency" and start not in known)
+            or (kind == "own" and not start and self._holds_only(kind, column))
+            if kind != "unit" or not all(re.fullmatch(r"[\d.,' ]+", t) for t in self._texts(column))
+        ]
+        if found:
+            return min(found)[2]
+        near = (i for i in (of + 1, of - 1) if i >= 0 and i not in self._owners)
+        return next((i for i in near if self._holds_only(kind, i)), None)
+
+    def is_size(self, column: int) -> bool:
+        """Whether it says how much a pack holds."""
+        return any(each == column for each, _ in self._kinds["pack"])
+
+    def _texts(self, column: int) -> Iterator[str]:
+        return (text for row in self._rows if (text := row.at(column).text))
+
+    def _holds_only(self, kind: str, column: int) -> bool:
+        """Whether a column has nothing but currencies, or units of time, whatever its heading."""
+
+        def fits(text: str) -> bool:
+            if kind == "currency":
+                return bool(currency_of(text))
+            is_word = kind == "own" and not re.search(r"\d", text) and len(text) > 1
+            return is_word and is_time(unit_of(text, beside_number=True).name)
+
+        return any(self._texts(column)) and all(map(fits, self._texts(column)))
+
+
+def _in_notes(texts: Iterable[str]) -> Stated:
+    """What titles and notes say of all numbers: `All prices in EUR per 100`."""
+    currencies, units, bases, scale = set(), set(), [], 1
+    for text in texts:
+        for sentence in re.split(r"(?<=[a-z\d)])[.;] |\n", text[:1000]):
+            is_bare = is_unit(sentence)
+            if is_bare or _OF_MONEY.search(sentence):
+                for said in _SAYS_CURRENCY.finditer(sentence):
+                    name = said["in"] or said["bracketed"] or said["code"]
+                    currencies.add(_currency(name))
+                if is_bare or re.search(r"(?i)\bin\b|\(", sentence):
+                    scale = max(scale, _scale(re.sub(r"\d[\d.,]* ?(m|bn|b)\w*", "", sentence)))
+            if start := _OF_PRICES.search(sentence):
+                prices = re.split(r"(?i)freight|shipping|minimum", sentence[start.start() :])[0]
+                if not re.search(r"\d ?(per|/)", prices):  # That would be some other price.
+                    said_per = map(_plain_basis, split_basis(prices)[1])
+                    bases += [each for each in said_per if each and not is_time(each.unit)]
+            if (time := _OF_TIME.search(sentence)) and is_time(name := unit_of(time[1]).name):
+                units.add(name)
+    currencies.discard("")
+    basis = Basis(unit=" or ".join(map(str, bases))) if len(set(bases)) > 1 else None
+    return Stated(
+        " or ".join(sorted(currencies)),
+        " or ".join(sorted(units)),
+        basis or next(iter(bases), None),
+        scale,
+    )
+
+
+def _sentences(row: Row) -> list[str]:
+    """A unit that stands among other cells is about one column, and is left out."""
+    cells = [cell for cell in row.filled if cell.row == row.number]
+    if len(cells) == 1 or (len(cells) == 2 and not is_unit(cells[0].text)):
+        return [" ".join(cell.text for cell in cells)]
+    return [cell.text for cell in cells if not cell.stored and not is_unit(cell.text)]
+
+
+def _currency(name: str) -> str:
+    """As `currency_of`, and whose dollars they are."""
+    country, _, money = name.rpartition(" ")
+    dollars = {"canadian": "CAD", "australian": "AUD", "singapore": "SGD", "zealand": "NZD"}
+    return currency_of(name) or dollars.get(country.lower()) or currency_of(money)
+
+
+def _scale(text: str) -> int:
+    return next((n for pattern, n in _SCALES.items() if re.search(pattern, text, re.I)), 1)
+
+
+def _plain_basis(basis: Basis) -> Basis | None:
+    """Without words such as those of `per order` and `per 100 delivered`."""
+    if not (is_known(basis.unit) or basis.unit in (EACH, "M")):
+        basis = basis._replace(unit="")
+    return basis if any(basis) else None

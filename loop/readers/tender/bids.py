@@ -1,0 +1,194 @@
+"""Read a table of a tender's bids: one in each row, or one for each supplier across."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+from loop.errors import InputError
+from loop.readers.certificates import with_dates
+from loop.readers.tables.breaks import Band
+from loop.readers.tables.cells import Row
+from loop.readers.tables.columns import rounded, text_in
+from loop.readers.tables.conversion import Goods, Role
+from loop.readers.tables.layout import (
+    Unusable,
+    is_estimate,
+    is_total,
+    is_withdrawn,
+    shown_rows,
+    with_dittos,
+)
+from loop.readers.tables.stated import in_heading
+from loop.readers.tender.grids import Block
+from loop.readers.tender.lines import goods_of
+from loop.readers.tender.tabs import Priced, Tab
+from loop.readers.tender.terms import Said
+from loop.readers.tender.written import BidTable, stated_facts
+from loop.records.facts import BOUNDS, Value, bounds_problem
+from loop.records.tender import MAX_BIDS, Line
+from loop.records.text import listed, quoted
+
+_ROLES = {
+    "price": Role("price", is_money=True, is_price=True, is_each=True),
+    "fee": Role("fee", is_money=True),
+    "days": Role("days", "days"),
+    **{name: Role(name, is_bound=True) for name in BOUNDS},
+}
+
+
+class Bids:
+    """The rows of the tender's lines. The others are searched for suppliers' terms."""
+
+    def __init__(self, tab: Tab, table: BidTable) -> None:
+        self._tab, self._table, self._given = tab, table, stated_facts(table)
+        self._layout, self._at = tab.layout, tab.grid.shared
+        self._rows = list(self._of_lines())
+        self._suppliers: dict[str, str] = {}
+        """By the text of a cell that names one. The empty text stands for the table's own."""
+        if "supplier" in self._at:
+            cells = {row.at(self._at["supplier"]).text: row for row, _ in self._rows}
+            for text, row in cells.items():
+                if text and not is_estimate(text):
+                    name = self._layout.unmarked(row.at(self._at["supplier"]))[0]
+                    self._suppliers[text] = tab.supplier(name)
+        elif not table.across:
+            self._suppliers[""] = table.supplier or tab.supplier(Path(table.path).stem)
+        self._roles = _ROLES | {
+            fact: Role(fact, in_heading(each.unit or fact).unit, is_each=each.each == fact)
+            for fact, each in tab.setting.summed.items()
+            if fact not in _ROLES
+        }
+        numbers = (i for b in tab.grid.blocks for fact, i in b.facts if fact in self._roles)
+        self._columns = tab.columns([row for row, _ in self._rows], numbers)
+        self._merged: dict[tuple[str, int, int], Goods] = {}
+
+    def read(self) -> list[Priced]:
+        found: list[Priced] = []
+        goods: dict[str, Goods] = {}
+        for row, line in self._named_rows():
+            if line.id not in goods:
+                goods[line.id] = goods_of(line.id, line.unit)
+            for block in self._tab.grid.blocks:
+                if bid := self._bid(row, block, line, goods[line.id]):
+                    found.append(bid)
+            if len(found) > MAX_BIDS:
+                raise InputError(
+                    f"{self._layout.sheet.name}: has over {MAX_BIDS:,} bids. Split it."
+                )
+        if self._table.across:
+            self._tab.read_across(self._layout.notes)
+        else:
+            for row in self._layout.notes:
+                if not self._tab.read_note(row):
+                    self._pass_over(row)
+        return found
+
+    def _of_lines(self) -> Iterator[tuple[Row, Line | None]]:
+        """With no line, for a row that names none and may be a price break."""
+        layout, at = self._layout, self._at
+        names = [at[key] for key in ("supplier", "line") if key in at]
+        above = None
+        for row in shown_rows(layout, names or [self._tab.grid.blocks[0].facts[0][1]]):
+            row = with_dittos(row, above, names) if above else row
+            line = self._tab.setting.line(text := self._table.line or row.at(at["line"]).text)
+            may_be_break = above and not text and "min_quantity" in at
+            if (line and (not self._table.line or not is_total(row, names))) or may_be_break:
+                yield (above := row), line
+            else:
+                layout.notes.append(row)
+        if not above:
+            below = (row for row in layout.notes if row.number > layout.header.number)
+            has = listed((quoted(row.at(at.get("line", 0)).text) for row in below), 3)
+            problem = f"has a row for none of the tender's lines. Its own are {has}."
+            raise InputError(f"{layout.sheet.name}: {problem}")
+
+    def _named_rows(self) -> Iterator[tuple[Row, Line]]:
+        """A row without its names is a price break of the row above, or is left out."""
+        at, unnamed = self._at, []
+        above: tuple[Row, Line] | None = None
+        for row, line in self._rows:
+            if line and ("supplier" not in at or row.at(at["supplier"]).text):
+                yield (above := (row, line))
+            elif above and (
+                filled := self._columns.as_break(
+                    row, above[0], at.get("min_quantity"), at.get("price")
+                )
+            ):
+                yield (above := (filled, line or above[1]))
+            elif line:
+                unnamed.append(row.at(at["supplier"]))
+            else:
+                self._layout.notes.append(row)
+        self._layout.leave_unnamed(unnamed, len(self._rows))
+
+    def _bid(self, row: Row, block: Block, line: Line, goods: Goods) -> Priced | None:
+        layout, at, tab = self._layout, self._at, self._tab
+        price = row.at(block.columns.get("price", at.get("line", 0)))
+        if not (price.text or price.fault):
+            return None
+        typed = row.at(at["supplier"]).text if "supplier" in at else ""
+        supplier = block.supplier or self._suppliers.get(typed, typed)
+        try:
+            if typed:
+                layout.check_stands(row, [at["supplier"]])
+            elif cell := next((c for c in block.cells(row) if is_withdrawn(c.text)), None):
+                raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
+            facts = self._facts(row, block, goods, supplier)
+        except Unusable as fault:
+            whose = f"the bid of {quoted(tab.names.get(supplier) or supplier)} for {line.id}"
+            kind = "no price" if str(fault).endswith("no price") else ""
+            layout.remark(fault.cell, f"{fault}, so {whose} is left out.", kind)
+            return None
+        source = tab.cite(supplier, row.number, layout.text(row, block.columns.values(), "; "))
+        where = f"{layout.sheet.name}, cell {price.address}"
+        return Priced(supplier, line.id, facts, source, None, where, tab.place)
+
+    def _facts(self, row: Row, block: Block, goods: Goods, supplier: str) -> Band:
+        facts: Band = dict(self._given)
+        who = self._tab.names.get(supplier) or supplier
+        for fact, column in block.facts:
+            if fact not in self._roles:
+                facts[fact] = self._other(row, fact, column)
+                continue
+            cell = row.at(column)
+            value, per, currency, is_pack = self._columns.number(
+                row, column, self._roles[fact], goods, who
+            )
+            if value is None and fact == "price":
+                raise Unusable(cell, f"{quoted(cell.text)} is no price", is_meant=True)
+            if value and value < 0 and fact in _ROLES:
+                raise Unusable(cell, f"{quoted(cell.text)} is below 0")
+            if currency:
+                self._tab.add(supplier, Said("currency", currency), cell)
+            is_once = value and fact in ("fee", "max_quantity")
+            if is_once and self._merged.setdefault((supplier, cell.row, column), goods) != goods:
+                fix = "Write it under `suppliers`, and name the other columns without this."
+                raise self._layout.error(cell, f"is merged over several lines. {fix}")
+            is_absent = fact in _ROLES and (not cell.text.strip("-–—") or fact == "step")
+            if value or not is_absent:
+                is_converted = value and per != 1 and fact != "price"
+                facts[fact] = rounded(Fraction(value or 0) / per) if is_converted else value
+            if fact == "price" and per != 1 and "per" not in facts:
+                facts |= dict.fromkeys(("per", "step") if is_pack else ("per",), rounded(per))
+        if len(facts) > 1 and (problem := bounds_problem(facts)):
+            cell = row.at(block.columns.get(problem[0], block.facts[0][1]))
+            raise Unusable(cell, f"{problem[0]} {problem[1].split('. ')[0]}")
+        return facts
+
+    def _other(self, row: Row, fact: str, column: int) -> Value | None:
+        """A fact that no measure totals."""
+        wanted, text = self._tab.setting.only.get(fact), text_in(cell := row.at(column))
+        if text and isinstance(wanted, str | list):
+            return with_dates(text, wanted, self._layout.header, row, column)
+        number = None if re.match(r"0\d", cell.text) else self._columns.plain(cell)
+        return text if number is None else number
+
+    def _pass_over(self, row: Row) -> None:
+        """Say so of a row that has a price, and is no total."""
+        is_below = row.number > self._layout.header.number
+        has_price = "price" in self._at and row.at(self._at["price"]).text.strip("$0.")
+        if is_below and has_price and not is_total(row, [len(row.cells)]):
+            cell = row.at(self._at.get("line", 0))
+            said = f"{quoted(cell.text)} is no line of the tender, so its row is left out."
+            self._layout.remark(cell, said, "no line")

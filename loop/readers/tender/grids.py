@@ -1,0 +1,229 @@
+"""Find where a tender's table has what: its columns, and each supplier's among them."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loop.errors import InputError
+from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet
+from loop.readers.tables.layout import (
+    Layout,
+    find_table,
+    is_estimate,
+    is_withdrawn,
+    matches,
+    no_column,
+    several_sheets,
+    stacked,
+)
+from loop.readers.tables.stated import after_name
+from loop.readers.tender.headings import Across, find_across, find_columns, plain_columns
+from loop.readers.tender.terms import FACT, FROM, PERCENT
+from loop.readers.tender.written import NUMBERS, BidTable, LineTable, TenderTable, WideTable
+from loop.records.base import Mistake
+from loop.records.data import Place
+from loop.records.text import quoted, suggestion
+
+_LINE_KEYS = ("id", "name", "quantity", "unit", "baseline")
+_SUPPLIER_KEYS = ("id", "name", "currency", "fee", "min_order", "capacity", "rebate", FROM, PERCENT)
+_BID_KEYS = ("supplier", "line", *NUMBERS)
+
+
+@dataclass
+class Block:
+    """The columns that hold one supplier's bids. Without `across`, that is all of them."""
+
+    supplier: str
+    """Empty if each row names its own, or the file does."""
+    columns: dict[str, int]
+    """By key, its own and those that all share."""
+    name: str = ""
+    span: range | None = None
+    headings: dict[int, str] = field(default_factory=dict)
+    """For its columns, all that their headings say of units."""
+
+    @cached_property
+    def facts(self) -> list[tuple[str, int]]:
+        """Each fact of a bid, with its column. The price comes first."""
+        keys = [key for key in self.columns if key not in ("supplier", "line", "per")]
+        keys.sort(key=lambda key: key != "price")
+        return [(key.removeprefix(FACT), self.columns[key]) for key in keys]
+
+    def cells(self, row: Row) -> list[Cell]:
+        return row.cells[self.span.start : self.span.stop] if self.span else row.cells
+
+
+@dataclass
+class Grid:
+    """A table's layout, by the keys of a tender."""
+
+    layout: Layout
+    shared: dict[str, int]
+    """The columns that are no one supplier's."""
+    blocks: list[Block]
+    first: int = 0
+    """The first of the suppliers' columns."""
+    owners: dict[int, int] = field(default_factory=dict)
+    """For each of those, the first column of its supplier."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """The rows that the request names for suppliers' terms, by key."""
+
+
+def find_grid(
+    table: TenderTable,
+    place: Place,
+    sheets: Callable[[Collection[str]], list[Sheet]],
+    facts: Collection[str],
+) -> Grid:
+    """`sheets` opens the file, for some headings. `facts` are those that rules name."""
+    keys, needed = _keys(table)
+    named = dict(_named(table, keys, facts, place))
+    if isinstance(table, WideTable) and table.across:
+        found = sheets([*table.across.values(), *filter(None, [named.get("line")])])
+        if not any(sheet.rows for sheet in found):
+            raise InputError(f"{table.path}: is empty. Give it a row of headings, and rows below.")
+        return _across(table, find_across(found, table.path, table.across), named)
+    found = sheets(list(named.values()))
+    open_keys = [key for key in keys if key not in named and key not in table.model_fields_set]
+    if missing := [key for key in needed if key in open_keys]:
+        named = _guessed(found, table, open_keys, missing, bool(named)) | named
+    layout = find_table(found, table.path, list(dict.fromkeys(named.values())))
+    shared = {key: layout.columns[heading] for key, heading in named.items()}
+    if isinstance(table, BidTable):
+        unread = [c for c in layout.header.filled if c.column not in shared.values()]
+        for key, heading in plain_columns(unread, set(open_keys) - set(shared)).items():
+            cell = matches(heading, unread)[0]
+            if key == "supplier":
+                shared[key] = cell.column
+            else:
+                layout.remark(
+                    cell, f"is not read. To count it, add `{key}: {heading}` to `columns`."
+                )
+    return Grid(layout, shared, [Block(getattr(table, "supplier", None) or "", shared)])
+
+
+def _keys(table: TenderTable) -> tuple[Sequence[str], Sequence[str]]:
+    """All that can name a column, and those that the table cannot do without."""
+    if isinstance(table, LineTable):
+        return _LINE_KEYS, ("id", "quantity")
+    if isinstance(table, BidTable):
+        return _BID_KEYS, ("line", "price")
+    return _SUPPLIER_KEYS, ("id",)
+
+
+def _named(
+    table: TenderTable, keys: Sequence[str], facts: Collection[str], place: Place
+) -> Iterator[tuple[str, str]]:
+    for key, heading in table.columns.items():
+        has_facts = not isinstance(table, LineTable)
+        if key in keys or (has_facts and key.startswith(FACT)):
+            yield key, heading
+        elif has_facts and (key in facts or key == "days"):
+            yield FACT + key, heading
+        elif key != "currency":  # A column of currencies is always heeded.
+            advice = suggestion(key, [*keys, *(["facts"] if has_facts else [])])
+            raise Mistake((*place, "columns", key), f"{quoted(key)} is not a known key. {advice}")
+
+
+def _guessed(
+    sheets: Sequence[Sheet],
+    table: TenderTable,
+    keys: Sequence[str],
+    needed: Sequence[str],
+    only_needed: bool,
+) -> dict[str, str]:
+    """The plain headings for these keys. Where the request names some, it gets no others."""
+    own = "line" if isinstance(table, LineTable) else "supplier"
+    asked = [own if key == "id" else key for key in keys]
+    found = [
+        (sheet, {"id" if "id" in keys and k == own else k: v for k, v in plain.items()})
+        for sheet in sheets
+        for plain in [find_columns(sheet, asked)]
+    ]
+    if not (whole := [each for each in found if each[1].keys() >= set(needed)]):
+        best = max((plain for _, plain in found), key=len, default={})
+        key = next(each for each in needed if each not in best)
+        raise InputError(
+            f"{table.path}: has no column that is plainly the {key}. "
+            f"Name it, as in `columns: {{{key}: HEADING}}`."
+        )
+    if whole[1:]:
+        raise several_sheets(table.path, (sheet for sheet, _ in whole))
+    return {key: text for key, text in whole[0][1].items() if key in needed or not only_needed}
+
+
+def _across(table: WideTable, across: Across, named: dict[str, str]) -> Grid:
+    sheet, top = across.sheet, across.row
+    first = min(span.start for span in across.spans.values())
+    if not isinstance(table, BidTable):
+        layout = Layout(sheet, top, {}, [row for row in sheet.rows if row.number < top.number])
+        return Grid(layout, {}, list(_blocks(layout, across, {}, {}, None)), first, labels=named)
+    header, own = _header(table, across, named)
+    layout = Layout(sheet, header, {})
+    layout.notes += [r for r in sheet.rows if r.number < header.number and r is not top]
+    if own:  # Whoever is not asked for has columns too.
+        first = min(first, *(c.column for c in top.filled if _like(own, c, first)))
+    starts = [cell.column for cell in top.filled if cell.column >= first]
+    ends = [*starts[1:], len(header.cells)]
+    owners = {i: a for a, b in zip(starts, ends, strict=True) for i in range(a, b)} if own else {}
+    owners |= {i: span.start for span in across.spans.values() for i in span}
+    common = [cell for cell in header.filled if cell.column not in owners]
+    if not table.line:
+        named = plain_columns(common, ["line"]) | named
+    shared = {k: found[0].column for k, h in named.items() if (found := matches(h, common))}
+    if "line" not in shared and not table.line:
+        raise no_column(sheet, named.get("line", "Item"), common)
+    layout.columns = {named[key]: column for key, column in shared.items()}
+    return Grid(layout, shared, list(_blocks(layout, across, shared, named, own)), first, owners)
+
+
+def _header(table: BidTable, across: Across, named: Mapping[str, str]) -> tuple[Row, Row | None]:
+    """All headings as one row, and the row of those beneath each supplier's name, if any."""
+    top, span = across.row, next(iter(across.spans.values()))
+    rows = across.sheet.rows[:ROWS_SEARCHED]
+    below = [row for row in rows if row.number > top.number]
+
+    def has(row: Row, key: str, cells: Sequence[Cell]) -> bool:
+        cells = [cell for cell in cells if cell.text and cell.row == row.number]
+        return bool(matches(named[key], cells) if key in named else plain_columns(cells, [key]))
+
+    near = [top, *below[:10], *reversed([row for row in rows if row.number < top.number][-2:])]
+    lines = next((row for row in near if has(row, "line", row.cells)), top)
+    between = [row for row in below if row.number < lines.number] + [lines] * (lines in below)
+    between += [row for row in below if row.number > lines.number][:1]
+    own = next((r for r in between if has(r, "price", r.cells[span.start : span.stop])), None)
+    upper, lower = sorted((lines, own or top), key=lambda row: row.number)
+    header = stacked(upper, lower)
+    return header if own else stacked(header, top)._replace(number=header.number), own
+
+
+def _like(own: Row, cell: Cell, first: int) -> bool:
+    """Whether a name stands above the same heading as the first supplier's does."""
+    return own.at(cell.column).text == own.at(first).text
+
+
+def _blocks(
+    layout: Layout,
+    across: Across,
+    shared: dict[str, int],
+    named: Mapping[str, str],
+    own: Row | None,
+) -> Iterator[Block]:
+    for supplier, span in across.spans.items():
+        cell = across.row.at(span.start)
+        name, unit = after_name(layout.unmarked(cell)[0])
+        if is_estimate(name) or is_withdrawn(" ".join(cell.text.split())):
+            layout.remark(cell, f"{quoted(cell.text)} is no bidder, so it is left out.")
+            continue
+        cells = [each for each in own.cells[span.start : span.stop] if each.text] if own else []
+        keys = NUMBERS if named.keys() <= {"line"} else ["price"]
+        columns = {"price": span.start} | shared
+        for key, heading in (plain_columns(cells, keys) | dict(named)).items():
+            if found := matches(heading, cells):
+                columns[key] = found[0].column
+            elif key not in shared and (own or key != "price"):
+                raise no_column(layout.sheet, heading, cells or layout.header.filled)
+        if own and not any(cell.column == columns["price"] for cell in cells):
+            raise no_column(layout.sheet, "Unit price", cells)
+        headings = {i: f"{layout.heading(i) if own else ''} {unit}" for i in span}
+        yield Block(supplier, columns, name, span, headings)
