@@ -12,7 +12,7 @@ from loop.cli.screens import finding_line
 from loop.cli.show import show_run
 from loop.errors import AttemptsExhausted, BudgetExceeded, InputError, RunError
 from loop.jobs.replies import read_object
-from loop.records.calls import Reply
+from loop.records.calls import NO_MODEL, Reply
 from loop.records.text import counted, quoted
 from loop.records.verdict import Verdict
 from loop.report.words import plainly
@@ -47,7 +47,7 @@ def carry_out(work: Callable[[PlanLoop], object], settings: dict[str, Any], as_j
         match event:
             case events.RunStarted():
                 begun.append(find_run(event.path, launcher_of(planner).runs))
-            case events.PlanArrived():
+            case events.PlanArrived() if settings.get("model") != NO_MODEL:
                 note(f"  arrived, not yet checked: {quoted(event.plan.title, 70)}")
 
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
