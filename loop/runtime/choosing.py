@@ -14,7 +14,7 @@ from loop.runs.references import RUNS, RunRef, numbered
 from loop.runs.store import Address, Runs
 from loop.runs.writer import Listener, Writer, first_line
 from loop.runtime.drivers import drive
-from loop.runtime.follow_ups import Logged, priced_now, read_parent
+from loop.runtime.follow_ups import Logged, priced_now, read_plan
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import WITHOUT_MODEL, started
 from loop.runtime.live import Afterwards, LiveRun
@@ -59,7 +59,7 @@ def choose(
     if learn and db is None:
         raise InputError("Learning needs a database to keep its lessons in. Add --db.")
     hooks = Hooks().plus(on_event=on_event)
-    parent = read_parent(run, runs, past_choices=True)
+    parent, plan = read_plan(run, plan, runs)
     with ExitStack() as stack:
         memory = None
         if db is not None:  # Opened first, so that a wrong one records nothing.

@@ -35,6 +35,9 @@ from loop.verify.retrace import Retraced
 if TYPE_CHECKING:
     from loop.runtime.launcher import Launcher
 
+_MARK = 6
+"""A follow-up's id ends in this much of the stopped run's digest, so that it is quick to find."""
+
 
 def going_on(
     launcher: "Launcher", run: Run, hooks: Hooks, late: Mapping[Key, Reply] | None = None
@@ -44,13 +47,14 @@ def going_on(
     The follow-up is begun if there is none yet, and never twice. `late` has what a batch service
     has answered to the run's `deferred_calls`. Without it, a run that has any is refused.
     """
-    if read_start(run).release == release():
-        return run
+    with suppress(InputError):  # Reading all of it will say what is wrong.
+        if read_start(run).release == release():
+            return run
     with run.runs.holding(run.name), closing(run.open()) as store:
         chain, record, _ = _read(Writer(store, None))
         if _has_ended(record):
             return run
-        if not (successor := _successor(run, record, chain.digest)):
+        if not (successor := _successor(run, chain.digest)):
             if late is None:
                 refuse_if_deferred(run)
             _verify_checks(run, record.start, list(map(check_name, hooks.checks)))
@@ -147,12 +151,12 @@ def _verify_checks(run: Run, start: Started, checks: Sequence[str]) -> None:
         )
 
 
-def _successor(run: Run, record: Record, digest: str) -> Run | None:
-    """A draft has no thread, so its follow-up may be any run."""
-    for other in [link.run for link in run.thread()] if record.planning else run.runs.all():
-        if digest.encode() in other.first_line():
+def _successor(run: Run, digest: str) -> Run | None:
+    for name in run.runs.names():
+        if name.endswith(digest[:_MARK]):
             with suppress(InputError):
-                if (carried := read_start(other).carried) and carried.digest == digest:
+                carried = read_start(other := Run(run.runs, name)).carried
+                if carried and carried.digest == digest:
                     return other
     return None
 
@@ -171,7 +175,7 @@ def _follow_up(
         update={
             "v": FORMAT,
             "time": datetime.now(UTC),
-            "run_id": new_run_id(),
+            "run_id": new_run_id()[:-_MARK] + digest[:_MARK],
             "release": release(),
             "libraries": libraries(),
             "setup": launcher.config_as_before(record.config, hooks),

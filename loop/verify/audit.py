@@ -86,7 +86,7 @@ class Examined:
     tombstone: Tombstone | None = None
 
     def __iter__(self) -> Iterator[Any]:
-        return iter((self.replay, self.events, self.run))
+        return iter((self.replay, self.events, self.run and (*self.run, None)))
 
     @cached_property
     def lines(self) -> dict[str | None, AnyEvent]:

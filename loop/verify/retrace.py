@@ -22,7 +22,6 @@ class Retraced(NamedTuple):
 
     start: Started
     state: RunState
-    trusted: None = None
 
 
 def retrace(events: Sequence[AnyEvent]) -> Retraced:

@@ -1,9 +1,8 @@
 """What another policy would have made of a run's replies."""
 
-from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.job import PlanJob
 from loop.jobs.plan.tasks import AttemptVerdict, FitQuantities, RunUserChecks
-from loop.jobs.state import RunState, Steps
+from loop.jobs.state import RunState
 from loop.records.base import OutputModel
 from loop.records.options import Options
 from loop.records.policy import Policy
@@ -33,10 +32,6 @@ def what_if(real: Planning, passed: bool, policy: Policy) -> WhatIf:
     """Put the logged plans through today's loop, under `policy`. `passed` is what happened."""
     inputs, drafts = real.inputs, real.finished()
 
-    def logged_plans(context: AttemptContext) -> Steps[Drafts]:
-        yield from ()
-        return Drafts(drafts[context.attempt - 1] if context.attempt <= len(drafts) else [], [])
-
     asked = inputs.request.plans or 0
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)
     if inputs.parent:  # A follow-up asks for as many as it was told to.
@@ -49,7 +44,7 @@ def what_if(real: Planning, passed: bool, policy: Policy) -> WhatIf:
         "checks": ["as logged"],
         "policy": policy.model_copy(update={"max_attempts": attempts}),
     }
-    job = PlanJob(inputs.model_copy(update=changed), logged_plans)
+    job = PlanJob(inputs.model_copy(update=changed), [*drafts, *[[]] * attempts])
     job.rules.checked()
     state = RunState(job)
     while task := state.task:

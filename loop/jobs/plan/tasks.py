@@ -65,7 +65,3 @@ class AttemptVerdict(NamedTuple):
             raise out_of_turn(event)
         head = set(Event.model_fields)
         expect_same(event.model_dump(exclude=head), self.event.model_dump(exclude=head))
-
-
-def verify_result(*_: object) -> None:
-    """Unused."""

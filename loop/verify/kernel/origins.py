@@ -12,8 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from loop.records.data import JSON, MAX_BYTES, Bare, tidy, typed
-from loop.records.plan import Plan
-from loop.records.text import fold, quoted, well_formed, words
+from loop.records.text import fold, well_formed
 
 MOST_READ = 100
 """No release reads more plans from one reply."""
@@ -46,24 +45,13 @@ class Said:
         yield from self._values
         yield from (each for text in self._mended for each in _values(text) if self._bears(each))
 
-    def unsaid(self, plan: Plan, own_words: set[str]) -> str | None:
-        """For a plan that was put together from answers: a text of it that is in none of them.
+    def has_text(self, text: str) -> bool:
+        """Whether a reply has these letters and digits in this order."""
+        return _letters(text) in self._letters
 
-        Any text but the description of a stage that calls nothing may consist of `own_words`.
-        """
-        framing = [plan.title, plan.summary, *(edge.what for edge in plan.edges)]
-        framing += [stage.description for stage in plan.stages if stage.uses]
-        texts = [text for text in framing if not own_words.issuperset(words(text))]
-        texts += [stage.description for stage in plan.stages if not stage.uses]
-        if text := next((each for each in texts if _letters(each) not in self._letters), None):
-            return quoted(text)
-        if plan.details and loose(plan.details, True) not in (loose(v, True) for v in self._values):
-            return "its `details`"
-        return None
-
-    def has_figure(self, figure: str) -> bool:
-        """Whether a reply has these digits."""
-        return _letters(figure).strip("0") in self._letters
+    def has_object(self, data: object) -> bool:
+        """Whether a reply has these `details` or `arguments`."""
+        return loose(data, True) in (loose(value, True) for value in self._values)
 
     @cached_property
     def _values(self) -> list[Any]:

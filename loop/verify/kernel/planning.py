@@ -203,30 +203,48 @@ class Planning:
         else:
             self._verify_assembled(self.reader.read(data, verdict, index).plan, said[attempt])
             candidates = iter([data])
-        for raw in candidates:
-            if not isinstance(logged, Plan):
-                if loose(raw) == wanted:
-                    return self.reader.read(_as_written(raw, logged), verdict, index)
-            elif (plan := self.reader.read(_unpacked(raw), verdict, index).plan) and (
-                loose(plan.model_dump(mode="json")) == wanted
-            ):
-                return Worked(raw, logged, self.rules)
+        if isinstance(logged, Plan):
+            for raw in candidates:
+                plan = self.reader.read(_unpacked(raw), verdict, index).plan
+                if plan and loose(plan.model_dump(mode="json")) == wanted:
+                    return Worked(raw, logged, self.rules)
+        elif alike := [_as_written(raw, logged) for raw in candidates if loose(raw) == wanted]:
+            # A reply and its mending can spell one number in two ways, of which only one is valid.
+            is_misshapen = any(
+                f.code == "wrong_shape" for f in verdict.findings if f.plans == [index]
+            )
+            readings = (self.reader.read(raw, verdict, index) for raw in alike)
+            return min(readings, key=lambda worked: is_misshapen == bool(worked.plan))
         title = data.get("title") if isinstance(data, dict) else data
         raise Wrong(f"has a plan, {quoted(title)}, that is not as attempt {attempt} gave it")
 
     def _verify_assembled(self, plan: Plan | None, said: Said) -> None:
         """A plan that PlanLoop put together, from a model's answers or from the solver's option."""
-        if plan is None:
+        if plan is None or plan.option is not None:  # It has the option's quantities and stages.
             return
+        which = f"has a plan, {quoted(plan.title)},"
+        if self.inputs.strategy == "none":
+            raise Wrong(f"{which} that is none of the options")
+        if part := next(self._unsaid(plan, said), None):
+            raise Wrong(f"{which} with {quoted(part)}, which is in no reply")
+
+    def _unsaid(self, plan: Plan, said: Said) -> Iterator[object]:
+        """PlanLoop may name a stage's capability, and put an option that it takes into words."""
         options = self.options.options if self.options else []
         is_option = any(self._rests_on(plan, option) for option in options)
-        if self.inputs.strategy == "none":
-            if plan.option is None:
-                raise Wrong(f"has a plan, {quoted(plan.title)}, that is none of the options")
-        elif text := said.unsaid(plan, self._own_words if is_option else set()):
-            raise Wrong(f"has a plan with {text}, which is in no reply")
-        elif not is_option and not all(said.has_figure(f"{q.quantity:f}") for q in plan.quantities):
-            raise Wrong("has a plan with a quantity that is in no reply and no option")
+        for text in (plan.title, plan.summary, *(edge.what for edge in plan.edges)):
+            if not (said.has_text(text) or (is_option and self._own_words >= set(words(text)))):
+                yield text
+        for stage in plan.stages:
+            name = self.inputs.request.name_of(plan.user(stage), stage.uses) if stage.uses else ""
+            is_named = name and set(words(name)) <= set(words(stage.description))
+            if not (is_named or said.has_text(stage.description)):
+                yield stage.description
+        for data in (plan.details, *(stage.arguments for stage in plan.stages)):
+            if data and not said.has_object(data):
+                yield data
+        figures = (f"{each.quantity.normalize():f}" for each in plan.quantities if not is_option)
+        yield from (figure for figure in figures if not said.has_text(figure))
 
     def _rests_on(self, plan: Plan, option: Option) -> bool:
         problem = self.rules.problem
