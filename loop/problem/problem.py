@@ -110,6 +110,13 @@ class Problem:
             )
         if self.has_calls and not self.request.done_when:
             return "its stages have nothing to reach. Add `done_when`"
+        free_ids = ((who.id, each.id) for who in self.usable for each in who.capabilities)
+        counted = (c for c in free_ids if c in self.offers and self.offers[c].needs_quantity)
+        if self.has_calls and (cited := next(counted, None)):
+            return (
+                f"{quoted(cited[1])} comes in quantities, and a schedule uses each capability "
+                "once. Give it its total as a fact, and add that with `once` in place of `each`"
+            )
         if not (self.measures or self.request.done_when):
             return (
                 "it has no measures. Give the capabilities facts, and add one such as "

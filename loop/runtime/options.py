@@ -100,9 +100,10 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     """By the solver that suits the problem. Raises InputError if none does."""
     if problem.unsolvable:
         raise InputError(f"request: no options can be worked out, as {problem.unsolvable}.")
-    from loop.solver import search
+    from loop.solver import schedules, search
 
-    return search.solve(problem, count, seconds, explain=explain)
+    solver = schedules.solve if problem.has_calls else search.solve
+    return solver(problem, count, seconds, explain=explain)
 
 
 def best_of(problem: Problem, seconds: float, *, explained: bool = False) -> Options:
