@@ -13,11 +13,12 @@ from loop.records.text import counted, dollars, listed, quoted
 from loop.runs.references import open_runs
 from loop.runs.summaries import Row, Summary, rows, summarise
 
+_OUTCOMES = [*get_args(Outcome), "incomplete", "unreadable", "erased"]
 _DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
-@click.option("--outcome", type=click.Choice([*get_args(Outcome), "incomplete", "unreadable"]))
+@click.option("--outcome", type=click.Choice(_OUTCOMES))
 @click.option("--model", help="Part of the model's name.")
 @click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="From this day, in UTC.")
 @click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="Up to and with this day.")
@@ -50,16 +51,15 @@ def runs(
     if as_json:
         say_json({"runs": newest, "summary": summarise(found)})
     elif found:
-        say_table(["run", "outcome", "tries", "closest", "model", "goal"], _lines(newest, found))
+        say_table(["run", "outcome", "tries", "closest", "model", "goal"], _lines(newest))
         _show(summarise(found), len(newest))
     else:
         say(f"No runs{' match' if any(wanted) else ''} in {place}.")
 
 
-def _lines(shown: list[Row], found: list[Row]) -> Iterator[list[object]]:
+def _lines(shown: list[Row]) -> Iterator[list[object]]:
     """Oldest first, but each run that follows from another stands under it."""
     listed_ids = {row.run_id for row in shown}
-    superseded = {row.supersedes for row in found}
     children: dict[str | None, list[Row]] = {}
     for row in shown:
         parent = row.parent and row.parent.run_id
@@ -73,14 +73,9 @@ def _lines(shown: list[Row], found: list[Row]) -> Iterator[list[object]]:
         name = f"└{'─' * min(depth - 1, 4)} " * bool(depth) + row.run_id
         what = _what(row, named=not depth)[:120]
         if row.job == "choose" and row.outcome == "passed":
-            yield [
-                name,
-                "superseded" if row.run_id in superseded else "chosen",
-                "-",
-                "-",
-                "-",
-                what,
-            ]
+            yield [name, "superseded" if row.superseded else "chosen", "-", "-", "-", what]
+        elif row.outcome == "erased":
+            yield [name, row.outcome, "-", "-", "-", row.job]
         else:
             closest = "-" if row.closest is None else f"{row.closest:.2f}"
             yield [name, row.outcome, row.attempts, closest, row.model[-40:], what]
@@ -103,9 +98,12 @@ def _show(summary: Summary, shown: int) -> None:
     outcomes = listed(f"{count:,} {outcome}" for outcome, count in summary.outcomes.items())
     newest = f" The newest {shown} are listed." if shown < summary.runs else ""
     say(f"\n{counted(summary.runs, 'run')}: {outcomes}.{newest}", bold=True)
-    if summary.first_try_pass_rate is not None:
-        rate, mean = summary.first_try_pass_rate, summary.mean_attempts
-        say(f"Passed at the first try: {rate:.0%}. Attempts on average: {mean:.2f}.")
+    for rate in summary.rates:
+        under = f" ({counted(rate.runs, 'run')} under {rate.rules})" * (len(summary.rates) > 1)
+        say(
+            f"Passed at the first try: {rate.first_try_pass_rate:.0%}. "
+            f"Attempts on average: {rate.mean_attempts:.2f}.{under}"
+        )
     cost = dollars(summary.usage.cost)
     if summary.known_cost and (unknown := summary.runs_of_unknown_cost):
         cost = f"{dollars(summary.known_cost)} and {counted(unknown, 'run')} of unknown cost"

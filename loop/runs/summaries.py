@@ -1,8 +1,10 @@
-"""Many runs at a glance, from their `result.json` files. Nothing here verifies them."""
+"""Many runs at a glance, from their stored results. Nothing here verifies them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
+from statistics import fmean
 
 from pydantic import AliasPath, Field, JsonValue, ValidationError
 from pydantic_core import to_json
@@ -13,15 +15,16 @@ from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent
 from loop.records.result import AttemptSummary
-from loop.runs.chain import read_start
-from loop.runs.store import Run, Runs
+from loop.runs.chain import Erased, read_start
+from loop.runs.links import threads
+from loop.runs.store import Entry, Runs
 
 _RECENT = 20
 _DECIDED = ("passed", "exhausted", "fewer")
 
 
 class Row(OutputModel):
-    """One run. Its outcome is `incomplete` if it has no result, and `unreadable` if no start."""
+    """One run. With no result, its outcome is `incomplete`, `unreadable` or `erased`."""
 
     run_id: str
     outcome: str
@@ -32,6 +35,10 @@ class Row(OutputModel):
     reason: str | None = None
     despite: list[str] = []
     supersedes: str | None = None
+    superseded: bool = False
+    """For a choice: whether its thread has a later one."""
+    rules: str = ""
+    """Its vocabulary and policy, if a model was asked for plans."""
     goal: str = ""
     model: str = ""
     started: datetime | None = None
@@ -65,13 +72,23 @@ class Row(OutputModel):
         )
 
 
+class Rate(OutputModel):
+    """Of the runs that asked a model for plans under the same rules, and were not stopped."""
+
+    rules: str
+    runs: int
+    first_try_pass_rate: float
+    mean_attempts: float
+
+
 class Summary(OutputModel):
-    """Rates and means are over the runs that asked a model for plans, and were not stopped."""
+    """Rates under different rules are not pooled: with several, only `rates` has them."""
 
     runs: int
     outcomes: dict[str, int]
     first_try_pass_rate: float | None
     mean_attempts: float | None
+    rates: list[Rate]
     usage: Usage
     known_cost: float
     runs_of_unknown_cost: int
@@ -80,36 +97,57 @@ class Summary(OutputModel):
     warning: str | None
 
 
-def rows(runs: Runs) -> Iterator[Row]:
-    """Every run, oldest first."""
-    for run in runs.all():
-        try:
-            stored = run.result()
-            yield Row.model_validate_json(stored) if stored else _unfinished(run, "incomplete")
-        except (InputError, ValidationError):
-            yield _unfinished(run, "unreadable")
+def rows(runs: Runs) -> list[Row]:
+    """Every run, oldest first. Only the newest choice of a thread stands, whatever others say."""
+    found = [(entry.link, entry.rules, _row(entry)) for entry in runs.entries()]
+    superseded = {
+        link.run_id
+        for thread in threads(link for link, *_ in found)
+        for link in [link for link in thread if link.job == "choose"][:-1]
+    }
+    return [
+        row.model_copy(
+            update={"job": link.job, "rules": rules, "superseded": link.run_id in superseded}
+        )
+        for link, rules, row in found
+    ]
 
 
 def summarise(found: Sequence[Row]) -> Summary:
     """The totals and the commonest faults."""
-    decided = [row for row in found if row.job == "plan" and row.outcome in _DECIDED]
-    first_try = sum(row.outcome == "passed" and row.attempts == 1 for row in decided)
+    alike: dict[str, list[Row]] = {}
+    for row in found:
+        if row.rules and row.outcome in _DECIDED:
+            alike.setdefault(row.rules, []).append(row)
+    rates = [_rate(rules, group) for rules, group in alike.items()]
+    only = rates[0] if len(rates) == 1 else None
     attempts = [attempt for row in found for attempt in row.history]
     return Summary(
         runs=len(found),
         outcomes=Counter(row.outcome for row in found),
-        first_try_pass_rate=first_try / len(decided) if decided else None,
-        mean_attempts=sum(row.attempts for row in decided) / len(decided) if decided else None,
+        first_try_pass_rate=only and only.first_try_pass_rate,
+        mean_attempts=only and only.mean_attempts,
+        rates=rates,
         usage=total([row.usage for row in found]),
         known_cost=sum(row.usage.cost or 0 for row in found),
         runs_of_unknown_cost=sum(row.usage.cost is None for row in found),
         findings=dict(Counter(f for each in attempts for f in each.findings).most_common(5)),
         strays=dict(Counter(s for each in attempts for s in each.strays).most_common(10)),
-        warning=_saturation([row.closest for row in found if row.closest is not None][-_RECENT:]),
+        warning=next(filter(None, map(_saturation, alike.values())), None),
     )
 
 
-def _saturation(scores: list[float]) -> str | None:
+def _rate(rules: str, group: list[Row]) -> Rate:
+    return Rate(
+        rules=rules,
+        runs=len(group),
+        first_try_pass_rate=fmean(row.outcome == "passed" and row.attempts == 1 for row in group),
+        mean_attempts=fmean(row.attempts for row in group),
+    )
+
+
+def _saturation(group: list[Row]) -> str | None:
+    scores = [row.closest for row in group if row.closest is not None][-_RECENT:]
     full = scores.count(1.0)
     if full < 3 or full < 0.6 * len(scores):
         return None
@@ -124,17 +162,23 @@ def _typed(value: JsonValue) -> str:
     return value if isinstance(value, str) else to_json(value).decode()
 
 
-def _unfinished(run: Run, outcome: str) -> Row:
+def _row(entry: Entry) -> Row:
+    run = entry.link.run
+    with suppress(ValidationError):
+        if entry.result and not entry.link.erased:
+            return Row.model_validate_json(entry.result)
     try:
         start = read_start(run)
+    except Erased as erased:
+        stone = erased.tombstone
+        return Row(run_id=run.name, outcome="erased", parent=stone.parent, started=stone.started)
     except InputError:
         return Row(run_id=run.name, outcome="unreadable")
     inputs = start.inputs
     asked = inputs.request if isinstance(inputs, PlanInputs) else inputs
     return Row(
         run_id=run.name,
-        outcome=outcome,
-        job=start.job,
+        outcome="unreadable" if entry.result else "incomplete",
         parent=getattr(inputs, "parent", None),
         goal=asked.goal,
         model=start.setup.model,

@@ -2,11 +2,13 @@
 
 import json
 import logging
+import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
+from loop.errors import kind_of
 from loop.runs.chain import GENESIS, Chain, parse_chain, sealed_result, sha256
 from loop.runs.events import AnyEvent, Called, Ended, Started, Trimmed
 from loop.runs.store import Store
@@ -14,15 +16,24 @@ from loop.runs.store import Store
 Listener = Callable[[dict[str, Any]], object]
 
 
-class Writer:
-    """Writes to a store, and tells a listener of each line."""
+class Listeners(NamedTuple):
+    """Those who get each line of a log."""
 
-    def __init__(self, store: Store, listener: Listener | None) -> None:
+    each: tuple[Listener, ...] = ()
+    call: Callable[..., object] = operator.call
+    """Calls a function with arguments, at once or in an event loop."""
+
+
+class Writer:
+    """Writes to a store, and tells the listeners of each line."""
+
+    def __init__(self, store: Store, listeners: Listeners | None) -> None:
         self.store = store
         self.digest = GENESIS
+        self.listener_errors: list[str] = []
         self._seq = 0
         self._last_line = b""
-        self._listener = listener
+        self._listeners = listeners or Listeners()
 
     def follow(self) -> Chain:
         """Read what the store holds, to go on after its last whole line."""
@@ -41,12 +52,19 @@ class Writer:
         line = _render(event, self._seq, self.digest)
         self.store.append(line + b"\n", durable=isinstance(event, Called | Ended))
         self._seq, self.digest, self._last_line = self._seq + 1, sha256(line), line
-        if self._listener:
-            notify(self._listener, json.loads(line))
+        if self._listeners.each:
+            self._listeners.call(self._tell, json.loads(line))
 
     def seal(self) -> None:
         """Store the result that the last line holds, which may be in an earlier format."""
         self.store.set_result(to_json(sealed_result(self._last_line), indent=2) + b"\n")
+
+    def _tell(self, line: dict[str, Any]) -> None:
+        event = line["event"]
+        for listener in self._listeners.each:
+            if error := notify(listener, line):
+                note = f"on_event raised {kind_of(error)} at the {event} event."
+                self.listener_errors += [note] * (note not in self.listener_errors)
 
 
 def first_line(start: Started) -> bytes:
@@ -63,9 +81,11 @@ def _render(event: AnyEvent, seq: int, prev: str) -> bytes:
         return json.dumps(data, default=to_jsonable_python, separators=(",", ":")).encode()
 
 
-def notify(listener: Any, event: object) -> None:
-    """Tell a listener, whose failure must not stop a run."""
+def notify(listener: Any, event: object) -> Exception | None:
+    """Tell a listener, whose failure must not stop a run. Returns what it raised."""
     try:
         listener(event)
     except Exception as error:
         logging.getLogger("loop").warning("on_event raised %r; the run goes on.", error)
+        return error
+    return None

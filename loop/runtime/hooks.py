@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 from loop.errors import InputError
 from loop.readers.files import document, parse
 from loop.records.budget import Budget
-from loop.runs.writer import Listener, notify
+from loop.runs.writer import Listener, Listeners
 from loop.runtime.narrator import Observer
 from loop.runtime.user_checks import Awaiter, Check
 
@@ -29,7 +29,7 @@ class RunOptions(TypedDict, total=False):
 class Hooks:
     checks: Sequence[Check] = ()
     budget: Budget | None = None
-    listener: Listener | None = None
+    listener: Listeners = field(default_factory=Listeners)
     refusal: Callable[[], str | None] = lambda: None
     """Says why no further call may be made, where something beyond the run's budget decides."""
     deferred: bool = False
@@ -48,31 +48,17 @@ class Hooks:
             self,
             checks=[*self.checks, *(options.get("checks") or ())],
             budget=self._budget(options.get("budget")),
-            listener=_both(self.listener, on_event),
+            listener=Listeners((*self.listener.each, on_event)) if on_event else self.listener,
         )
 
     def relayed(self) -> "Hooks":
         """For a run that the current event loop drives: the listener and async checks run in it."""
-        loop, listener = asyncio.get_running_loop(), self.listener
-
-        def relay(event: dict[str, Any]) -> None:
-            loop.call_soon_threadsafe(notify, listener, event)
-
-        return replace(self, listener=relay if listener else None, awaiter=Awaiter(loop))
+        loop = asyncio.get_running_loop()
+        listener = self.listener._replace(call=loop.call_soon_threadsafe)
+        return replace(self, listener=listener, awaiter=Awaiter(loop))
 
     def _budget(self, given: Budget | Mapping[str, Any] | None) -> Budget | None:
         if given is None:
             return self.budget
         own = parse(Budget, document(given, "budget"))
         return (self.budget or Budget()).model_copy(update=own.model_dump(exclude_unset=True))
-
-
-def _both(first: Listener | None, second: Listener | None) -> Listener | None:
-    if not (first and second):
-        return first or second
-
-    def both(event: dict[str, Any]) -> None:
-        notify(first, event)
-        notify(second, event)
-
-    return both

@@ -168,17 +168,22 @@ class LiveRun:
         self.log.store.close()
 
     def _end(self, stopped_by: BaseException | None = None) -> AnyResult:
-        store, job = self.log.store, self.state.job
-        if not self.ended:
+        store, job, errors = self.log.store, self.state.job, self.log.listener_errors
+        if self.ended:
+            errors += [note for note in self.ended.listener_errors if note not in errors]
+        else:
             result = self.state.result(self.start, store.run.path, *self._outcome(stopped_by))
             if result.passed and self.afterwards:
                 result = self.afterwards(job, result)
+            result = result.model_copy(update={"listener_errors": list(errors)})
             self.log.write(Ended(result=result))
             self.ended = result
             if self._logger:
                 log_end(self._logger, result)
         self.log.seal()
-        return self.ended.model_copy(update={"path": store.run.path, "digest": self.log.digest})
+        # The list itself, as an event loop may yet have to tell its listeners of the last lines.
+        now = {"path": store.run.path, "digest": self.log.digest, "listener_errors": errors}
+        return self.ended.model_copy(update=now)
 
     def _outcome(self, stopped_by: BaseException | None) -> tuple[Outcome, str | None]:
         if outcome := self.state.outcome:
