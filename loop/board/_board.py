@@ -8,8 +8,9 @@ from pydantic import Field
 
 from loop.board import _index as index
 from loop.board import _state as state
+from loop.board._erasing import Concerns, erase
 from loop.board._overlap import overlaps
-from loop.board._records import Conflict, Message, Status, Suggestion, Task
+from loop.board._records import ENDED, Conflict, Message, Status, Suggestion, Task
 from loop.database.arguments import Body, Count, Id, Json, Name, Title, checked
 from loop.database.connection import Store
 from loop.database.sql import NOW
@@ -170,7 +171,7 @@ class Board(Store):
             raise InputError(f"Task {task_id} cannot replace itself. Name the task that stays.")
         with self._db.write() as connection:
             task = state.find(connection, task_id)
-            if task.status in ("finished", "failed", "cancelled"):
+            if task.status in ENDED:
                 raise Conflict(f"{state.standing(task)} There is nothing to cancel.")
             # Two agents that each give way to the other would leave the work undone.
             kept = None if in_favour_of is None else state.find(connection, in_favour_of)
@@ -205,6 +206,12 @@ class Board(Store):
         query = messages.select().where(*wanted).order_by(messages.c.id).limit(limit)
         with self._db.read() as connection:
             return [Message(**row) for row in connection.execute(query).mappings()]
+
+    def erase(
+        self, concerns: Concerns, missions: set[str], dry_run: bool
+    ) -> tuple[list[int], list[int]]:
+        """The board's part of `loop.erase`. Returns the ids of the tasks and of the messages."""
+        return erase(self._db, concerns, missions, dry_run)
 
     def _change_held(self, task_id: int, agent_id: str, **values: object) -> Task:
         with self._db.write() as connection:

@@ -10,6 +10,7 @@ from loop.records.base import OutputModel
 from loop.records.plan import Plan
 
 Status = Literal["ready", "claimed", "in_progress", "finished", "failed", "cancelled"]
+ENDED = ("finished", "failed", "cancelled")
 Action = Literal["reference", "review", "proceed"]
 
 

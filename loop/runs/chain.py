@@ -4,7 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ from loop.records.data import dotted
 from loop.records.kinds import RESULT_TYPE, AnyResult
 from loop.records.lineage import Parent
 from loop.runs.events import EVENT, FORMAT, AnyEvent, Started
-from loop.runs.store import EVENTS, RESULT, Run
+from loop.runs.links import read_object
+from loop.runs.store import EVENTS, RESULT, Link, Run
 
 GENESIS = "0" * 64
 
@@ -130,16 +131,47 @@ def too_new(path: Path, what: str) -> InputError:
     )
 
 
+def last_digest(log: bytes) -> str:
+    """The hash of the last whole line, whether or not the chain holds."""
+    *lines, _ = log.rsplit(b"\n", 2)
+    return sha256(lines[-1]) if lines else GENESIS
+
+
+def tombstone_for(link: Link, log: bytes) -> bytes:
+    """The line that takes the place of a log, which may be damaged, when it is erased."""
+    if tombstone_in(log):
+        return log
+    *lines, _ = log.split(b"\n")
+    stone = Tombstone(
+        erased=datetime.now(UTC),
+        run_id=link.run_id,
+        job=link.job,
+        started=None,
+        parent=None,
+        related=list(link.related),
+        digest=last_digest(log),
+        ends=[sha256(line) for line in lines if read_object(line).get("event") == "end"],
+    )
+    with suppress(ValidationError, LookupError, AttributeError):
+        start = read_object(lines[0])
+        known = {"started": start["time"], "parent": start["inputs"].get("parent")}
+        stone = Tombstone.model_validate(dict(stone) | known)
+    return stone.model_dump_json().encode() + b"\n"
+
+
+def tombstone_in(log: bytes) -> Tombstone | None:
+    """If the log is that of an erased run."""
+    with suppress(ValidationError):
+        return Tombstone.model_validate_json(log) if log.startswith(b'{"erased":') else None
+    return None
+
+
 def _refuse_if_erased(log: bytes, run: Path) -> None:
-    if log.startswith(b'{"erased":'):
-        with suppress(ValidationError):
-            stone = Tombstone.model_validate_json(log)
-            error = Erased(
-                f"{run}: was erased on {stone.erased:%Y-%m-%d}. "
-                "Only its id, times and digests are left."
-            )
-            error.tombstone = stone
-            raise error
+    if stone := tombstone_in(log):
+        day = f"{stone.erased:%Y-%m-%d}"
+        error = Erased(f"{run}: was erased on {day}. Only its id, times and digests are left.")
+        error.tombstone = stone
+        raise error
 
 
 def _event(path: Path, line: bytes, seq: int, prev: str) -> AnyEvent:
