@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from loop.records.vocabulary import Vocabulary
     from loop.records.why import Why
     from loop.report.export import export
+    from loop.runs.copying import Copy, copy
     from loop.runtime.choosing import choose
+    from loop.runtime.erasing import Erasure, erase
     from loop.runtime.evaluate import evaluate_batch, structural_tokens
     from loop.runtime.options import options
     from loop.runtime.planner import PlanLoop, update
@@ -43,7 +45,9 @@ __all__ = [
     "BudgetExceeded",
     "Call",
     "Choice",
+    "Copy",
     "Draft",
+    "Erasure",
     "Finding",
     "InputError",
     "Model",
@@ -64,6 +68,8 @@ __all__ = [
     "Vocabulary",
     "Why",
     "choose",
+    "copy",
+    "erase",
     "evaluate_batch",
     "export",
     "jaccard_distance",
@@ -94,7 +100,9 @@ _HOMES = {
     "records.verdict": ("Finding", "Verdict"),
     "records.vocabulary": ("Vocabulary",),
     "records.why": ("Why",),
+    "runs.copying": ("Copy", "copy"),
     "runtime.choosing": ("choose",),
+    "runtime.erasing": ("Erasure", "erase"),
     "runtime.evaluate": ("evaluate_batch", "structural_tokens"),
     "runtime.options": ("options",),
     "runtime.planner": ("PlanLoop", "update"),

@@ -29,6 +29,8 @@ _MODULES = {
     "show": "show",
     "report": "report",
     "export": "report",
+    "copy": "keeping",
+    "erase": "keeping",
     "vocab": "vocab",
     "scan": "scan",
     "tasks": "tasks",
