@@ -17,24 +17,27 @@ from loop.solver.rows import NEARLY, OutOfTime, Question, TooHard, Values
 
 _NODES = 600  # Counted, not timed, so that answers repeat.
 _LEAF = 40  # Nodes that a call of HiGHS counts for.
-_DIGITS = 1e-11  # Of a cost, that the simplex method may be off by.
+_DIGITS = 1e-12  # Of a cost, that the simplex method may be off by.
 
 
 class Tree:
     """The search for one question's answer."""
 
     def __init__(self, question: Question, first: Collection[int], deadline: float) -> None:
-        self.question, self.deadline = question, deadline
+        ceilings = [row.bound for row in question.rows if row.terms == question.cost]
+        rows = [row for row in question.rows if row.terms != question.cost]
+        self.question = question = question._replace(rows=rows)
+        self.deadline = deadline
         self.relaxed = Relaxed(question, deadline)
         self.whole = np.array([column not in question.fractional for column in question.bounds])
         self.yes_or_no = self.whole & (self.relaxed.bounds[1] <= 1)
         self.first = np.array([column in first for column in question.bounds])
         self.best: Values | None = None
-        self.cutoff = inf
-        """Costs are whole, so a better point than `best` costs no more than this."""
+        self.cutoff = _just_above(min(ceilings, default=inf))
+        """No point that costs more is wanted: there is a better one, or a row forbids it."""
         self.open: list[tuple[float, int, Vector]] = [(-inf, 0, self.relaxed.bounds)]
         """Each part that is left, with a cost that it cannot go below."""
-        self._order, self._effort = count(-1, -1), 0
+        self._order, self._effort, self._least = count(-1, -1), 0, inf
 
     @property
     def bound(self) -> float:
@@ -98,5 +101,11 @@ class Tree:
     def _keep(self, values: Values | None) -> None:
         if values is not None:
             cost = sum(a * round(values[column]) for column, a in self.question.cost.items())
-            if cost <= self.cutoff:
-                self.best, self.cutoff = values, cost - 1 + min(0.5, 1e-3 + abs(cost) * _DIGITS)
+            if cost <= min(self.cutoff, self._least - 1):
+                self._least = cost
+                gain = max(1, abs(cost) * self.question.near_enough)
+                self.best, self.cutoff = values, _just_above(cost - gain)
+
+
+def _just_above(cost: float) -> float:
+    return cost + 0.01 + abs(cost) * _DIGITS

@@ -10,6 +10,7 @@ from loop.problem.problem import Problem
 from loop.problem.tenders import Market
 from loop.records.options import Option
 from loop.solver.notes import usable
+from loop.solver.program import Effort
 from loop.solver.questions import Found, Search
 from loop.solver.ranking import goals_of, members, rank, with_gap
 from loop.solver.rows import SIGN
@@ -17,7 +18,8 @@ from loop.solver.shortlist import Shortlist
 from loop.solver.tenders import tiers
 
 _GRACE = 10.0  # Seconds past the limit that may go to finding any award at all.
-_SPARE_SETS = 6  # Tried beyond those that are wanted, as a guess may be wrong.
+_NEAR_ENOUGH = 1e-4
+_SPARE_SETS = 20  # Tried beyond those that are wanted, as a guess may be wrong.
 
 
 def pieces(market: Market) -> int:
@@ -45,7 +47,7 @@ def filled(
     options = found.options[len(proven) :]
 
     def selections() -> Iterator[list[Cited]]:
-        for chosen, selection in islice(shortlist.selections(), 20 * count):
+        for chosen, selection in islice(shortlist.selections(), 100 * count):
             if not any(members(problem, option) <= chosen for option in proven):
                 yield selection
 
@@ -69,7 +71,8 @@ def filled(
 
 
 def _best(problem: Problem, among: list[Cited], seconds: float) -> list[Option]:
-    return Search(problem, time.monotonic() + seconds, among).options(1).options
+    option = Search(problem, Effort(time.monotonic() + seconds, _NEAR_ENOUGH), among).best()
+    return [option] if option else []
 
 
 def _limit(problem: Problem, found: Found, floor: float, option: Option) -> float:

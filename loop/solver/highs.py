@@ -17,19 +17,24 @@ Vector = NDArray[np.float64]
 
 # HiGHS's tolerances are absolute, so rows are scaled down to these sizes.
 _LARGEST = 2**24  # Of a coefficient.
-_LARGEST_TERM = 2**30  # Of a coefficient times the greatest value of its column.
+_LARGEST_TERM = 2**30  # Of a coefficient times the greatest value of its column,
+_SMALLEST = 1e-3  # as far as that leaves no coefficient below this.
+_FAINTEST_COST = 1e-6  # HiGHS would take less for nothing.
 _SLACK = 1e-12  # Of a scaled row's bound, so that rounding cannot cut off a point on the limit.
 _MANY = 200  # Columns, above which presolving a relaxed program takes longer than solving it.
 _SETTINGS: dict[str, bool | float | str] = {
     "output_flag": False,
-    "mip_rel_gap": 0.0,
     "mip_abs_gap": 0.0,
     "mip_heuristic_run_feasibility_jump": False,  # Its fixed effort dwarfs a small problem.
 }
 
 
 def run(
-    question: Question, deadline: float, *, nodes: int | None = None, start: Values | None = None
+    question: Question,
+    deadline: float,
+    *,
+    nodes: int | None = None,
+    start: Values | None = None,
 ) -> Values | None:
     """Nearly whole values that nearly meet the rows at the least cost, or None if there are none.
 
@@ -102,7 +107,7 @@ def _loaded(
     question: Question, settings: Mapping[str, bool | float | str]
 ) -> tuple[highspy.Highs, float]:
     """A solver that holds the question, and what its cost was divided by."""
-    bounds, rows, cost, fractional = question
+    bounds, rows, cost, fractional, _ = question
     rows = [*rows, Row(cost, 0)]
     index = {column: i for i, column in enumerate(bounds)}
     lower, upper = np.array(list(bounds.values()), float).T
@@ -112,15 +117,12 @@ def _loaded(
     values = np.array(list(chain.from_iterable(row.terms.values() for row in rows)), float)
     limits = np.array([row.bound for row in rows], float)
 
-    reach = np.where(upper < inf, upper, 1)[columns]
-    excess = np.zeros(len(rows))
-    np.maximum.at(excess, row_of, abs(values) * np.maximum(1 / _LARGEST, reach / _LARGEST_TERM))
-    scales = np.ldexp(1.0, np.maximum(0, np.frexp(excess)[1]))  # Powers of two divide without loss.
+    scales = _scales(abs(values), np.where(upper < inf, upper, 1)[columns], row_of, len(rows))
     values /= scales[row_of]
     limits = (limits + np.where(scales > 1, abs(limits) * _SLACK, 0)) / scales
 
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
-    for name, value in {**_SETTINGS, **settings}.items():
+    for name, value in {**_SETTINGS, "mip_rel_gap": question.near_enough, **settings}.items():
         solver.setOptionValue(name, value)
     count, end = len(rows) - 1, starts[-2]
     costs = np.zeros(len(index))
@@ -131,6 +133,16 @@ def _loaded(
         *(costs, lower, upper, np.full(count, -inf), limits[:-1]),
         *(starts[:-1], columns[:end], values[:end], whole),
     )
-    if status != highspy.HighsStatus.kOk:
+    if status != highspy.HighsStatus.kOk or (abs(values[end:]) < _FAINTEST_COST).any():
         raise Undecided("The facts differ too much in size for the solver")
     return solver, float(scales[-1])
+
+
+def _scales(sizes: Vector, reach: Vector, row_of: NDArray[np.intp], count: int) -> Vector:
+    """For each row a power of two, by which floats divide without loss."""
+    largest, longest, smallest = np.zeros(count), np.zeros(count), np.full(count, inf)
+    np.maximum.at(largest, row_of, sizes / _LARGEST)
+    np.maximum.at(longest, row_of, sizes * reach / _LARGEST_TERM)
+    np.minimum.at(smallest, row_of, np.where(sizes, sizes, inf) / _SMALLEST)
+    _, powers = np.frexp(np.maximum(largest, np.minimum(longest, smallest)))
+    return np.ldexp(1.0, np.maximum(0, powers))

@@ -31,6 +31,7 @@ from loop.solver.rows import (
 )
 
 _WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of a switch from zero.
+_NODES = 100  # What a search with loose lots may take. Counted, not timed, so that answers repeat.
 _LOOSE_SHARE = 0.85  # Of the time left. The rest is for making the lots whole.
 
 
@@ -108,7 +109,8 @@ class _Search:
             Row({**{c: -a for c, a in terms.items()}, column: divisor}, 0)
             for column, (terms, divisor) in self.means.items()
         ]
-        return Question(bounds, [*self.program.rows, *links, *means], self.cost, self.means)
+        rows = [*self.program.rows, *links, *means]
+        return Question(bounds, rows, self.cost, self.means, self.effort.near_enough)
 
     def _ask(self, bounds: Bounds) -> Values | None:
         """The answer of whichever method suits, not yet checked."""
@@ -137,11 +139,10 @@ class _Search:
         lots = {column for column, (_, most) in question.bounds.items() if most > 1}
         if not self.effort.loose_first or lots <= self.means.keys():
             return run(question, deadline, start=start)
+        nodes = None if self.program.first else _NODES  # Whole lots never speed up a tender.
         early = deadline - (deadline - time.monotonic()) * (1 - _LOOSE_SHARE)
         try:
-            loose = run(
-                question._replace(fractional=lots), early, nodes=self.effort.nodes, start=start
-            )
+            loose = run(question._replace(fractional=lots), early, nodes=nodes, start=start)
         except TooHard:
             self.effort.loose_first = False
             return run(question, deadline)

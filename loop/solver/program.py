@@ -14,10 +14,10 @@ class Effort:
 
     deadline: float
     """By `time.monotonic`."""
-    nodes: int | None = 100
-    """What a search with loose lots may take. Counted, not timed, so that answers repeat."""
+    near_enough: float = 0.0
+    """The share by which a cost may be above the least. Only a guess has any."""
     loose_first: bool = True
-    """False once that has proved to be no short cut."""
+    """Whether to ask without whole lots first. False once that has proved to be no short cut."""
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,8 @@ class Search:
     """Over all that a request lets an option use, or just the offers `among`."""
 
     def __init__(
-        self, problem: Problem, deadline: float, among: Sequence[Cited] | None = None
+        self, problem: Problem, effort: Effort, among: Sequence[Cited] | None = None
     ) -> None:
-        # With whole lots a tender is never the quicker, so its loose search is not cut short.
-        effort = Effort(deadline, None) if problem.market else Effort(deadline)
         self.model = model = Model(problem, effort, among)
         self.problem, self.goals = problem, goals_of(problem)
         self.anything = model.free.meeting(*model.required, *model.limits(model.measures))
@@ -75,9 +73,7 @@ class Search:
                 if model.may_be_empty and minimum(model.within(self.anything, []), {}) is not None:
                     return Found([model.option({})], True)
                 confirm_empty(program)
-            complete = len(options) < wanted or (
-                len(options) == count and minimum(self._beyond(program, options), {}) is None
-            )
+            complete = len(options) < wanted or (len(options) == count and self._are_all(options))
         except Unproven as stop:
             with suppress(Undecided):
                 if stop.point:
@@ -91,6 +87,16 @@ class Search:
         distinct = {members(self.problem, option): option for option in options}
         ranked = sorted(distinct, key=lambda each: (rank(distinct[each], self.goals), len(each)))
         return Found([distinct[each] for each in ranked[:count]], complete)
+
+    def best(self) -> Option | None:
+        """The best that is found in the time, of whatever set."""
+        with suppress(Undecided):
+            try:
+                point, _ = self._in_turn(self.program, self.goals)
+            except Unproven as stop:
+                point = stop.point
+            return self.model.option(point) if point else None
+        return None
 
     def with_all(self, offers: Sequence[Cited]) -> Option | None:
         """The best quantities of exactly these offers, whatever is required."""
@@ -146,6 +152,12 @@ class Search:
                 return found.model_copy(update={"notes": [said, *found.notes]})
         return found
 
+    def _are_all(self, options: list[Option]) -> bool:
+        """Whether no other exists. If one does, it is mostly found near the last, and sooner."""
+        rest, last = self._beyond(self.program, options), members(self.problem, options[-1])
+        near = [*last, *islice((each for each in self.model.columns.used if each not in last), 3)]
+        return all(minimum(each, {}) is None for each in (self.model.within(rest, near), rest))
+
     def _points(self, program: Program, goals: list[Goal]) -> Iterator[Point]:
         """Every option's point, in the order of the goals. Those with no rank come last."""
         model = self.model
@@ -164,14 +176,17 @@ class Search:
 
     def _shrunk(self, program: Program, point: Point, goals: list[Goal]) -> Point:
         """The best point of the smallest part of this one's set that does as well."""
-        model, smaller = self.model, None
-        if len(chosen := model.members(point)) > 1:
-            parts = model.within(program, chosen).meeting(model.not_all(chosen))
-            as_good = (row for goal in goals[:1] for row in model.as_good(*goal[:2], point))
-            smaller = minimum(parts.meeting(*as_good), self._fewest)
-        if model.awards and smaller is None and goals == self.goals and not program.switches:
+        model, part = self.model, point
+        as_good = [row for goal in goals[:1] for row in model.as_good(goal.name, goal.side, point)]
+        # A tender's search prunes by its cost far sooner than by a row that limits the cost.
+        guide = model.awards.cost.terms if model.awards and goals[0].cheapest else self._fewest
+        while len(chosen := model.members(part)) > 1:
+            parts = model.within(program, chosen).meeting(model.not_all(chosen), *as_good)
+            if (smaller := minimum(parts, guide)) is None:
+                break
+            part = smaller
+        if model.awards and part is point and goals == self.goals and not program.switches:
             return point
-        chosen = model.members(smaller or point)
         exactly = model.within(program, chosen).meeting(at_least(len(chosen), model.used(chosen)))
         if (best := self._quantities(exactly)) is None:
             raise Undecided("The solver contradicted itself")

@@ -58,6 +58,8 @@ class Question(NamedTuple):
     cost: Linear
     fractional: Collection[int] = ()
     """Columns that need not be whole."""
+    near_enough: float = 0.0
+    """The share by which the answer's cost may be above the least."""
 
 
 class Sum(NamedTuple):

@@ -9,12 +9,13 @@ from loop.problem.offers import Cited
 from loop.problem.problem import Problem
 from loop.records.options import Option, Options
 from loop.solver.notes import left_out, notes, uncovered, usable
+from loop.solver.program import Effort
 from loop.solver.rows import Undecided
 from loop.solver.unused import reasons
 
 _COLUMNS_PER_OPTION = 2000  # What may be solved, in all, to say why participants are in no option.
 _MANY_BIDS = 3000  # Above this, part of the time is kept for guesses.
-_PROVING_SHARE = 0.8
+_PROVING_SHARE, _GUESSING_SHARE = 0.8, 0.95  # Of the time limit, by which each must end.
 _MOST_PIECES = 130_000  # Of bids at a break and a rebate tier. More would not fit in a gigabyte.
 
 
@@ -35,10 +36,10 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     if market and pieces(market) > _MOST_PIECES:
         search, found = None, Found([], bool(shortages), "The tender is too large to solve whole")
     else:
-        search = Search(problem, start + share * seconds)
+        search = Search(problem, Effort(start + share * seconds))
         found = search.options(count)
     if market and found.doubt and not found.complete:
-        found = filled(problem, barred, found, count, start + seconds)
+        found = filled(problem, barred, found, count, start + _GUESSING_SHARE * seconds)
     if found.complete and not found.options:
         if explain and search:
             return search.conflict(shortages, remarks)
@@ -71,5 +72,5 @@ def best_quantities(problem: Problem, cited: Collection[Cited], seconds: float) 
     chosen = [each for each in usable(problem) if each in wanted]
     with suppress(Undecided):
         if chosen and len(chosen) == len(wanted):
-            return Search(problem, time.monotonic() + seconds, chosen).with_all(chosen)
+            return Search(problem, Effort(time.monotonic() + seconds), chosen).with_all(chosen)
     return None
