@@ -5,29 +5,36 @@ method settle what HiGHS's own search spends its cuts and heuristics on. What is
 leaf, such as whole lots, is left to HiGHS within the bounds that the reduced costs allow.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
 import numpy as np
 
-from loop.solver.highs import Relaxed, Vector, run
+from loop.solver.highs import Relaxed, Vector
 from loop.solver.rows import NEARLY, OutOfTime, Question, TooHard, Values
 
 _NODES = 600  # Counted, not timed, so that answers repeat.
 _LEAF = 40  # Nodes that a call of HiGHS counts for.
+_FEW = 6
 _DIGITS = 1e-12  # Of a cost, that the simplex method may be off by.
 
 
 class Tree:
     """The search for one question's answer."""
 
-    def __init__(self, question: Question, first: Collection[int], deadline: float) -> None:
+    def __init__(
+        self,
+        question: Question,
+        first: Collection[int],
+        deadline: float,
+        leaf: Callable[[Question], Values | None],
+    ) -> None:
         ceilings = [row.bound for row in question.rows if row.terms == question.cost]
         rows = [row for row in question.rows if row.terms != question.cost]
         self.question = question = question._replace(rows=rows)
-        self.deadline = deadline
+        self.leaf = leaf
         self.relaxed = Relaxed(question, deadline)
         self.whole = np.array([column not in question.fractional for column in question.bounds])
         self.yes_or_no = self.whole & (self.relaxed.bounds[1] <= 1)
@@ -52,9 +59,9 @@ class Tree:
             while node:
                 try:
                     node = self._step(node[1])
-                except (OutOfTime, TooHard):
+                except (OutOfTime, TooHard) as stop:
                     heappush(self.open, (node[0], next(self._order), node[1]))
-                    raise
+                    raise (stop if isinstance(stop, TooHard) else OutOfTime()) from None
         return self.best
 
     def _step(self, bounds: Vector) -> tuple[float, Vector] | None:
@@ -69,13 +76,20 @@ class Tree:
         if off.max() <= NEARLY:
             self._keep(dict(zip(self.question.bounds, values.tolist(), strict=True)))
             return None
-        if (undecided := (off > NEARLY) & self.yes_or_no).any():
-            column = np.argmax(undecided * (off + self.first))
+        undecided = (off > NEARLY) & self.yes_or_no
+        if (
+            undecided.sum() > _FEW
+        ):  # Each line's doubts would multiply, so only suppliers are split.
+            unsettled = self.first & (values > NEARLY) & (bounds[0] < bounds[1])
+            undecided = undecided & self.first if (undecided & self.first).any() else unsettled
+        elif not undecided.any():
+            self._leave_to_highs(np.where(values > NEARLY, bounds, 0))
+        if undecided.any():
+            column = np.argmax(undecided * (1 + off + self.first))
             far = (near := self._narrowed(bounds, *solved)).copy()
             near[:, column], far[:, column] = (1, 0) if values[column] >= 0.5 else (0, 1)
             heappush(self.open, (cost, next(self._order), far))
             return cost, near
-        self._leave_to_highs(np.where(values > NEARLY, bounds, 0))
         if cost <= self.cutoff:
             self._leave_to_highs(self._narrowed(bounds, *solved))
         return None
@@ -93,7 +107,7 @@ class Tree:
         pairs = ((int(low), high) for low, high in bounds.T.tolist())
         part = self.question._replace(bounds=dict(zip(self.question.bounds, pairs, strict=True)))
         try:
-            self._keep(run(part, self.deadline))
+            self._keep(self.leaf(part._replace(ceiling=self.cutoff)))
         except OutOfTime as stop:
             self._keep(stop.best)
             raise

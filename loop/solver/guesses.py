@@ -1,7 +1,7 @@
 """Awards for a tender whose best was not proven in the time, each with its proven gap."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
 from math import inf
 
@@ -37,42 +37,35 @@ def filled(
     proven = [option for option in found.options if option.gap is None]
     free = [cited for cited in usable(problem) if cited in problem.offers and cited not in barred]
     bids = [cited for cited in free if cited in market.bids]
+    others = [cited for cited in free if cited not in market.bids]
     if len(proven) >= count or not bids or (found.options and time.monotonic() > deadline):
         return found
-    counts = [each.at_most for each in problem.measures.values() if each.award == "suppliers"]
-    shortlist = Shortlist(
-        market, bids, min((float(n) for n in counts if n is not None), default=inf)
-    )
-    others = [cited for cited in free if cited not in market.bids]
-    options = found.options[len(proven) :]
+    counts = (each.at_most for each in problem.measures.values() if each.award == "suppliers")
+    shortlist = Shortlist(market, bids, min((float(n) for n in counts if n), default=inf))
 
-    def selections() -> Iterator[list[Cited]]:
-        for chosen, selection in islice(shortlist.selections(), 100 * count):
-            if not any(members(problem, option) <= chosen for option in proven):
-                yield selection
-
-    for selection in islice(selections(), count - len(proven) + _SPARE_SETS):
-        if (left := deadline - time.monotonic()) <= 0 and (proven or options):
-            break
-        seconds = left / 2 if proven or options else max(left / 2, _GRACE / 2)
-        options += _best(problem, [*selection, *others], seconds)
-    if not (proven or options):
-        options += _best(
-            problem, [*shortlist.wide(), *others], max(deadline - time.monotonic(), _GRACE)
+    def joined(options: list[Option], among: list[Cited], seconds: float) -> list[Option]:
+        effort = Effort(time.monotonic() + max(seconds, 0 if options else _GRACE), _NEAR_ENOUGH)
+        new = Search(problem, effort, [*among, *others]).best(
+            options[-1] if options[count - 1 :] else None
         )
+        kept = list(proven)
+        for option in sorted(
+            filter(None, [*options[len(proven) :], new]), key=lambda o: rank(o, goals)
+        ):
+            if not any(members(problem, better) <= members(problem, option) for better in kept):
+                kept.append(option)
+        return kept[:count]
 
-    kept = list(proven)
-    for option in sorted(
-        options, key=lambda each: (rank(each, goals), len(members(problem, each)))
-    ):
-        if not any(members(problem, better) <= members(problem, option) for better in kept):
-            kept.append(with_gap(option, goals, _limit(problem, found, shortlist.floor, option)))
-    return found._replace(options=kept[:count])
-
-
-def _best(problem: Problem, among: list[Cited], seconds: float) -> list[Option]:
-    option = Search(problem, Effort(time.monotonic() + seconds, _NEAR_ENOUGH), among).best()
-    return [option] if option else []
+    options = found.options
+    taken = [members(problem, option) for option in proven]
+    for among in islice(shortlist.selections(taken), count + _SPARE_SETS):
+        if (left := deadline - time.monotonic()) <= (0 if options else -_GRACE / 2):
+            break
+        options = joined(options, among, left / 2)
+    options = options or joined([], shortlist.wide(), deadline - time.monotonic())
+    limits = [_limit(problem, found, shortlist.floor, option) for option in options]
+    guessed = [with_gap(o, goals, limit) for o, limit in zip(options, limits, strict=True)]
+    return found._replace(options=[*proven, *guessed[len(proven) :]])
 
 
 def _limit(problem: Problem, found: Found, floor: float, option: Option) -> float:

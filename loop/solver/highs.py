@@ -43,6 +43,7 @@ def run(
     many = len(question.bounds) > _MANY
     limit = {"mip_max_nodes": nodes, "presolve": "off" if many else "on"} if nodes else {}
     solver, scale = _loaded(question, limit)
+    solver.setOptionValue("objective_bound", question.ceiling / scale)
     if start:
         solution = highspy.HighsSolution()
         solution.col_value = [float(start.get(column, 0)) for column in question.bounds]
@@ -53,10 +54,10 @@ def run(
     match status:
         case Status.kOptimal if found:
             return found
-        case Status.kInfeasible:
+        case Status.kInfeasible | Status.kObjectiveBound:
             return None
         case Status.kUnbounded | Status.kUnboundedOrInfeasible:
-            if question.cost and run(question._replace(cost={}), deadline) is not None:
+            if question.cost and run(question._replace(cost={}, ceiling=inf), deadline) is not None:
                 raise Unbounded
             return None
         case Status.kSolutionLimit:
@@ -107,7 +108,7 @@ def _loaded(
     question: Question, settings: Mapping[str, bool | float | str]
 ) -> tuple[highspy.Highs, float]:
     """A solver that holds the question, and what its cost was divided by."""
-    bounds, rows, cost, fractional, _ = question
+    bounds, rows, cost, fractional, *_ = question
     rows = [*rows, Row(cost, 0)]
     index = {column: i for i, column in enumerate(bounds)}
     lower, upper = np.array(list(bounds.values()), float).T

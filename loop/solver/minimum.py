@@ -120,7 +120,7 @@ class _Search:
         question = self._question(bounds, _WIDEST_LINK)
         if not self.program.first:
             return self._leave_to_highs(question)
-        tree = Tree(question, self.program.first, self.effort.deadline)
+        tree = Tree(question, self.program.first, self.effort.deadline, self._leave_to_highs)
         try:
             with suppress(TooHard):
                 return tree.search()
@@ -151,11 +151,14 @@ class _Search:
         if loose is None or self._is_whole(loose):
             return loose
         start = self._near(question, loose) if self.cost else None
+        least = sum(a * loose[column] for column, a in self.cost.items())
+        allowed = least + abs(least) * question.near_enough
+        if start and question.near_enough and value_of(self.cost, self._rounded(start)) <= allowed:
+            return start
         try:
             return run(question, deadline, start=start)
         except OutOfTime as stop:
-            bound = sum(a * loose[column] for column, a in self.cost.items())
-            raise OutOfTime(stop.best or start, max(stop.bound, bound)) from None
+            raise OutOfTime(stop.best or start, max(stop.bound, least)) from None
 
     def _is_whole(self, values: Values) -> bool:
         return all(abs(n - round(n)) <= NEARLY or c in self.means for c, n in values.items())

@@ -88,11 +88,16 @@ class Search:
         ranked = sorted(distinct, key=lambda each: (rank(distinct[each], self.goals), len(each)))
         return Found([distinct[each] for each in ranked[:count]], complete)
 
-    def best(self) -> Option | None:
-        """The best that is found in the time, of whatever set."""
+    def best(self, rival: Option | None) -> Option | None:
+        """The best that is found in the time, of whatever set, if it is as good as the rival."""
+        name, side, _ = self.goals[0]
+        total = rival.totals[name] if rival else None
+        program = self.program.meeting(
+            *([] if total is None else self.model.limit(name, side, total))
+        )
         with suppress(Undecided):
             try:
-                point, _ = self._in_turn(self.program, self.goals)
+                point, _ = self._in_turn(program, self.goals)
             except Unproven as stop:
                 point = stop.point
             return self.model.option(point) if point else None

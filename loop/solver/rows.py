@@ -60,6 +60,8 @@ class Question(NamedTuple):
     """Columns that need not be whole."""
     near_enough: float = 0.0
     """The share by which the answer's cost may be above the least."""
+    ceiling: float = inf
+    """An answer that costs more is as good as none."""
 
 
 class Sum(NamedTuple):

@@ -26,7 +26,7 @@ _EXCHANGES = 300
 _PREMIUM = (
     0.1  # A guess at how much dearer the goods are that are moved to meet a supplier's terms.
 )
-_DEPTH = 3  # How many times over a line is covered by the bids that are kept.
+_DEPTH = 4  # How many times over a line is covered by the bids that are kept.
 _WIDE = 15_000  # Bids, in a selection that is not held to one set.
 
 
@@ -60,10 +60,12 @@ class Shortlist:
         """No award costs less."""
         self._exchange()
 
-    def selections(self) -> Iterator[tuple[set[Member], list[Cited]]]:
-        """Each set in turn, with those of its bids that are worth solving for."""
+    def selections(self, taken: Sequence[frozenset[Member]]) -> Iterator[list[Cited]]:
+        """The bids worth solving for, of each set in turn that contains none of those `taken`."""
         for chosen in sorted(self._guessed, key=self._guessed.__getitem__):
-            yield {(self.suppliers[i],) for i in chosen}, self._cheapest(self._of(chosen), _DEPTH)
+            named = {(self.suppliers[i],) for i in chosen}
+            if not any(each <= named for each in taken):
+                yield self._cheapest(self._of(chosen), _DEPTH)
 
     def wide(self) -> list[Cited]:
         """For when limits that the guesses do not see leave no set with an award."""
@@ -116,13 +118,13 @@ class Shortlist:
         goods = self._by_supplier(self.cost * won) / np.maximum(self.paid, 0.01)
         units = np.maximum(1e-9, self._by_supplier(self.needed[self.line] * won))
         lost = np.clip(_PREMIUM * (self.rebate_from - goods), 0, goods * (1 - self.paid))
-        moved = np.maximum(0, self.min_order - goods) + goods * np.maximum(
-            0, 1 - self.capacity / units
-        )
+        over = goods * np.maximum(0, 1 - self.capacity / units)
+        moved = over + np.maximum(0, self.min_order - goods)
         extra = (self.fee + lost + _PREMIUM * moved)[list(chosen)].sum()
         partial = _PREMIUM * (self.cost * (1 - self.reach)) @ won
-        is_short = self.capacity[list(chosen)].sum() < self.needed.sum()
-        self._guessed[chosen] = float(lowest.sum() + extra + partial + is_short * self._ruin)
+        short = np.bincount(self.line, self.reach * among, len(lowest)) < 1 - 1e-9
+        faults = short.sum() + (self.capacity[list(chosen)].sum() < self.needed.sum())
+        self._guessed[chosen] = float(lowest.sum() + extra + partial + faults * self._ruin)
 
     def _cheapest(self, among: NDArray[np.bool_], depth: float) -> list[Cited]:
         """For each line, the cheapest of these bids that cover it so many times."""
