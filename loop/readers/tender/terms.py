@@ -11,7 +11,7 @@ from loop.readers.figures import Figure, figures
 from loop.readers.tables.cells import Cell
 from loop.readers.tables.columns import FREE, NONE, UNKNOWN, rounded, text_in
 from loop.readers.tables.stated import in_heading
-from loop.readers.units import EACH, factor, is_known, is_time, split_basis, unit_of
+from loop.readers.units import EACH, WORKING, factor, is_known, is_time, split_basis, unit_of
 from loop.records.data import Place
 from loop.records.facts import Value, as_number, written
 from loop.records.tender import Rebate
@@ -36,6 +36,9 @@ _SUM = re.compile(r"(?i)\b(sub-?)?total\b|\bsum\b|\brank|\bscore|difference|\bsa
 _PAYMENT = re.compile(r"(?i)pay|prompt|cash|early|settle|\bnet ?\d|skonto")
 _CONDITION = re.compile(r"(?i)\b(above|over|under|below|if|unless|from|up to|approx\w*|about)\b")
 _NOTHING = re.compile(r"(?i)(?<!not )\b(free|included|includes?|incl|no charge|prepaid|none|no)\b")
+_TIME = re.compile(r"(?i)(?<!one.)\btimes?\b|\bdates?\b")
+_CHARGE = re.compile(r"(?i)\b(fee|charge|cost)s?\b|\bper (hour|day|week)")
+_RECURS = re.compile(r"(?i)(\b(per|a|each) |/ ?)(hour|day|week|month|quarter)|(dai|week|month)ly")
 _BODIES = ("ISO", "IATF", "AS", "EN", "OHSAS")
 
 
@@ -168,8 +171,9 @@ def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
     whole = f"{label} {text}".strip()
     found = [each for each in figures(text) if re.search(r"\d", text[each.start : each.end])]
     unit = in_heading(label).unit or unit_of(text[found[-1].end :] if found else "").name
-    if key == "fee" and (is_time(unit) or re.search(r"(?i)time|date", label)):
-        key = DAYS
+    if key == "fee" and (factor(unit.removeprefix(f"{WORKING} "), "days") or _TIME.search(label)):
+        is_money = any(each.currency for each in found) or _CHARGE.search(whole)
+        key = key if is_money else DAYS
     if key == DAYS:
         yield _days(unit, text, found, stored)
         return
@@ -207,9 +211,10 @@ def _is_plain(key: str, whole: str, text: str, figure: Figure) -> bool:
     by_piece = re.search(r"(?i)\beach\b|per (unit|item|part|line)", whole) or any(
         basis.count or basis.pack or basis.unit == EACH or is_known(basis.unit)
         for basis in split_basis(whole.replace(text[figure.start : figure.end], ";"))[1]
+        if not is_time(basis.unit)
     )
     return not figure.values[0] or not (
-        by_piece or _CONDITION.search(whole) or "free" in whole.lower()
+        by_piece or _RECURS.search(whole) or _CONDITION.search(whole) or "free" in whole.lower()
     )
 
 
