@@ -1,9 +1,10 @@
-"""Kills at random moments, every single-event edit of the sample run, and speed over many runs.
+"""Kills at random moments, edits of single events, honest runs of every kind, and replay's speed.
 
-    python -m benchmarks.audit
+    python -m benchmarks.audit [CASES [TREE...]]
 
-Run it from the top of a checkout. The killed and the timed three-attempt runs use the tests'
-scripted replies, since only the log is measured.
+Run it from the top of a checkout. Each TREE is a checkout of an earlier release. It writes CASES
+cases of each kind in `tests/golden/varied.py`, as this checkout does, and the kernel alone replays
+them. Every reply is scripted, since only the log is measured.
 """
 
 import json
@@ -15,10 +16,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections import Counter
 from pathlib import Path
 
 from loop import Call, PlanLoop, Reply, Usage, replay
+from tests.forging import as_a_later_release
 from tests.samples import REQUEST, ROOT, THREE_ATTEMPTS
 
 
@@ -85,32 +88,47 @@ def edits(sample: Path, scratch: Path) -> None:
     print(f"{statuses.total()} edits of the sample's {len(lines)} events: {dict(statuses)}")
 
 
-def copies(run: Path, runs: Path, count: int) -> list[Path]:
-    return [shutil.copytree(run, runs / f"{n:05}", copy_function=os.link) for n in range(count)]
+def write_varied(tree: Path, folder: Path, cases: int, first: int = 0) -> None:
+    """The tree is not installed, so its release is given beside it."""
+    release = tomllib.loads((tree / "pyproject.toml").read_text())["project"]["version"]
+    (about := folder / f"planloop-{release}.dist-info").mkdir(parents=True)
+    (about / "METADATA").write_text(f"Name: planloop\nVersion: {release}\n")
+    command = [sys.executable, "-P", ROOT / "tests/golden/varied.py", folder, cases, first]
+    path = os.pathsep.join(map(str, (folder, tree.resolve())))
+    subprocess.run(list(map(str, command)), env=os.environ | {"PYTHONPATH": path}, check=True)
 
 
-def timed(*arguments: object) -> float:
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "loop", *map(str, arguments)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+def replay_varied(folder: Path) -> Counter:
+    statuses = Counter()
+    for log in sorted(folder.glob("*/runs/*/events.jsonl")):
+        with as_a_later_release():
+            found = replay(log.parent)
+        statuses[found.status] += 1
+        if found.status != "verified":
+            print(f"  {log.parent.relative_to(folder)}: {found.status}: {found.difference}")
+    return statuses
 
 
-def speed(name: str, run: Path, scratch: Path) -> None:
-    runs = Path(tempfile.mkdtemp(dir=scratch))
-    folders = copies(shutil.copytree(run, scratch / name), runs, 10_000)
-    print(
-        f"{name}: 1,000 replayed in {timed('replay', *folders[:1000]):.1f} s; "
-        f"`runs` over 10,000 in {timed('runs', '--runs', runs):.1f} s."
-    )
+def speed(name: str, run: Path) -> None:
+    replay(run)
+    began = time.process_time()
+    for _ in range(200):
+        replay(run)
+    print(f"{name}: {(time.process_time() - began) * 5:.1f} ms of CPU for one replay.")
 
 
-if __name__ == "__main__":
-    sample = min(ROOT.glob("runs/*/events.jsonl")).parent
+def main(cases: str = "3", *trees: str) -> None:
+    sample = ROOT / "tests/golden/0.2.0/steps"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         kills(scratch)
         edits(sample, scratch)
-        batch = PlanLoop(model=Scripted(), runs=scratch / "one").run(REQUEST).path
-        speed("Three attempts in batches", batch, scratch)
-        speed("The sample run, in steps", sample, scratch)
+        speed("Three attempts, retraced", PlanLoop(model=Scripted(), runs=folder).run(REQUEST).path)
+        speed("A run of 0.2.0 in steps, by the kernel", sample)
+        for number, tree in enumerate((*map(Path, trees), ROOT)):
+            write_varied(tree, place := scratch / f"varied-{number}", int(cases))
+            print(f"Honest runs of {tree.name}: {dict(replay_varied(place))}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,7 +1,8 @@
-"""Rewrite a log as a careful forger would."""
+"""Rewrite a log as a careful forger would, and read one as a later release would."""
 
 import hashlib
 import json
+from unittest.mock import patch
 
 from tests.samples import events, write
 
@@ -15,3 +16,8 @@ def forge(run, edit):
         digest = hashlib.sha256(lines[-1]).hexdigest()
     (run / "events.jsonl").write_bytes(b"\n".join([*lines, b""]))
     write(run / "result.json", logged[-1]["result"] | {"digest": digest})
+
+
+def as_a_later_release():
+    """In this context no log is retraced, so only the kernel holds it."""
+    return patch("loop.verify.audit.release", lambda: "99.0")

@@ -111,7 +111,7 @@ def _decision(
 
 def _digests(thread: Thread) -> dict[str, str]:
     """A choice vouches for these, so none may be in doubt."""
-    for link, examined in thread.members:
+    for link, examined, _ in thread.members:
         if examined.replay.status == "tampered":
             raise InputError(
                 f"{link.run}: belongs to this thread, and is tampered "
@@ -119,14 +119,14 @@ def _digests(thread: Thread) -> dict[str, str]:
             )
     return {
         link.run_id: str(examined.replay.digest)
-        for link, examined in thread.members
+        for link, examined, _ in thread.members
         if examined.record
     }
 
 
 def _plan(thread: Thread, parent: Logged, number: int) -> Worked:
     """As its run judged it, with its labels mapped."""
-    [found] = (examined for link, examined in thread.members if link.run == parent.run)
+    [found] = (each.examined for each in thread.members if each.link.run == parent.run)
     assert found.record
     assert found.record.planning
     plans = found.record.planning.numbered[found.lines[parent.digest].seq]

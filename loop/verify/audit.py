@@ -84,6 +84,8 @@ class Examined:
     run: Retraced | None = None
     """None for that too, and for the log of an earlier release."""
     tombstone: Tombstone | None = None
+    misfit: str | None = None
+    """Where it and a run that it names contradict each other, though each log holds by itself."""
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.replay, self.events, self.run and (*self.run, None)))
@@ -104,6 +106,13 @@ class Examined:
         if not fault or order.index(fault[0]) <= order.index(self.replay.status):
             return self
         return self.noting(status=fault[0], difference=fault[1], worked_out=[])
+
+    def against(self, other: "Examined | None", fault: Fault | None) -> "Examined":
+        """As `faulted`, for a fault in a run that this one names."""
+        found = self.faulted(fault)
+        if fault and other and fault[0] == "tampered" and other.replay.status != "tampered":
+            return replace(found, misfit=self.misfit or fault[1])
+        return found
 
 
 def examine(kept: Run, expect: str | None = None) -> Examined:
@@ -195,10 +204,11 @@ class Audit:
                 elif found.status != "verified" and not child.start.carried:
                     fault = found.status, f"is {found.status}: {found.difference}"
             ancestors[link.run_id] = "verified" if not fault else fault[0] if parent else "missing"
-            own = own.faulted(_blamed("follows from", link.run_id, fault))
+            blamed = _blamed("follows from", link.run_id, fault)
+            own = own.against(parent, blamed) if child is own.record else own.faulted(blamed)
             child = parent.record if parent and not fault else None
-        for _, fault in covered:
-            own = own.faulted(fault)
+        for other, fault in covered:
+            own = own.against(other, fault)
         return own.noting(ancestors=ancestors)
 
     def _covered(self, record: Record, kept: Run) -> Iterator[tuple[Examined | None, Fault | None]]:

@@ -49,10 +49,10 @@ def replay(
 
 def _signed(found: Examined, kept: Run, signers: str | os.PathLike[str]) -> Examined:
     choices = read_thread(kept, signers=signers).choices
-    for link, examined in choices:
+    for link, examined, _ in choices:
         status, why = examined.replay.status, examined.replay.difference
         whose = (
             "" if link.run == kept else f"its thread's choice {quoted(link.run_id)} is {status}: "
         )
         found = found.faulted((status, f"{whose}{why}"))
-    return found.noting(signatures=[s for _, each in choices for s in each.replay.signatures])
+    return found.noting(signatures=[s for each in choices for s in each.examined.replay.signatures])

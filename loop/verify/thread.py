@@ -14,10 +14,13 @@ from loop.verify.signatures import is_by, read_signers
 
 
 class Member(NamedTuple):
-    """One run of a thread, held to its own log and to the runs that it names."""
+    """One run of a thread."""
 
     link: Link
     examined: Examined
+    """Held to its own log, and to the runs that it names."""
+    own: Examined
+    """Held to its own log alone."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Thread:
         """Why nobody can say what the decision is, as a sentence."""
         if not self.choices:
             return None
-        link, examined = self.choices[-1]
+        link, examined, _ = self.choices[-1]
         found = examined.replay
         is_sound = examined.record and found.outcome == "passed" and found.status != "tampered"
         if not (
@@ -97,7 +100,7 @@ def _members(run: Run, audit: Audit, signers: str | None) -> Iterator[Member]:
             fault = _unsigned(found, link.run, signers)
             marks = [s.model_copy(update={"confirmed": not fault}) for s in found.replay.signatures]
             found = found.faulted(fault).noting(signatures=marks)
-        yield Member(link, found)
+        yield Member(link, found, own)
 
 
 def _unsigned(found: Examined, run: Run, signers: str) -> Fault | None:

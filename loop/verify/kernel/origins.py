@@ -19,6 +19,7 @@ MOST_READ = 100
 _MOST_FAILURES = 5000
 _OPENING = re.compile(r'\{\s*"|\[\s*\{|"(?:\\+")*+(?:\s|\\+[nrt])*+[\[{](?:[\s\[{]|\\+[nrt])*+\\')
 _ESCAPE = re.compile(r"(?:\\+u[0-9a-fA-F]{4})+|\\+[nrtbf]")
+_TOKEN = re.compile(r"-?\d+(?:\.\d+)*|[^\W\d_]+")
 _COMMENT = re.compile(r"(?://|#).*|/\*(?s:.*?)\*/")
 
 
@@ -59,26 +60,34 @@ class Said:
 
     @cached_property
     def _letters(self) -> str:
-        """Of each reply as it stands, and with its escapes read, and with no comments."""
+        return " ".join(map(_letters, self._readings))
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        return list(map(_tokens, self._readings))
+
+    @cached_property
+    def _readings(self) -> list[str]:
+        """Each reply as it stands, and with its escapes read, and with no comments."""
         plain = [_ESCAPE.sub(_unescaped, text) for text in self._replies]
         bare = [_ESCAPE.sub(_unescaped, _COMMENT.sub("", text)) for text in self._replies]
-        return " ".join(map(_letters, (*self._replies, *plain, *bare)))
+        return [*self._replies, *plain, *bare]
 
     @cached_property
     def _repaired(self) -> str:
-        """The same, as the library reads the replies today."""
+        """The replies' words and numbers, as the library reads them today."""
         from json_repair import repair_json
 
         with suppress(ValueError, RecursionError):
             texts = [str(repair_json(text, ensure_ascii=False)) for text in self._replies]
-            return _letters(_ESCAPE.sub(_unescaped, " ".join(texts)))
+            return _tokens(_ESCAPE.sub(_unescaped, " ".join(texts)))
         return ""
 
     def _bears(self, mended: Any) -> bool:
-        """Mending changes signs, not words: each value is in the raw reply, just after its key."""
-        return all(
-            phrase in self._letters or phrase in self._repaired for phrase in _phrases(mended, "")
-        )
+        """Mending changes signs alone: the raw reply has each value after its key, in turn."""
+        phrases = list(_phrases(mended, ""))
+        is_raw = any(_in_turn(phrases, text) for text in self._tokens)
+        return is_raw or _in_turn(phrases, self._repaired)
 
 
 def loose(data: Any, has_schema: bool = False) -> Any:
@@ -144,7 +153,21 @@ def _phrases(value: Any, key: str) -> Iterator[str]:
         for item in value:
             yield from _phrases(item, "")
     elif value is not None:
-        yield _letters(f"{key}{value}")
+        yield _tokens(f"{key} {value}")
+
+
+def _in_turn(phrases: list[str], text: str) -> bool:
+    at = 0
+    for phrase in phrases:
+        if (at := text.find(phrase, at)) < 0:
+            return False
+        at += len(phrase) - 1
+    return True
+
+
+def _tokens(text: str) -> str:
+    """Its words and numbers, each between two spaces."""
+    return " ".join(["", *_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()), ""])
 
 
 def _unescaped(escape: re.Match[str]) -> str:
