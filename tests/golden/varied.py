@@ -17,7 +17,6 @@ from pathlib import Path
 import loop
 from benchmarks import fuzz
 from loop import PlanLoop, PlanLoopError, Reply
-from loop.testing import ScriptedModel
 from tests.samples import GOOD, REFERRALS, REQUEST, plan, relabelled, retitled
 
 RELEASE = version("planloop")
