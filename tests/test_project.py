@@ -43,14 +43,8 @@ def test_the_published_schema_is_current_and_fits_every_kind_of_event():
 
 def test_the_public_names_are_these():
     assert {name for name in loop.__all__ if getattr(loop, name).__name__ == name} == {
-        *(
-            "export",
-            "PlanLoop",
-            "evaluate_batch",
-            "structural_tokens",
-            "jaccard_distance",
-            "replay",
-        ),
+        *("PlanLoop", "evaluate_batch", "structural_tokens", "jaccard_distance"),
+        *("export", "replay", "Copy", "Erasure", "Comparison"),
         *("Request", "Plan", "Policy", "Vocabulary", "Budget", "Verdict", "Finding", "Result"),
         *("options", "Options", "Option", "why", "Why", "update", "copy", "erase", "compare"),
         *("Call", "Reply", "Usage", "Model", "Replay", "RunError", "Choice", "choose", "Draft"),
@@ -69,14 +63,15 @@ def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Constant)
     }
-    # These words are also PlanLoop's own: a call's purpose, a log's event, a setting, an extra.
-    assert strings & labels <= {"review", "reviewer", "checks", "changes", "schedule"}
+    # These words are also a call's purpose, a field, a setting, an extra or a verb of ssh-keygen.
+    own = {"review", "reviewer", "checks", "changes", "measure", "schedule", "verify"}
+    assert strings & labels <= own
 
 
 def test_every_library_that_the_code_imports_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lists = [project["dependencies"], *project["optional-dependencies"].values()]
-    declared = {re.match(r"[\w-]+", line)[0] for lines in lists for line in lines}
+    declared = {re.match(r"[\w.-]+", line)[0] for lines in lists for line in lines}
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("loop/**/*.py"))
     imported = set(re.findall(r"^ *(?:from|import) (\w+)[\w.]*(?: import |$| as )", source, re.M))
     owners = packages_distributions()

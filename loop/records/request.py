@@ -1,6 +1,7 @@
 """A request: the goal, who can take part, and the evidence for what each can do."""
 
 import re
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -32,6 +33,12 @@ def id_from(text: str) -> str:
     return re.sub(r"[\s,;!?]+", "_", text.lower()).strip("._")
 
 
+def _one_of_each(held: Any) -> Any:
+    names = [held] if isinstance(held, str) else held
+    is_names = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return Counter(names) if is_names else held
+
+
 class Capability(InputModel):
     """Something that a participant can do. With no source, it is only asserted."""
 
@@ -53,8 +60,8 @@ class Capability(InputModel):
     """States that hold afterwards."""
     removes: Several[Text] = optional([])
     """States that no longer hold, unless it gives them."""
-    holds: dict[Text, Amount] = optional({})
-    """How much of each resource it takes up while it lasts."""
+    holds: Annotated[dict[Text, Amount], BeforeValidator(_one_of_each)] = optional({})
+    """How much of each resource it takes up while it lasts. Names alone mean one of each."""
     source: Text | None = None
     """The id of the source that bears it out."""
     quote: Text | None = None

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from loop import evaluate_batch
 from loop.problem.states import Step, gaps
+from loop.records.request import Capability
 from tests.calls import MIGRATION, REWRITE, calls
 from tests.samples import changed
 
@@ -116,3 +117,8 @@ def test_a_gap_is_found_just_where_some_order_has_one(steps, start, goals):
                 states = states - set(steps[i].removes) | set(steps[i].gives)
             expected |= {(None, goal) for goal in goals if goal not in states}
     assert {gap[:2] for gap in gaps(steps, start, goals)} == expected
+
+
+@pytest.mark.parametrize("holds", ["crane", ["crane"], {"crane": 1}])
+def test_a_resource_that_is_only_named_is_held_once(holds):
+    assert Capability.model_validate({"id": "lift", "holds": holds}).holds == {"crane": 1}

@@ -16,7 +16,12 @@ TWO_OPTIONS = changed(with_budget(117000), exclude=["alder", "fir"])
 
 @pytest.fixture
 def no_solver(monkeypatch):
-    return lambda: monkeypatch.setitem(sys.modules, "highspy", None)
+    def uninstall():
+        monkeypatch.setitem(sys.modules, "highspy", None)
+        for name in [name for name in sys.modules if name.startswith("loop.solver")]:
+            monkeypatch.delitem(sys.modules, name)
+
+    return uninstall
 
 
 def test_the_best_options_are_logged_and_shown_and_what_is_barred_is_not():

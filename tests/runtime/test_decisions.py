@@ -106,7 +106,8 @@ def test_new_prices_stop_a_thread_until_it_is_updated(planner):
         ("1.3", 2050),
     ]
     assert dict(update.choice) == {"plan": "1.1", "passed": True, "best": False, "behind": 130}
-    assert costs(planner.revise(run, 1, require=["ash"])) == [2100]
+    assert costs(planner.revise(run, 1, exclude=["cove"])) == [2050]
+    assert costs(planner.revise(run, 1, require=["ash"], exclude=["cove", "bay"])) == [2150 + 100]
     second = loop.choose(run, 1, by="Purchasing", reason="Loyalty")
     assert (second.totals["cost"], loop.replay(second).status) == (2100, "verified")
 
