@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from decimal import Decimal
 
+from loop.errors import InputError
 from loop.problem.offers import Cited
 from loop.problem.problem import Problem, Use
 from loop.problem.states import state
@@ -24,14 +25,21 @@ def remainder(
     tried = {*done, failed} if failed else set(done)
     finished, begun = _part(use, done), _part(use, tried)
     achieved, spent = problem.totals(finished), problem.totals(begun)
-    ends = [slot.end for slot in problem.schedule(use) if slot.number in tried]
-    spent |= {n: max(ends, default=Decimal()) for n, of in problem.measures.items() if of.finish}
+    if ends := [slot.end for slot in problem.schedule(use) if slot.number in tried]:
+        spent |= {name: max(ends) for name, of in problem.measures.items() if of.finish}
+    elif tried:
+        spent |= {name: None for name, of in problem.measures.items() if of.finish}
+    for name in (n for n, of in problem.measures.items() if spent[n] is None and any(of.limits())):
+        raise InputError(
+            f"replan: the {name} of those stages is unknown, and so is what its limit leaves. "
+            "Write a request for the rest, and run that."
+        )
     states = list(map(state, request.given))
     for step in finished.steps:
         states = step.applied(states)
     used = {fold(name) for step in finished.steps for name in step.cited or ()}
     calls = [] if may_repeat else list(request.failed_calls)
-    if failed and not may_repeat and (stage := plan.stages[failed - 1]).uses:
+    if failed and not may_repeat and (stage := plan.stages[failed - 1]).uses and plan.user(stage):
         calls.append(FailedCall(by=plan.user(stage), uses=stage.uses, arguments=stage.arguments))
     update = {
         "participants": [_with_stock_left(each, finished) for each in request.participants],

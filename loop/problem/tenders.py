@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from loop.problem.offers import ONE, ZERO, Band, Cited, Offer, Taken
+from loop.problem.offers import ZERO, Band, Cited, Offer, Taken
 from loop.records.facts import as_decimal, written
 from loop.records.measure import AwardTotal
 from loop.records.request import LoadedRequest
@@ -15,6 +15,7 @@ from loop.records.tender import Account, Award, Order, Terms
 
 MONEY = ("price", "per", "fee")
 """The facts of a bid that its cost rests on."""
+_NOTHING = Fraction()
 
 Fault = tuple[str, str]
 """A finding's code and message."""
@@ -51,13 +52,14 @@ class Market:
         """A supplier's amount in the tender's currency."""
         currency = self.terms[supplier].currency
         own = currency is None or currency == self.tender.currency
-        return Fraction(amount) * (1 if own else Fraction(self.tender.rates[str(currency)]))
+        exact = Fraction(*amount.as_integer_ratio()) if amount else _NOTHING
+        return exact if own else exact * Fraction(self.tender.rates[str(currency)])
 
     def unit_price(self, supplier: str, band: Band) -> Fraction:
         """Of one of its bids, which must have a price."""
-        price, per = band.number("price"), band.number("per") or ONE
+        price, per = band.number("price"), band.number("per")
         assert price is not None
-        return self.money(supplier, price) / Fraction(per)
+        return self.money(supplier, price) / Fraction(per) if per else self.money(supplier, price)
 
     def fee(self, supplier: str, band: Band) -> Fraction:
         """What is paid once for one of its bids."""

@@ -87,6 +87,16 @@ def test_a_second_replanning_still_knows_the_first_failure():
     assert third.verdict.totals == [{"parties": 0}]  # The agent has been counted.
 
 
+def test_a_plan_that_failed_its_checks_is_replanned_only_if_what_it_spent_is_known():
+    odd = changed(REWRITE, stages=[{"number": 1, "action": "do", "uses": "vacuum"}])
+    planner = PlanLoop(model=ScriptedModel([[REWRITE]]))
+    timed, _ = outcome(MIGRATION, *[[odd]] * 3)
+    with pytest.raises(InputError, match="the window of those stages is unknown"):
+        planner.replan(timed, 1, failed=1)
+    untimed, _ = outcome(changed(MIGRATION, measures={}), *[[odd]] * 3)
+    assert planner.replan(untimed, 1, failed=1).passed
+
+
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
