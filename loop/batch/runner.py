@@ -2,25 +2,26 @@
 
 import asyncio
 import math
+import os
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from loop.batch.deferred import rounds
-from loop.batch.keeper import Keeper
 from loop.batch.listing import Listed
-from loop.batch.outcomes import Ending, ending_after, run_to_end
-from loop.batch.queue import Row, Work
-from loop.batch.reservations import make_folder
-from loop.batch.services import models_of, open_services, variables_for
-from loop.batch.state import BatchState, OnRow
+from loop.batch.rows import Ending, Row, Work, ending_after, run_to_end
+from loop.batch.state import BatchState, OnRow, models_of, open_services, registries
 from loop.batch.workers import processes
-from loop.batch.workers.messages import Setup
 from loop.batch.workers.pool import Host, Pool
+from loop.batch.workers.worker import Setup
 from loop.errors import InputError, needs_extra
+from loop.providers.keys import key_variable
 from loop.records.budget import Caps
 from loop.records.calls import LOCAL, split_model
+from loop.runs.folder import FolderRuns
+from loop.runs.store import Run, Runs
+from loop.runtime.narrator import FORMAT_VARIABLE
 from loop.runtime.planner import PlanLoop, launcher_of
 
 JOBS = 8
@@ -29,9 +30,9 @@ JOBS_A_WORKER = 4
 RUNS_A_PROCESS = 100
 """With fewer, a process takes longer to start than it saves."""
 
-_AT_HOME = ("policy", "vocabulary", "runs", "db", "learn")
+_AT_HOME = ("policy", "vocabulary", "prompts", "db", "learn")
 
-CarryOut = Callable[[Work, Keeper], Awaitable[Ending]]
+CarryOut = Callable[[Work, Run], Awaitable[Ending]]
 
 
 class BatchRunner:
@@ -74,7 +75,7 @@ class BatchRunner:
             open_services(self._launcher, name)
 
     def survey(self, listed: Iterable[Listed], on_row: OnRow, dry_run: bool) -> None:
-        """Find what is bad, done and left to do, and what was spent. Writes nothing."""
+        """Find what is bad, done and left to do, and what was spent."""
 
         def take(row: Row) -> None:
             on_row(row)
@@ -82,7 +83,7 @@ class BatchRunner:
             if many and not dry_run and self._processes():
                 self._warm_up()
 
-        self.state.survey(listed, take)
+        self.state.survey(listed, take, dry_run)
 
     async def carry_out(self, on_row: OnRow) -> None:
         """Run what is pending. Cancelling this ends each open log, ready to be resumed."""
@@ -91,7 +92,6 @@ class BatchRunner:
         usual = self._launcher.models.name(None)
         if usual in self.state.queue.models:
             self.try_model()
-        make_folder(self._launcher.runs.path(""))
         if self.state.hooks.deferred:
             await rounds.carry_out(self.state, on_row)
         elif self._cluster:
@@ -140,20 +140,29 @@ class BatchRunner:
     async def _in_workers(
         self, host: Host, seats: Callable[[int], int], usual: str, on_row: OnRow
     ) -> None:
-        launcher, models = self._launcher, sorted(self.state.queue.models)
-        settings = {key: value for key, value in self._settings.items() if key not in _AT_HOME}
-        setup = Setup(settings, models, variables_for(launcher, models), launcher.db is not None)
+        setup = Setup(
+            settings={key: value for key, value in self._settings.items() if key not in _AT_HOME},
+            variables=self._variables(),
+            may_write=not self._cluster or _is_server(self._launcher.runs),
+            has_database=self._launcher.db is not None,
+            has_budget=self.state.spending.is_capped,
+        )
+        async with Pool(self.state, host, setup, seats) as pool:
+            await pool.start(usual if usual in self.state.queue.models else None)
+            await self._run_all(pool.carry_out, on_row)
 
-        def there(work: Work, keeper: Keeper) -> Awaitable[Ending]:
-            prepare = partial(launcher.prepare, work.request, self.state.hooks, keeper.path.name)
-            return pool.carry_out(keeper, prepare)
+    def _variables(self) -> dict[str, str]:
+        """What the runs need of this process's environment, which includes no other model's key."""
+        names = {FORMAT_VARIABLE} | {
+            key_variable(split_model(registry.name(model))[0], registry.settings)
+            for model in self.state.queue.models
+            for registry in registries(self._launcher).values()
+        }
+        return {name: os.environ[name] for name in names if os.environ.get(name)}
 
-        async with Pool(host, setup, seats) as pool:
-            await pool.start(usual)
-            await self._run_all(there, on_row)
-
-    def _here(self, work: Work, keeper: Keeper) -> Awaitable[Ending]:
-        return run_to_end(partial(self.state.open, work, keeper))
+    def _here(self, work: Work, run: Run) -> Awaitable[Ending]:
+        start = self.state.prepare(work, run)
+        return run_to_end(partial(self.state.open, run, start), is_new=bool(start))
 
     async def _run_all(self, carry_out: CarryOut, on_row: OnRow) -> None:
         pending = self.state.worth_beginning()
@@ -168,11 +177,16 @@ class BatchRunner:
         self, pending: Iterator[tuple[int, Row, Work]], carry_out: CarryOut, on_row: OnRow
     ) -> None:
         for number, row, work in pending:
-            ending = Ending({})
+            run, ending = None, Ending({})
             try:
-                with self.state.keeping(work) as keeper:
-                    ending = await carry_out(work, keeper)
+                with self.state.claim(row, work, {}) as run:
+                    ending = await carry_out(work, run)
             except Exception as error:
                 ending = ending_after(error)
             finally:
-                on_row(self.state.settle(number, row, work, ending))
+                on_row(self.state.settle(number, row, run, ending))
+
+
+def _is_server(runs: Runs) -> bool:
+    """Whether it is more than files of this machine."""
+    return not isinstance(runs, FolderRuns) and not cast(Any, runs).db.file

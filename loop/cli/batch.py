@@ -5,19 +5,18 @@ import json
 import signal
 from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
 
-from loop.batch.listing import requests_in
-from loop.batch.queue import Row, State
+from loop.batch.listing import requests_named
+from loop.batch.rows import Row, State
 from loop.batch.runner import JOBS, BatchRunner
 from loop.batch.state import BatchState, OnRow
 from loop.cli.flags import amended, limits, planner_options, request_options, rule_options
 from loop.cli.output import json_option, note, say
+from loop.errors import InputError
 from loop.readers.files import document, parse
-from loop.readers.request import Request
 from loop.records.budget import Caps
 from loop.records.text import counted, dollars
 
@@ -39,7 +38,7 @@ def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Caps:
 
 
 @click.command()
-@click.argument("paths", metavar="REQUEST...", type=Path, nargs=-1, required=True)
+@click.argument("names", metavar="REQUEST|RUN...", nargs=-1, required=True)
 @click.option(
     "--jobs",
     type=click.IntRange(1),
@@ -69,7 +68,7 @@ def _total_budget(ctx: object, param: object, items: tuple[str, ...]) -> Caps:
 @click.option("--dry-run", is_flag=True, help="List what is done, bad and left to do, and stop.")
 @json_option
 def batch(
-    paths: tuple[Path, ...],
+    names: tuple[str, ...],
     address: str | None,
     plans: int | None,
     differ_from: tuple[str, ...],
@@ -79,16 +78,17 @@ def batch(
 ) -> None:
     """Run many requests. Given again, it skips what is done and resumes the rest.
 
-    REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them.
+    REQUEST is a YAML or JSON file, a JSON Lines file, or a folder of them. RUN is a logged run,
+    or a folder or database of them, whose requests are to run again.
     """
     if address is not None and (settings["deferred"] or settings["workers"] == 0):
         raise click.UsageError("--ray goes with neither --deferred nor --workers 0.")
-    listed = (
-        (place, amended(each, plans, differ_from) if isinstance(each, Request) else each)
-        for place, each in requests_in(paths)
-    )
     with closing(BatchRunner(**settings)) as runner, ExitStack() as cluster:
         work = runner.state
+        listed = (
+            (place, each if isinstance(each, InputError) else amended(each, plans, differ_from))
+            for place, each in requests_named(names, work.launcher)
+        )
         if address is not None and not dry_run:
             cluster.enter_context(runner.on_ray(address))
         if settings["model"] and not dry_run:
@@ -150,7 +150,7 @@ def _progress(doing: str, total: int | None, work: BatchState) -> Iterator[OnRow
 def _say_rows(work: BatchState) -> None:
     for row in work.queue.rows():
         say(f"{row.outcome:<11}  {row.run_id or '-':<29}  {row.request}")
-    counts, usage = work.queue.counts, work.spending.usage
+    counts, usage = work.queue.counts, work.queue.usage()
     states = ", ".join(f"{counts[state]:,} {state}" for state in _EXIT_CODES if counts[state])
     skipped = f" ({work.queue.skipped:,} done before)" if work.queue.skipped else ""
     say(f"\n{counted(counts.total(), 'request')}: {states}{skipped}.", bold=True)
@@ -164,7 +164,7 @@ def _say_json(work: BatchState) -> None:
     summary = {
         "counts": {state: work.queue.counts[state] for state in _EXIT_CODES},
         "skipped": work.queue.skipped,
-        "usage": work.spending.usage.model_dump(),
+        "usage": work.queue.usage().model_dump(),
         "seconds": work.spending.seconds,
         "repeated_calls": work.queue.repeated_calls,
         "halted": list(dict.fromkeys(work.halts.values())),

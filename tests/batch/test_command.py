@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.batch.reservations import FOLDER, claim
+from loop.runs.references import open_runs
 from loop.runtime.live import LiveRun
 from tests.batch.helpers import (
     ThreeAttempts,
@@ -167,8 +167,8 @@ def test_a_dry_run_asks_and_writes_nothing(batch, server):
 
 def test_a_request_that_another_batch_holds_is_left_to_it(batch, server):
     shutil.rmtree(batch(streets(1)).rows[0]["path"])
-    [key] = [path.name for path in Path("runs", FOLDER).iterdir() if not path.suffix]
-    with claim(Path("runs"), key):
+    [key] = open_runs().batch_keys()
+    with open_runs().claim(key):
         done = batch(streets(2))
     assert done.outcomes == ["bad_input", "passed"]
     assert "another batch" in done.rows[0]["error"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from loop.batch.deferred import courier
-from loop.batch.spending import Spending
+from loop.batch.state import Spending
 from tests.batch.helpers import (
     ThreeAttempts,
     finding_no_fault,

@@ -8,9 +8,8 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from loop.batch.deferred.ledger import FILE, Ledger, Outgoing, Route
-from loop.batch.services import models_of, open_services
-from loop.batch.state import BatchState
+from loop.batch.deferred.ledger import NAME, Ledger, Outgoing, Route
+from loop.batch.state import BatchState, models_of, open_services
 from loop.providers.deferred import (
     BATCH_SERVICES,
     QUEUE_FULL,
@@ -142,7 +141,7 @@ class Courier:
             if failure.status == 404:
                 remedy = (
                     "Use the key and address that sent these calls. If the service has dropped "
-                    f"them, delete {self._state.folder / FILE} to send them again."
+                    f"them, delete the batch record {NAME} in {self._state.launcher.runs}."
                 )
                 failure = replace(failure, remedy=remedy)
             last = self._failed_looks[submission.name] >= LOOK_TRIES

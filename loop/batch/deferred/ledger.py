@@ -2,20 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-
-from loop.batch.reservations import FOLDER, Unwritable
 from loop.errors import InputError
 from loop.providers.deferred import Item, Submission
+from loop.providers.forms import Form
 from loop.records.calls import Key, Purpose
-from loop.runs.folder import run_at
+from loop.runs.store import Held, Run, Runs
 
-FILE = Path(FOLDER, "deferred.db")
+NAME = "deferred.db"
 
 # Requests and answers are only ever in temporary tables: a request holds the values of `--option`,
 # which are never stored, and an answer can be fetched again.
@@ -24,6 +22,8 @@ CREATE TABLE IF NOT EXISTS submissions (
     name TEXT PRIMARY KEY, size INTEGER, file_id TEXT, batch_id TEXT, model TEXT, purpose TEXT);
 CREATE TABLE IF NOT EXISTS sent (custom_id TEXT PRIMARY KEY, submission TEXT, run TEXT, call TEXT);
 CREATE INDEX IF NOT EXISTS sent_by_run ON sent (run);
+CREATE TABLE IF NOT EXISTS setbacks (
+    run TEXT, call TEXT, tries INTEGER, form TEXT, PRIMARY KEY (run, call));
 CREATE TEMP TABLE outbox (model TEXT, purpose TEXT, run TEXT, call TEXT, body TEXT);
 CREATE TEMP TABLE answers (custom_id TEXT PRIMARY KEY, status INTEGER, body TEXT);
 """
@@ -45,10 +45,10 @@ class Outgoing(NamedTuple):
 
 
 class Ledger:
-    """A database in the runs folder. Nothing is on disk until `save`."""
+    """A SQLite database, kept whole as one of the batch records. Nothing is stored until `save`."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, keep: Callable[[bytes], None]) -> None:
+        self._db, self._keep = db, keep
         db.executescript(_TABLES)
 
     def queue(self, route: Route, run: str, key: Key, body: dict[str, Any]) -> None:
@@ -129,52 +129,79 @@ class Ledger:
         self._db.executemany("DELETE FROM sent WHERE custom_id = ?", ids)
         self._db.executemany("DELETE FROM answers WHERE custom_id = ?", ids)
 
+    def setbacks(self, run: str, key: Key, first: Form) -> tuple[int, Form]:
+        """How often a call has failed, and the form that `first` has come down to."""
+        query = "SELECT tries, form FROM setbacks WHERE run = ? AND call = ?"
+        if not (found := self._db.execute(query, (run, json.dumps(key))).fetchone()):
+            return 0, first
+        parts = json.loads(found[1])
+        return found[0], Form(**parts | {"schema": _cut(first.schema, parts["schema"])})
+
+    def set_back(self, run: str, key: Key, tries: int, first: Form, form: Form) -> None:
+        """A schema names participants, so only its outline is kept."""
+        parts = asdict(form) | {"schema": _outline(first.schema, form.schema)}
+        values = run, json.dumps(key), tries, json.dumps(parts)
+        self._db.execute("INSERT OR REPLACE INTO setbacks VALUES (?, ?, ?, ?)", values)
+
+    def forget(self, run: str, key: Key) -> None:
+        """The setbacks of a call that has its reply."""
+        self._db.execute("DELETE FROM setbacks WHERE run = ? AND call = ?", (run, json.dumps(key)))
+
     def save(self) -> None:
         self._db.execute("DELETE FROM submissions WHERE name NOT IN (SELECT submission FROM sent)")
         self._db.commit()
+        self._keep(self._db.serialize())
 
 
 @contextmanager
-def opened(runs: Path) -> Iterator[Ledger]:
-    """The runs folder's ledger, kept from other batches meanwhile."""
+def opened(runs: Runs) -> Iterator[Ledger]:
+    """The ledger of a place, kept from other batches meanwhile. Raises Held if one has it."""
     with ExitStack() as stack:
         try:
-            (runs / FOLDER).mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(f"{runs / FILE}.lock", timeout=1))
-        except Timeout:
-            raise InputError(
-                f"{runs}: another `batch --deferred` is using this folder. Let it end, or name "
-                "another with --runs."
+            keep = stack.enter_context(runs.keeping(NAME))
+        except Held:
+            raise Held(
+                f"{runs}: another `batch --deferred` is using these runs. Let it end, or name "
+                "another place with --runs."
             ) from None
-        except OSError as error:
-            raise Unwritable.because(runs, error) from error
-        yield Ledger(stack.enter_context(_connected(runs / FILE)))
+        db = stack.enter_context(closing(sqlite3.connect(":memory:")))
+        try:
+            if stored := runs.batch_record(NAME):
+                db.deserialize(stored)
+            yield Ledger(db, keep)
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"{runs}: the batch record {NAME} cannot be used ({error}). Restore it: without "
+                "it, calls that are at a batch service would be sent again."
+            ) from error
 
 
-def refuse_if_waiting(run: Path) -> None:
+def refuse_if_waiting(run: Run) -> None:
     """Raise InputError if going on with a run in the ordinary way would pay for a call twice."""
-    path = run.resolve().parent / FILE
-    if not (path.exists() and b'"deferred":true' in run_at(run).log()):
+    if b'"deferred":true' not in run.log():
         return
-    try:
-        with FileLock(f"{path}.lock", timeout=0.1), _connected(path) as db:
-            if not Ledger(db).calls_of(run.name):
-                return
-    except Timeout:
-        pass
+    with suppress(Held), opened(run.runs) as ledger:
+        if not ledger.calls_of(run.name):
+            return
     raise InputError(
         f"{run}: waits for a batch service, and its calls would be paid for twice. "
         "Give its `planloop batch --deferred` command again."
     )
 
 
-@contextmanager
-def _connected(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            yield db
-    except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"{path}: cannot be used ({error}). Free some space, or restore the file: without it, "
-            "calls that are at a batch service would be sent again."
-        ) from error
+def _outline(whole: Any, part: Any) -> Any:
+    """What `part` has of `whole`: all, none, or a list that says this of each of its items."""
+    if part is None or part == whole:
+        return part == whole
+    if isinstance(whole, list):
+        return list(map(_outline, whole, part))
+    return [key in part and _outline(value, part[key]) for key, value in whole.items()]
+
+
+def _cut(whole: Any, outline: Any) -> Any:
+    if isinstance(outline, bool):
+        return whole if outline else None
+    if isinstance(whole, list):
+        return list(map(_cut, whole, outline))
+    pairs = zip(whole.items(), outline, strict=False)
+    return {key: _cut(value, kept) for (key, value), kept in pairs if kept}

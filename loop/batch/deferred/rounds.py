@@ -2,24 +2,23 @@
 
 import asyncio
 import logging
-from collections import Counter
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
 from loop.batch.deferred.courier import Courier
 from loop.batch.deferred.ledger import Ledger, Route, opened
-from loop.batch.keeper import Keeper
-from loop.batch.outcomes import Ending, ending_after, ending_with
-from loop.batch.queue import Work
-from loop.batch.services import models_of
-from loop.batch.state import BatchState, OnRow
+from loop.batch.rows import Ending, Row, Work, ending_after
+from loop.batch.state import BatchState, OnRow, models_of
 from loop.errors import InputError, ModelError
 from loop.providers.deferred import CANCELLED, QUEUE_FULL, Item
 from loop.providers.failures import Failure
-from loop.providers.forms import Form
 from loop.providers.prices import cost
 from loop.records.calls import Call, Key, Reply, Usage
 from loop.records.text import counted
+from loop.runs.chain import read_chain, read_start
+from loop.runs.events import Called
+from loop.runs.provenance import release
+from loop.runs.store import Run
 from loop.runtime.live import DEFERRED_PRICE, LiveRun
 from loop.runtime.resume import deferred_calls
 
@@ -33,7 +32,7 @@ _WAITING = Ending({"outcome": "pending", "error": None})
 
 async def carry_out(state: BatchState, on_row: OnRow) -> None:
     """Go on until no run can. Cancelling this, or a kill, loses nothing."""
-    with opened(state.folder) as ledger:
+    with opened(state.launcher.runs) as ledger:
         async with aclosing(Courier(state, ledger)) as courier:
             await Rounds(state, ledger, courier).carry_out(on_row)
 
@@ -41,8 +40,6 @@ async def carry_out(state: BatchState, on_row: OnRow) -> None:
 class Rounds:
     def __init__(self, state: BatchState, ledger: Ledger, courier: Courier) -> None:
         self._state, self._ledger, self._courier = state, ledger, courier
-        self._tries: Counter[tuple[str, Key]] = Counter()
-        self._simpler_forms: dict[tuple[str, Key], Form] = {}
         self._unlogged = 0
         """Calls that are sent or queued, whose cost the total budget has yet to see."""
         self._guess = Usage(cost=0)
@@ -79,23 +76,44 @@ class Rounds:
             if None in self._state.halts:
                 return
             if any(sent.values()) or (not sent and self._may_ask(work)):
+                run = None
                 try:
-                    with self._state.keeping(work) as keeper:
-                        ending = self._visit(work, keeper)
+                    if (late := self._late(row, work, sent)) is None:
+                        continue
+                    with self._state.claim(row, work, late) as run:
+                        if sent and run.name != row.run_id:  # Its follow-up has the answers.
+                            self._unlogged -= len(sent)
+                            self._ledger.cross_off(list(filter(None, sent.values())))
+                        ending = self._visit(work, run)
                 except InputError as error:
                     ending = ending_after(error)
-                on_row(self._state.settle(number, row, work, ending))
+                on_row(self._state.settle(number, row, run, ending))
                 await asyncio.sleep(0)  # For Ctrl-C.
 
-    def _visit(self, work: Work, keeper: Keeper) -> Ending:
+    def _late(self, row: Row, work: Work, sent: dict[Key, Item | None]) -> dict[Key, Reply] | None:
+        """The replies that an earlier release's run was waiting for. None while any is out."""
+        late: dict[Key, Reply] = {}
+        run = Run(self._state.launcher.runs, row.run_id or "")
+        if not sent or read_start(run).release == release():
+            return late
+        if not all(sent.values()):
+            return None
+        for call in read_chain(run).events:
+            if isinstance(call, Called) and (item := sent.get(call.key)):
+                with suppress(Failure):  # The follow-up asks again.
+                    late[call.key] = self._read(Route(work.model, call.purpose), item)
+        return late
+
+    def _visit(self, work: Work, kept: Run) -> Ending:
         """Log a run's answers and queue its next calls, or end it."""
-        run = self._state.open(work, keeper)
+        run = self._state.open(kept, self._state.prepare(work, kept))
         try:
-            on_record = deferred_calls(keeper.run)
-            self._take_answers(work, run, keeper, on_record)
+            on_record = deferred_calls(kept)
+            self._take_answers(work, run, on_record)
             if not (calls := run.advance()):
-                return ending_with(run.finish())
-            out = self._ledger.calls_of(keeper.path.name)
+                run.finish()
+                return Ending({})
+            out = self._ledger.calls_of(kept.name)
             for call in calls:
                 if call.key not in out and self._may_ask(work):
                     if call.key not in on_record:
@@ -106,9 +124,10 @@ class Rounds:
             run.abort(error)
             return ending_after(error)
 
-    def _take_answers(self, work: Work, run: LiveRun, keeper: Keeper, on_record: set[Key]) -> None:
+    def _take_answers(self, work: Work, run: LiveRun, on_record: set[Key]) -> None:
         """Replies first, so that a failure which stops the run leaves none of them unlogged."""
-        answers = {k: item for k, item in self._ledger.calls_of(keeper.path.name).items() if item}
+        store = run.log.store
+        answers = {k: item for k, item in self._ledger.calls_of(store.run.name).items() if item}
         self._unlogged -= len(answers)
         self._moved |= bool(answers)
         failures: dict[Key, tuple[Call, Failure]] = {}
@@ -119,16 +138,18 @@ class Rounds:
                     on_record.add(call.key)
                 try:
                     run.take(call, self._read(Route(work.model, call.purpose), item))
+                    self._ledger.forget(store.run.name, call.key)
                 except Failure as caught:
                     failures[call.key] = call, caught
-        keeper.sync()
+        store.append(b"", durable=True)
         self._ledger.cross_off([item for key, item in answers.items() if key not in failures])
         for call, failure in failures.values():
             self._ledger.cross_off([answers[call.key]])
+            error = self._gives_up(work, run, call, failure)
             if failure.usage.tokens:
                 self._ledger.save()  # Or a kill would have it billed again.
                 run.bill(call, failure.usage)
-            if error := self._gives_up(work, run, call, failure):
+            if error:
                 raise error
 
     def _read(self, route: Route, item: Item) -> Reply:
@@ -144,22 +165,20 @@ class Rounds:
     ) -> ModelError | None:
         """None if the call is to go again."""
         service = self._courier.service(Route(work.model, call.purpose)).service
-        which = run.start.run_id, call.key
-        form = self._simpler_forms.get(which) or service.form_for(call)
-        if simpler := replace(form, stream=False).after(failure):
-            self._simpler_forms[which] = simpler
-            return None
-        self._tries[which] += 1
-        tries = 3 * TRIES if failure.status == QUEUE_FULL else TRIES  # Each halves the round.
-        if failure.transient and self._tries[which] < tries:
-            return None
-        return service.model_error(failure)
+        run_id, first = run.start.run_id, service.form_for(call)
+        tries, form = self._ledger.setbacks(run_id, call.key, first)
+        simpler = replace(form, stream=False).after(failure)
+        tries += not simpler
+        most = 3 * TRIES if failure.status == QUEUE_FULL else TRIES  # Each halves the round.
+        goes_again = bool(simpler) or (failure.transient and tries < most)
+        self._ledger.set_back(run_id, call.key, tries if goes_again else 0, first, simpler or form)
+        return None if goes_again else service.model_error(failure)
 
     def _queue(self, work: Work, run: LiveRun, call: Call) -> None:
         route, run_id = Route(work.model, call.purpose), run.start.run_id
         config = run.config.of(call.purpose)
         service = self._courier.service(route).service
-        form = self._simpler_forms.get((run_id, call.key)) or service.form_for(call)
+        _, form = self._ledger.setbacks(run_id, call.key, service.form_for(call))
         self._ledger.queue(route, run_id, call.key, service.body(call, form))
         self._unlogged, self._moved = self._unlogged + 1, True
         guess = Usage(

@@ -1,5 +1,5 @@
-"""Whole runs in other processes, on this machine or on a Ray cluster.
+"""Whole runs in other processes: a `concurrent.futures` executor's, or the actors of a Ray cluster.
 
-The caller reads the requests and keeps the logs. A worker makes the calls, checks the replies and
-sends each log's lines home, so it needs no disk. `messages.py` is all that passes between the two.
+The caller reads the requests and holds the claims. A worker makes the calls, checks the replies and
+writes the runs, or has the caller write them if it cannot reach the store.
 """

@@ -13,9 +13,8 @@ import ray
 from ray import exceptions
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from loop.batch.workers.messages import Setup, ToCaller, ToWorker
-from loop.batch.workers.worker import Worker
-from loop.errors import InputError, kind_of
+from loop.batch.workers.worker import Setup, Worker
+from loop.errors import InputError
 from loop.records.text import quoted
 
 _TOKEN_ERRORS = getattr(exceptions, "AuthenticationError", ())  # Older releases have no tokens.
@@ -39,35 +38,26 @@ class Cluster:
 
 
 class Actor:
-    """The channel to a worker on Ray."""
+    """A worker on Ray."""
 
     linger = 0.025
 
     def __init__(self, machine: str, setup: Setup) -> None:
         there = NodeAffinitySchedulingStrategy(machine, soft=False)
         worker: Any = ray.remote(Worker)
-        options = {"num_cpus": 0, "max_concurrency": 2, "enable_task_events": False}
+        options = {"num_cpus": 0, "enable_task_events": False}
         self._actor = worker.options(scheduling_strategy=there, **options).remote(setup)
 
-    def send(self, messages: list[ToWorker]) -> None:
-        _call(self._actor.deliver, messages)
-
-    def receive(self) -> list[ToCaller]:
-        return list(_call(self._actor.collect, self.linger))
+    async def call(self, method: str, *arguments: object) -> Any:
+        """A call that fails may or may not have run, so its worker counts as lost."""
+        try:
+            return await getattr(self._actor, method).remote(*arguments)
+        except exceptions.RayError as error:
+            raise ConnectionError from error
 
     def kill(self) -> None:
-        if ray.is_initialized():
+        if ray.is_initialized():  # Or Ray would start a cluster of its own.
             ray.kill(self._actor)
-
-
-def _call(method: Any, argument: object) -> Any:
-    """A call that fails may or may not have run, so its worker counts as lost."""
-    if not ray.is_initialized():  # Or Ray would start a cluster of its own.
-        raise ConnectionError
-    try:
-        return ray.get(method.remote(argument))
-    except exceptions.RayError as error:
-        raise ConnectionError(kind_of(error)) from None
 
 
 @contextmanager

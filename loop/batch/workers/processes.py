@@ -1,22 +1,25 @@
 """Workers as processes of this machine."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from typing import Any
 
-from loop.batch.workers.messages import Setup, ToCaller, ToWorker
-from loop.batch.workers.worker import Worker
-from loop.errors import InputError
+from loop.batch.workers.worker import Setup, Worker
 
 _FORKS = sys.platform == "linux"
 """Whether workers are forked from a process that has done their imports, once for them all."""
+
+_workers: list[Worker] = []
+"""In a worker's process, that one."""
 
 
 class Processes:
@@ -27,11 +30,8 @@ class Processes:
     def machines(self) -> dict[str, int]:
         return {"here": cores()}
 
-    def start(self, machine: str, setup: Setup) -> "Pipe":
-        try:
-            return Pipe(setup)
-        except (OSError, EOFError) as error:
-            raise InputError(f"A worker did not start ({error}). {self.advice}") from error
+    def start(self, machine: str, setup: Setup) -> "Process":
+        return Process(setup)
 
 
 def cores() -> int:
@@ -50,41 +50,40 @@ def warm_up(sdks: Iterable[str]) -> None:
         signal.signal(signal.SIGINT, before)
 
 
-class Pipe:
-    """The channel to a worker process."""
+class Process:
+    """A worker in an executor of its own, as one death would break a pool that they shared."""
 
-    linger = 0.0
+    linger = 0.005
 
     def __init__(self, setup: Setup) -> None:
         context: Any = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
-        self._pipe, theirs = context.Pipe()
-        with theirs:
-            self._process = context.Process(target=_serve, args=(theirs, setup), daemon=True)
-            self._process.start()
+        theirs, self._lifeline = context.Pipe(duplex=False)
+        self._executor = ProcessPoolExecutor(1, context, _begin, (setup, theirs))
 
-    def send(self, messages: list[ToWorker]) -> None:
-        self._pipe.send(messages)
-
-    def receive(self) -> list[ToCaller]:
-        return list(self._pipe.recv())
+    async def call(self, method: str, *arguments: object) -> Any:
+        try:
+            return await asyncio.wrap_future(self._executor.submit(_call, method, *arguments))
+        except (RuntimeError, OSError, EOFError) as error:  # The executor is broken or shut down.
+            raise ConnectionError from error
 
     def kill(self) -> None:
-        self._process.kill()
+        self._lifeline.close()
+        self._executor.shutdown()
 
 
-def _serve(pipe: Connection, setup: Setup) -> None:
-    """A worker's life, which ends with the caller's end of the pipe."""
+def _begin(setup: Setup, lifeline: Connection) -> None:
+    """A worker lives until the caller's end of the pipe closes, as when the caller dies."""
+
+    def watch() -> None:
+        with suppress(OSError):
+            lifeline.poll(None)
+        os._exit(0)
+
     for stop in (signal.SIGINT, signal.SIGTERM):  # The caller gets them too, and cancels the runs.
         signal.signal(stop, signal.SIG_IGN)
-    worker = Worker(setup)
+    threading.Thread(target=watch, daemon=True).start()
+    _workers.append(Worker(setup))
 
-    def send() -> None:
-        with suppress(OSError):
-            while True:
-                pipe.send(worker.collect(Pipe.linger))
 
-    threading.Thread(target=send, daemon=True).start()
-    with suppress(OSError, EOFError):
-        while True:
-            worker.deliver(pipe.recv())
-    os._exit(0)  # Its runs would wait for ever for the caller's answers.
+def _call(method: str, *arguments: object) -> Any:
+    return getattr(_workers[0], method)(*arguments)
