@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from loop.batch.comparing import compare
     from loop.errors import (
         AttemptsExhausted,
         BudgetExceeded,
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from loop.records.budget import Budget
     from loop.records.calls import Call, Model, Reply, Usage
     from loop.records.choice import Choice
+    from loop.records.comparison import Comparison
     from loop.records.draft import Draft
     from loop.records.markers import jaccard_distance
     from loop.records.options import Option, Options
@@ -45,6 +47,7 @@ __all__ = [
     "BudgetExceeded",
     "Call",
     "Choice",
+    "Comparison",
     "Copy",
     "Draft",
     "Erasure",
@@ -68,6 +71,7 @@ __all__ = [
     "Vocabulary",
     "Why",
     "choose",
+    "compare",
     "copy",
     "erase",
     "evaluate_batch",
@@ -81,6 +85,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "batch.comparing": ("compare",),
     "report.export": ("export",),
     "verify.replay": ("Replay", "replay"),
     "errors": (
@@ -91,6 +96,7 @@ _HOMES = {
     "records.budget": ("Budget",),
     "records.calls": ("Call", "Model", "Reply", "Usage"),
     "records.choice": ("Choice",),
+    "records.comparison": ("Comparison",),
     "records.draft": ("Draft",),
     "records.markers": ("jaccard_distance",),
     "records.options": ("Option", "Options"),

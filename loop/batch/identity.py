@@ -17,12 +17,23 @@ from loop.readers.vocabulary import load_vocabulary
 from loop.records.calls import ModelConfig
 from loop.records.inputs import PlanInputs
 from loop.records.request import LoadedRequest
+from loop.runs.events import Started
 from loop.runtime.launcher import Launcher
 
 # Lessons grow as a batch goes. The request and the templates count in part.
 _INCIDENTAL = {"lessons", "files", "request", "templates"}
 # What `as_of` decides is in the facts. Models see only a source's quotes.
 _BESIDE_THE_POINT = {"policy", "vocabulary", "model", "as_of", "remarks", "sources"}
+
+
+def first_inputs(start: Started) -> PlanInputs | None:
+    """The inputs of a run that was made of a request alone, and not of another run's plans."""
+    inputs = start.inputs
+    if start.job != "plan" or not isinstance(inputs, PlanInputs):
+        return None
+    follows = inputs.revision or inputs.replan or inputs.update
+    is_own = not inputs.parent or (start.carried and inputs.parent.run_id == start.carried.run_id)
+    return inputs if is_own and not follows else None
 
 
 def request_digest(request: LoadedRequest) -> str:

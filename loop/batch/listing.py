@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from loop.batch.identity import request_digest, up_to_date
+from loop.batch.identity import first_inputs, request_digest, up_to_date
 from loop.database import is_url
 from loop.errors import InputError
 from loop.readers.files import Document, decoding, parse
 from loop.readers.request import Request, load_request
 from loop.records.data import JSON, MAX_BYTES, tidy
-from loop.records.inputs import PlanInputs
 from loop.records.request import LoadedRequest
 from loop.records.text import listed
 from loop.runs.chain import Erased, read_start
@@ -43,16 +42,6 @@ def requests_named(names: Iterable[str], launcher: Launcher) -> Iterator[Listed]
                     yield from requests_in([Path(name)])
         except InputError as error:
             yield "a database" if is_url(name) else name, error
-
-
-def first_inputs(start: Started) -> PlanInputs | None:
-    """The inputs of a run that was made of a request alone, and not of another run's plans."""
-    inputs = start.inputs
-    if start.job != "plan" or not isinstance(inputs, PlanInputs):
-        return None
-    follows = inputs.revision or inputs.replan or inputs.update
-    is_own = not inputs.parent or (start.carried and inputs.parent.run_id == start.carried.run_id)
-    return inputs if is_own and not follows else None
 
 
 def _logged(name: str, runs: Runs) -> Run | Runs | None:

@@ -23,6 +23,7 @@ _MODULES = {
     "update": "follow",
     "choose": "follow",
     "batch": "batch",
+    "compare": "compare",
     "check": "check",
     "replay": "replay",
     "runs": "runs",
