@@ -24,7 +24,7 @@ from loop.records.result import STOPPED
 from loop.records.text import counted, well_formed
 from loop.runs.events import Started
 from loop.runs.store import Run
-from loop.runs.writer import Listener
+from loop.runs.writer import Listeners
 from loop.runtime.launcher import Launcher
 from loop.runtime.live import LiveRun
 from loop.runtime.resume import going_on
@@ -70,9 +70,10 @@ class Spending:
         return self.budget.breach(usage.tokens, usage.cost, self.seconds, "--total-budget")
 
 
-def meter(spend: Callable[[Usage], object]) -> Listener:
+def meter(spend: Callable[[Usage], object]) -> Listeners:
     """A listener that passes on what each call has cost."""
-    return lambda line: line["event"] in ("reply", "billed") and spend(Usage(**line["usage"]))
+    paid = "reply", "billed"
+    return Listeners((lambda line: line["event"] in paid and spend(Usage(**line["usage"])),))
 
 
 class BatchState:
@@ -82,7 +83,7 @@ class BatchState:
         self.launcher, self.queue, self.spending = launcher, WorkQueue(), Spending(total_budget)
         self.hooks = replace(
             launcher.hooks,
-            listener=meter(self.spending.add_call) if self.spending.is_capped else None,
+            listener=meter(self.spending.add_call) if self.spending.is_capped else Listeners(),
             refusal=self.spending.refusal,
             deferred=deferred,
         )

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.batch.helpers import flags
+from tests.runs.conftest import place  # noqa: F401
 from tests.samples import GOOD
 
 

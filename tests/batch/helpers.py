@@ -10,7 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from loop import replay
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, run_folders
+from loop.runs.references import open_runs
+from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS
 
 
 def numbered(number, **more):
@@ -89,6 +90,6 @@ def outcomes(stdout):
     return [row["outcome"] for row in json.loads(stdout)["requests"]]
 
 
-def statuses():
-    """What replay says of each run in the runs folder."""
-    return [replay(run).status for run in run_folders()]
+def statuses(runs="runs"):
+    """What replay says of each run."""
+    return [replay(run).status for run in open_runs(runs).all()]

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
+from urllib.parse import urlsplit
 
 from ray.cluster_utils import Cluster
 
@@ -63,6 +64,12 @@ def workers(raylet):
             if "".join(process.cmdline()).startswith("ray::Worker"):
                 found.append(process.pid)
     return found
+
+
+def is_connected(pid, url):
+    """Whether a process of the cluster has a connection to that address's port."""
+    ends = (each.raddr for each in psutil.Process(pid).net_connections())
+    return any(end and end.port == urlsplit(url).port for end in ends)
 
 
 def kill(pid):

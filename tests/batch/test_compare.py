@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,6 @@ from loop import AttemptsExhausted, InputError, ModelError, PlanLoop, Reply, Usa
 from loop.batch.comparing import interval
 from loop.testing import ScriptedModel
 from tests.batch.helpers import numbered
-from tests.runs.conftest import place  # noqa: F401
 from tests.samples import GOOD, REPAIR, THREE_ATTEMPTS, plan
 
 AT_ONCE, AT_LAST, NEVER, BROKEN = [GOOD], THREE_ATTEMPTS, [[REPAIR]] * 3, []
@@ -36,7 +36,7 @@ def means(found):
     return {name: (each.a, each.b) for name, each in found.figures.items()}
 
 
-def test_the_figures_are_means_over_the_requests_that_both_have(place):  # noqa: F811
+def test_the_figures_are_means_over_the_requests_that_both_have(place):
     old = fill("old", AT_ONCE, AT_LAST, NEVER, AT_ONCE, AT_ONCE)
     new = fill(place, AT_ONCE, AT_ONCE, AT_LAST, NEVER)
     found = compare("old", place)
@@ -47,7 +47,7 @@ def test_the_figures_are_means_over_the_requests_that_both_have(place):  # noqa:
     assert means(found)["cost"] == pytest.approx((0.02, 0.02))
     # A run with one plan has no pair, and these requests have no total.
     assert (found.figures["closest"].requests, found.figures["gap"].requests) == (2, 0)
-    assert found.figures["closest"].a == old[0].verdict.closest.distance
+    assert found.figures["closest"].a == pytest.approx(old[0].verdict.closest.distance)
     assert {each.verdict for each in found.figures.values()} == {"unclear"}
     assert [each.b.runs for each in found.changed] == [[new[n].run_id] for n in (3, 1, 2)]
 
@@ -62,8 +62,9 @@ def test_a_steady_gain_is_better_and_a_few_lucky_requests_are_not(cli):
         told = {name: each["verdict"] for name, each in figures.items()}
         assert told == dict.fromkeys(figures, "unclear") | dict.fromkeys(gains, verdict)
     assert {each.verdict for each in compare("old", "few").figures.values()} == {"unclear"}
-    screen = [" ".join(line.split()) for line in cli("compare", "old", "new").stdout.splitlines()]
-    assert "attempts 3.00 1.00 -2.00 -2.00 to -0.58 12 better" not in screen[:3]
+    screen = " ".join(cli("compare", "old", "new").stdout.split())
+    # Thirteen of -2 and one of 2: the mean is -12/7, its error 2/7, and Student's point 3.012.
+    assert re.search(r"attempts 3.00 1.00 -2.00 -2.5[78] to -0.85 12 better", screen)
     assert "12 requests changed." in screen
 
 
@@ -81,8 +82,11 @@ def test_the_gap_is_that_of_the_best_plan_to_the_proven_best():
     request = {
         "goal": "Get the kettle mended.",
         "participants": [
-            {"id": name, "capabilities": [{"id": "fix", "facts": {"price": price}}]}
-            for name, price in prices.items()
+            "owner",
+            *(
+                {"id": name, "capabilities": [{"id": "fix", "facts": {"price": price}}]}
+                for name, price in prices.items()
+            ),
         ],
         "measures": {
             "shops": {"count": "participants", "at_least": 1},
@@ -91,7 +95,11 @@ def test_the_gap_is_that_of_the_best_plan_to_the_proven_best():
         "plans": 1,
     }
     for runs, shop in (("old", "cedar"), ("new", "birch")):
-        result = run(runs, request, [[SHOP(shop)]] * 3)
+        roles = [f"{shop} provider fix", "owner receiver"]
+        stages = ["collect owner Carry the kettle over.", f"perform {shop} Rewire it at the bench."]
+        stages += [f"hand_over {shop} Give it back with a tag."]
+        mend = plan("Mend it", "direct_service", roles, [f"{shop} delivers owner"], stages)
+        result = run(runs, request, [[mend]] * 3)
         assert result.passed, result.rejected
     found = compare("old", "new")
     assert (means(found)["gap"], len(found.changed)) == ((0.25, 0.1), 1)
@@ -145,8 +153,8 @@ def test_what_cannot_be_compared_is_refused(other, message):
 
 
 def test_an_interval_by_hand():
-    """With 3 and -3 added: mean 1, deviation 2, and Student's 99.5% point of 3.707 at 6 degrees."""
-    half = 3.707 * 2 / 7**0.5
+    """With 3 and -3 added: mean 1, variance 26/6, and Student's 99.5% point is 3.707."""
+    half = 3.707 * (26 / 6 / 7) ** 0.5
     assert interval([1, 1, 2, 3, 0], 0) == pytest.approx((1 - half, 1 + half), abs=0.02)
     low, high = interval([0] * 20, 1)
     assert low < -0.1 < 0.1 < high, "Twenty requests that all passed cannot show that all do."

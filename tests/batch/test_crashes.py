@@ -46,9 +46,11 @@ def test_a_kill_at_any_point_of_a_log_costs_no_logged_reply(batch, server):
     path = write_lines("list.jsonl", [numbered(1)])
     run = Path(batch(path).rows[0]["path"])
     lines = (run / "events.jsonl").read_bytes().splitlines(keepends=True)
+    claims = shutil.copytree("runs/.batch", "claims")
     for whole in range(len(lines) + 1):
         for torn in (b"", b"".join(lines[whole:])[:40]):
-            shutil.rmtree(run)
+            shutil.rmtree("runs")
+            shutil.copytree(claims, "runs/.batch")
             run.mkdir()
             kept = b"".join(lines[:whole])
             (run / "events.jsonl").write_bytes(kept + torn)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from loop import erase
 from loop.batch.deferred import courier
 from loop.batch.state import Spending
 from tests.batch.helpers import (
@@ -91,6 +92,13 @@ def test_retries_go_round_after_round_at_half_the_price(deferred, cli, flags, se
     assert done.summary["usage"] == at_once | {"cost": pytest.approx(at_once["cost"] / 2)}
 
 
+@for_vendor("openai")
+def test_the_ledger_is_kept_with_the_runs(deferred, server, place):
+    server.script = ThreeAttempts()
+    assert (deferred("--runs", place).exit_code, sizes(server)) == (0, [2, 2, 2])
+    assert (statuses(place), Path("runs").exists()) == (["verified"] * 2, False)
+
+
 def test_started_again_it_waits_for_what_it_sent(deferred, cli, flags, server, left_waiting):
     for other in (["batch", *flags], ["resume", "last", *flags[1:]]):
         assert "would be paid for twice" in cli(*other).stderr
@@ -137,6 +145,43 @@ def test_expired_and_failed_items_go_again_and_no_others(deferred, server):
     assert (done.outcomes, sizes(server)) == (["passed"] * 2, [2, 1, 1, 1])
     assert (done.summary["usage"]["output_tokens"], statuses()) == (1000, ["verified"] * 2)
     assert "json_schema" not in json.dumps(server.submitted()[-1])
+
+
+@pytest.mark.parametrize(
+    ("answers", "rounds", "outcome"),
+    [([error(400, "Invalid schema")], 2, "passed"), ([EXPIRE] * 9, 5, "model_error")],
+    ids=["the plainer form", "the count of tries"],
+)
+def test_a_start_that_only_collects_leaves_the_next_what_it_learnt(
+    deferred, server, monkeypatch, answers, rounds, outcome
+):
+    """Each start sends one round or takes one in, and then its time is spent."""
+    write_lines("list.jsonl", [numbered(0)])
+    server.script, outcomes = in_turn(*answers), []
+    server.on_create = lambda _batch: setattr(server, "held", True)
+
+    def progress():
+        return len(server.batches) + sum(bool(each.answers) for each in server.batches.values())
+
+    while outcomes in ([], ["pending"]) and len(server.batches) <= rounds:
+        server.held, before = False, progress()
+        monkeypatch.setattr(
+            Spending, "seconds", property(lambda _, n=before: 60 * (progress() - n))
+        )
+        outcomes = deferred("--total-budget", "seconds=60").outcomes
+    assert (outcomes, sizes(server), statuses()) == ([outcome], [1] * rounds, ["verified"])
+    assert ("json_schema" in json.dumps(server.submitted()[-1])) == (outcome != "passed")
+
+
+@for_vendor("openai")
+def test_a_run_that_is_erased_while_it_waits_does_not_come_back(deferred, server, left_waiting):
+    assert len(erase("repairer").runs) == 2
+    assert b"repairer" not in Path("runs/.batch/deferred.db").read_bytes()
+    server.held = False
+    other = numbered(2, participants=[{"id": "someone", "capabilities": ["errands"]}])
+    write_lines("list.jsonl", [other])
+    assert deferred().outcomes == ["exhausted"]
+    assert statuses() == ["erased", "erased", "verified"]
 
 
 def test_results_that_come_incomplete_are_fetched_again_and_not_asked_again(deferred, server):

@@ -1,9 +1,11 @@
 import errno
+import multiprocessing
 import os
+import resource
 
 import pytest
 
-from tests.batch.helpers import ThreeAttempts, numbered, statuses, streets, write_lines
+from tests.batch.helpers import ThreeAttempts, flags, numbered, statuses, streets, write_lines
 from tests.loopback import error
 from tests.samples import GOOD, run_folders
 
@@ -36,9 +38,9 @@ def test_one_model_halts_no_other(cli, server):
     assert "4 requests: 2 passed, 1 model_error, 1 pending." in done.stdout
 
 
-def test_a_runs_folder_that_is_a_file_is_bad_input_said_once(batch):
-    done = batch(streets(3), "--runs", "list.jsonl")
-    assert (done.exit_code, done.stderr.count("cannot be written")) == (2, 1)
+def test_a_runs_folder_that_is_a_file_is_bad_input_said_once(cli, server):
+    done = cli("batch", streets(3), *flags(server), "--runs", "list.jsonl")
+    assert (done.exit_code, done.stderr.count("is not a runs folder")) == (2, 1)
 
 
 def test_a_missing_key_for_the_usual_model_is_said_once(cli, monkeypatch):
@@ -47,9 +49,8 @@ def test_a_missing_key_for_the_usual_model_is_said_once(cli, monkeypatch):
     assert (done.exit_code, done.stderr.count("needs a key")) == (2, 1)
 
 
-@pytest.mark.parametrize("workers", [0, 1])
 @pytest.mark.parametrize("syncs", [0, 6], ids=["at once", "in mid-run"])
-def test_a_full_disk_leaves_the_rest_pending(batch, server, monkeypatch, workers, syncs):
+def test_a_full_disk_leaves_the_rest_pending(batch, server, monkeypatch, syncs):
     server.script, room = ThreeAttempts(), iter(range(syncs))
 
     def fsync(_file):
@@ -58,8 +59,21 @@ def test_a_full_disk_leaves_the_rest_pending(batch, server, monkeypatch, workers
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        done = batch(streets(4), "--jobs", 1, "--workers", workers)
+        done = batch(streets(4), "--jobs", 1)
     assert (done.exit_code, done.outcomes[1:]) == (3, ["pending"] * 3)
     assert (done.stderr.count("No space left"), "Error" in done.stderr) == (1, False)
     assert (batch("list.jsonl").exit_code, statuses()) == (0, ["verified"] * 4)
     assert server.script.repeats() == []
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_worker_that_can_write_no_more_halts_the_batch(batch, server):
+    def script(_body):
+        for worker in multiprocessing.active_children():
+            resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+        return {"plans": GOOD}
+
+    server.script = script
+    done = batch(streets(3), "--jobs", 1, "--workers", 1)
+    assert (done.outcomes, done.stderr.count("Free some space")) == (["pending"] * 3, 1)
+    assert (batch("list.jsonl").exit_code, statuses()) == (0, ["verified"] * 3)

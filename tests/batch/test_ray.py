@@ -15,12 +15,13 @@ from tests.batch.helpers import (
     wait_for,
     write_lines,
 )
+from tests.databases import POSTGRES, new_database
 from tests.loopback import KEY, error
 
 pytest.importorskip("ray")
 from ray._private.authentication.authentication_constants import TOKEN_AUTH_FIX_MESSAGE
 
-from tests.batch.ray_nodes import kill, two_nodes, workers
+from tests.batch.ray_nodes import is_connected, kill, two_nodes, workers
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +61,21 @@ def test_each_node_opens_the_model_once_and_no_key_is_kept(cluster, server, monk
     files = [path for top in (Path(), cluster.home) for path in top.rglob("*") if path.is_file()]
     assert [path for path in files if KEY.encode() in path.read_bytes()] == []
     assert list(cluster.home.rglob("events.jsonl")) == []
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs TEST_POSTGRES_URL")
+def test_workers_that_reach_the_database_hold_their_own_runs(cluster, server):
+    server.script = script = ThreeAttempts(hold=True)
+    with (
+        new_database("postgres", Path()) as url,
+        on(cluster, server, 2, "--runs", url) as process,
+    ):
+        wait_for(lambda: len(script.held) == 2, process)
+        connected = [is_connected(pid, url) for each in cluster.raylets for pid in workers(each)]
+        script.released.set()
+        stdout, _ = process.communicate(timeout=90)
+        assert (outcomes(stdout), statuses(url)) == (["passed"] * 2, ["verified"] * 2)
+    assert connected == [True, True]
 
 
 def test_a_missing_token_is_not_blamed_on_the_address(cluster, server):

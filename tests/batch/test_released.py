@@ -73,8 +73,13 @@ def test_a_stopped_run_goes_on_from_the_reply_that_it_has(again, server, workers
     done = again("stopped", "--workers", workers)
     assert (done.outcomes, len(server.requests)) == (["passed"] * 2, 2)
     assert done.summary["usage"]["output_tokens"] == 4 * 500
-    assert [json.loads(Path(r["path"], "result.json").read_bytes())["attempts"] for r in done.rows] == [2, 2]
-    assert (skipped(again("stopped")), logs("stopped").items() > before.items()) == ([True] * 2, True)
+    assert [
+        json.loads(Path(r["path"], "result.json").read_bytes())["attempts"] for r in done.rows
+    ] == [2, 2]
+    assert (skipped(again("stopped")), logs("stopped").items() > before.items()) == (
+        [True] * 2,
+        True,
+    )
     assert [replay(run).status for run in logs("stopped")] == ["verified"] * 4
     assert compare("stopped", "stopped").figures["tokens"].a == 2 * 1500
 
@@ -86,7 +91,11 @@ def test_replies_that_a_batch_service_holds_are_not_paid_for_again(again, server
         server.batches[name] = Batch(name, requests, "file-0")
     assert again("waiting").stderr.count("would be paid for twice") == 2
     done = again("waiting", "--deferred")
-    assert (done.outcomes, list(server.batches), server.requests) == (["passed"] * 2, ["batch_0"], [])
+    assert (done.outcomes, list(server.batches), server.requests) == (
+        ["passed"] * 2,
+        ["batch_0"],
+        [],
+    )
     assert done.summary["usage"]["output_tokens"] == 2 * 500
     assert again("waiting", "--deferred").summary["usage"] == done.summary["usage"]
     assert {replay(row["path"]).status for row in done.rows} == {"verified"}

@@ -9,7 +9,7 @@ import pytest
 
 from loop.batch import runner
 from loop.batch.workers import processes
-from loop.batch.workers.pool import Seat, choose
+from loop.batch.workers.pool import Desk, Seat, choose
 from loop.lessons import Lessons
 from loop.runs.chain import read_start
 from loop.runs.folder import run_at
@@ -43,6 +43,16 @@ def test_only_a_long_list_starts_processes(batch, server, monkeypatch, requests,
     assert statuses() == ["verified"] * requests
 
 
+def test_workers_write_their_own_runs_in_any_store(batch, server, monkeypatch, place):
+    monkeypatch.delattr(Desk, "write")
+    server.script = ThreeAttempts()
+    done = batch(streets(4), *TWO, "--runs", place)
+    assert (done.outcomes, statuses(place)) == (["passed"] * 4, ["verified"] * 4)
+    assert batch("list.jsonl", "--runs", place).summary["skipped"] == 4
+    assert batch(place, "--dry-run").outcomes == ["pending"] * 4
+    assert not Path("runs").exists()
+
+
 def test_workers_get_files_lessons_and_the_key_from_the_caller(batch, server, monkeypatch):
     monkeypatch.setenv("PLANLOOP_API_KEY", KEY)
     server.script = ThreeAttempts()
@@ -74,7 +84,7 @@ def test_workers_review_and_solve_and_a_reviewer_makes_new_work(batch, server):
     assert (batch(path, *reviewer).summary["skipped"], batch(path).summary["skipped"]) == (2, 0)
 
 
-def test_killed_workers_lose_no_logged_reply_and_their_open_calls_are_counted(batch, server):
+def test_killed_workers_lose_no_logged_reply_and_their_open_calls_are_counted(batch, server, place):
     attempts, both = ThreeAttempts(), threading.Barrier(2, kill_workers, timeout=60)
 
     def script(body):
@@ -84,11 +94,11 @@ def test_killed_workers_lose_no_logged_reply_and_their_open_calls_are_counted(ba
         return answer
 
     server.script = script
-    done = batch(streets(2), *TWO)
-    assert (done.outcomes, statuses()) == (["passed"] * 2, ["verified"] * 2)
+    done = batch(streets(2), *TWO, "--runs", place)
+    assert (done.outcomes, statuses(place)) == (["passed"] * 2, ["verified"] * 2)
     assert (attempts.repeats(), "A worker was lost" in done.stderr) == ([(0, 2), (1, 2)], True)
     assert [row["repeated_calls"] for row in done.rows] == [1, 1]
-    assert batch("list.jsonl").summary["repeated_calls"] == 2
+    assert batch("list.jsonl", "--runs", place).summary["repeated_calls"] == 2
 
 
 def test_a_run_that_kills_every_worker_stops_no_other(batch, server):

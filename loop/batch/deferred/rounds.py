@@ -119,6 +119,7 @@ class Rounds:
                     if call.key not in on_record:
                         run.send(call)
                     self._queue(work, run, call)
+            run.log.store.close()
             return _WAITING
         except Exception as error:
             run.abort(error)
