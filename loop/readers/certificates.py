@@ -36,7 +36,8 @@ DATE = re.compile(
 )
 _NOT_HELD = (
     "expired|lapsed|abgelaufen|suspended|withdrawn|revoked|cancell?ed|invalid|pending|applied"
-    "|progress|planned|expected|no|not|none"
+    "|progress|planned|expected|no|not|none|surrendered|terminated|ended|overdue|outdated"
+    "|out of date|under review|audit due|awaiting"
 )
 _START = "from|since|issued|seit|ab"
 _END = "to|until|till|through|thru|expires?|expiry|expiring|expiration|exp|bis"
@@ -51,6 +52,11 @@ _QUALIFIER = re.compile(
 )
 _EXPIRY = re.compile(
     r"(?is)(.*?)(?:expir\w*(?: date| on)?|valid(?:ity)? ?(?:to|until|till|through)|gültig bis)(.*)"
+)
+_SHARED_BODY = re.compile(r"(ISO ?\d{4,5}(?::\d{4})?)( ?[/&+] ?| and )(?!20\d\d\b)(\d{4,5}\b)")
+_ISSUED = re.compile(
+    r"(?i)\b(?:(?:cert\w*\.?|reg\w*\.?) ?(?:no\b\.?|nr\b\.?|number|#):? ?[\w/-]*\d[\w/-]*"
+    r"|(?:by )?(?:tüv(?: süd| nord| rheinland)?|bsi|dnv|sgs|dekra|dqs|lrqa|ukas|bureau veritas)\b)"
 )
 _JOINT = re.compile(r" ?(?:[/&+,]|and)? ?")
 
@@ -133,7 +139,7 @@ def _items(value: str | list[str]) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _held(items: tuple[str, ...], wanted: tuple[str, ...], day: date) -> tuple[str, ...]:
     found: list[str] = []
-    for item in _rejoined(items):
+    for item in map(_spelt_out, _rejoined(items)):
         named = [] if any(includes([each], [item]) for each in wanted) else list(_named(item))
         lacks = [_lack(qualifier, day) for _, qualifier in named]
         if not named or all(lack is None for lack in lacks):
@@ -145,6 +151,13 @@ def _held(items: tuple[str, ...], wanted: tuple[str, ...], day: date) -> tuple[s
             else:
                 found.append(f"{name} ({lack or qualifier.strip(' ,;:()')})")
     return tuple(dict.fromkeys(found))
+
+
+def _spelt_out(item: str) -> str:
+    """`ISO 9001/14001` names two standards."""
+    while (longer := _SHARED_BODY.sub(r"\1\2ISO \3", item)) != item:
+        item = longer
+    return item
 
 
 def _rejoined(items: Sequence[str]) -> list[str]:
@@ -180,7 +193,7 @@ def _named(item: str) -> Iterator[tuple[str, str]]:
 
 def _lack(qualifier: str, day: date) -> str | None:
     """Why the certificate does not hold. Empty if it does, and None if the words do not tell."""
-    dates = list(DATE.finditer(qualifier))
+    dates = list(DATE.finditer(qualifier := _ISSUED.sub(" ", qualifier)))
     words = re.findall(r"[^\W\d_]+", DATE.sub(" ", qualifier).lower())
     has_ended = any(word in ("expired", "lapsed", "abgelaufen") for word in words)
     allowed = f"{_HARMLESS}|{_START}|{_END}" + ("|expired|lapsed|abgelaufen" if dates else "")

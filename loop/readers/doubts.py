@@ -20,6 +20,7 @@ from loop.records.text import listed, quoted, spaced, words
 from loop.records.vocabulary import form, label_words
 
 _ANY_GOODS = "unit quantity qty part item piece good total count order need amount volume supply"
+_PARTS = "gasket seal kit cover cap bracket handle holder adapter spares lid label"
 _BAND_WORDS = re.compile(
     r"small|medium|large|low|high|bulk|volume|standard|base|tier|band|break|bracket|discount(ed)?"
     r"|qty|price|orders?|lots?|batch|pcs|units?|from|to|up|over|under|above|below|plus|and|or|more"
@@ -64,15 +65,19 @@ def other_goods(offers: list[Capability], request: LoadedRequest) -> Iterator[tu
         if measure.each != COUNT or measure.where or not measure.at_least:
             continue
         vague = set(map(form, _ANY_GOODS.split()))
-        wanted = [word for word in map(form, label_words(name)) if word not in vague][-1:]
+        called = name if unit_of(measure.unit, beside_number=True).is_familiar else measure.unit
+        wanted = [word for word in map(form, label_words(called)) if word not in vague][-1:]
         described: dict[str, set[str]] = defaultdict(set)
         for each in offers if wanted else ():
             described[each.name or each.id].add(each.description)
         by_name = {each for each in described if _has(wanted, [each])}
+        sizes = {word for word in words(spaced(name)) if re.fullmatch(r"[a-z]+\d+", word)}
+        by_name = {each for each in by_name if sizes <= set(words(spaced(each)))} or by_name
         fitting = by_name | {
             each
             for each, texts in described.items()
-            if (not by_name or re.search(r"\d|_", each)) and _has(wanted, texts)
+            if not by_name or (re.search(r"\d|_", each) and not _has(wanted, [each]))
+            if _has(wanted, texts)
         }
         if fitting and (others := [each for each in described if each not in fitting]):
             yield (
@@ -83,7 +88,13 @@ def other_goods(offers: list[Capability], request: LoadedRequest) -> Iterator[tu
 
 
 def _has(wanted: list[str], texts: Iterable[str]) -> bool:
-    return any(form(word) in wanted for text in texts for word in label_words(text))
+    """Whether a text names the goods, as `ball valve` does and `valve gasket` does not."""
+    parts = set(map(form, _PARTS.split()))
+    for text in texts:
+        found = [*map(form, label_words(re.split(r"(?i)[ _]for[ _]", text)[0])), ""]
+        if any(word in wanted and after not in parts for word, after in pairwise(found)):
+            return True
+    return False
 
 
 def _check_counts(request: LoadedRequest) -> None:

@@ -36,7 +36,7 @@ from loop.readers.tables.sheets import read_sheets
 from loop.readers.tender.measures import with_totals
 from loop.readers.tender.written import WrittenTender
 from loop.readers.tools import with_tools
-from loop.records.base import Mistake, optional
+from loop.records.base import Mistake, Text, optional
 from loop.records.calls import split_model
 from loop.records.data import Place
 from loop.records.plan import Plan
@@ -108,6 +108,8 @@ class Request(LoadedRequest):
         Tender | None, WrapValidator(_tender, json_schema_input_type=WrittenTender)
     ] = optional(None)
     """Lines to award. Loading a request moves its suppliers and bids to `participants`."""
+    unsettled: list[Text] = Field([], exclude=True)
+    """Questions that `draft` left for a person. The request is refused until none is left."""
 
     _folder: _Folder = PrivateAttr(default_factory=_Folder)
 
@@ -213,6 +215,10 @@ class Request(LoadedRequest):
 def _completed(data: Mapping[str, Any], folder: _Folder) -> dict[str, Any]:
     """What was typed, with participants' tools and what a tender's measures total."""
     found, keys = dict(data), {fold(str(key)): key for key in data}
+    if questions := found.get(keys.get("unsettled", "")):
+        first = questions[0] if isinstance(questions, list) else questions
+        advice = "Settle each question here by editing the request, then delete it."
+        raise Mistake((keys["unsettled"],), f"{first} {advice}")
     if "tender" in keys and found[keys["tender"]] and (key := keys.get("measures")):
         found[key] = with_totals(found[key])
     if key := keys.get("participants"):

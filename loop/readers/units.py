@@ -19,11 +19,11 @@ def _spellings(**groups: str) -> dict[str, str]:
 
 _CODES = (
     "AED ARS BDT BGN BHD CLP CRC CZK DKK DZD EGP ETB GHS GTQ HUF IDR IQD ISK JOD KES KWD KZT LKR "
-    "MYR NGN NOK NPR OMR PKR QAR RSD SAR SEK TND TWD TZS UAH UGX UYU VND XAF XOF ZAR"
+    "MYR NGN NOK NPR OMR PKR QAR RSD SAR SEK TND TWD TZS UAH UGX UYU VND XAF XOF ZAR "
+    "AZN BWP BYN HNL JMD KHR LBP MMK MZN PYG RWF TTD UZS XPF ZMW"
 )
-_ALSO_WORDS = ("COP", "MAD", "PEN", "PHP", "RON", "RUB", "TRY")  # Codes only in capitals.
+_ALSO_WORDS = ("BOB", "COP", "MAD", "PEN", "PHP", "RON", "RUB", "TRY")  # Codes only in capitals.
 _CURRENCIES = _spellings(
-    **dict.fromkeys(_CODES.split(), ""),
     USD="us$ $us 美元",
     EUR="€ euro euros 欧元 евро يورو",
     GBP="£ sterling quid 英镑",
@@ -38,11 +38,17 @@ _CURRENCIES = _spellings(
     MXN="mx$",
     BRL="r$ reais",
     CHF="fr sfr franken",
-    PLN="zł",
+    PLN="zł zloty",
+    CZK="kč koruna",
+    HUF="forint",
+    IDR="rp rupiah",
+    MYR="ringgit",
+    NGN="naira",
     KRW="₩",
     THB="฿ baht บาท",
     ILS="₪",
-) | {"₺": "TRY", "₽": "RUB", "₱": "PHP", "₫": "VND", "₦": "NGN", "₴": "UAH"}
+) | _spellings(**dict.fromkeys(_CODES.split(), ""))
+_CURRENCIES |= {"₺": "TRY", "₽": "RUB", "₱": "PHP", "₫": "VND", "₦": "NGN", "₴": "UAH"}
 # A sign or a name that several currencies share: its other spellings, and them, likeliest first.
 _SHARED = {
     "$": ("dollar dollars bucks dólares دولار", "USD CAD AUD NZD SGD HKD MXN TWD ARS CLP COP"),
@@ -96,6 +102,9 @@ _MEASURES = _spellings(
     ml="",
     cbm="",
     gallons="gallon gal",
+    bushels="bushel",
+    barrels="barrel bbl",
+    cwt="hundredweight",
     pairs="pair",
     percent="% pct",
 )
@@ -143,11 +152,18 @@ _SIZES = (
 )
 _COUNTS = {"pc", "pcs", "pce", "piece", "pieces", "ea", "each", "st", "stk", "stück", "个", "件"}
 _FILLERS = {"x", "unit", "units", "item", "items", "per", "pro", "a", "calendar", "aro", "net"}
-_SQUARED = {
+_PHRASES = {
     r"m2|sq\.? ?m(et(re|er)s?)?|square met(re|er)s?": "sqm",
     r"ft2|sq\.? ?ft|square f[eo]+t": "sqft",
     r"m3|cubic met(re|er)s?": "cbm",
     r"metric ton(ne)?s?": "tonnes",
+    r"canadian dollars?": "CAD",
+    r"australian dollars?": "AUD",
+    r"new zealand dollars?": "NZD",
+    r"singapore dollars?": "SGD",
+    r"hong kong dollars?": "HKD",
+    r"per gross(?! \w)": "per 144",
+    r"per mille": "per 1000",
 }
 _TOKEN = re.compile(r"(?i)(?<![^\W\d_])[a-z]{1,2}[$¥]|\$us\b|[^\W\d_]+|[^\w\s.,:;/()\[\]*-]")
 
@@ -308,6 +324,6 @@ def split_basis(text: str) -> tuple[str, list[Basis]]:
 
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
-    for spelling, name in _SQUARED.items():
+    for spelling, name in _PHRASES.items():
         text = re.sub(rf"(?i)(?<![a-z])(?:{spelling})\b", name, text)
     return text

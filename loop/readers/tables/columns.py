@@ -13,7 +13,7 @@ from loop.readers.tables.cells import Cell, Row
 from loop.readers.tables.conversion import Agreed, Conversion, Goods, Role, Way, is_lot
 from loop.readers.tables.layout import Layout, Unusable
 from loop.readers.tables.stated import Beside, Notes, in_heading, is_unit
-from loop.readers.units import basis_of, is_time
+from loop.readers.units import basis_of, is_known, is_time
 from loop.records.facts import DIGITS, Value, as_decimal, written
 from loop.records.text import quoted, words
 
@@ -22,11 +22,15 @@ FREE = re.compile(r"free( of charge)?|f\.?o\.?c\.?|no charge|n/c|incl(uded|\.)?|
 NONE = re.compile(r"no(ne)?|nil|no (min(imum)?|moq|fee)", re.IGNORECASE)
 _NO_PRICE = re.compile(
     r"no[ -]?(bid|quote|offer|price)\w*|n/?[bq]|p\.?o\.?[ar]\.?|not \w+|declined?|withdrawn|x"
-    r"|(price )?(up)?on (request|application)|call.*|auf anfrage|out of stock",
+    r"|(price )?(up)?on (request|application)|call.*|auf anfrage|out of stock|incl(uded|\.)?|n/c",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*")
 _RANGE = re.compile(r"(?:\d+ ?(?:[-–]|to) ?|up to |within |max\.? ?|≤ ?|<= ?)(\d+\D*)", re.I)
+_BAND = re.compile(
+    r"(?i)(?:(?P<start>\d[\d.,]*k?) ?(?:\+|(?:[-–]|to) ?\d[\d.,]*k?|and (?:up|over)|or more)"
+    r"|(?:≥|>=|from|ab|min\.?) ?(?P<from>\d[\d.,]*k?))(?P<unit> ?[^\W\d]+)?"
+)
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -60,9 +64,10 @@ class Columns:
         of prices, that which the request names for their basis.
         """
         self._layout, self._rows, self._agreed = layout, rows, agreed
-        self._headings, self._per = headings or {}, per or {}
-        self.beside = Beside(layout.header, rows, owners or {})
-        self._noted = cache(Notes(layout.notes, names).of)
+        self._headings, self._per, self._owners = headings or {}, per or {}, owners or {}
+        self.beside = Beside(layout.header, rows, self._owners)
+        self._noted = cache(Notes(filter(self._is_for_all, layout.notes), names).of)
+        self._remarking = cache(self.beside.remarking)
         self._sides, self._heading = cache(self._find_sides), cache(self._find_heading)
         self._amounts: dict[tuple[str, bool], Amount | None] = {}
         self._ways: dict[object, Way] = {}
@@ -78,6 +83,8 @@ class Columns:
             raise Unusable(cell, f"{quoted(cell.text)} is not one plain number")
         if role.is_price and value <= 0:
             raise Unusable(cell, f"{quoted(cell.text)} is no price", is_meant=True)
+        if value < 0 and is_time(role.unit):
+            raise Unusable(cell, f"{quoted(cell.text)} is a length of time below 0")
         if not value:
             return Read(value)
         way = self._way(row, cell, amount, role, goods, who)
@@ -122,6 +129,11 @@ class Columns:
             own or ("" if is_lot(basis_of(text)) else text) or ("" if is_time(headed) else headed)
         )
 
+    def _is_for_all(self, note: Row) -> bool:
+        """What stands beneath one supplier's prices says nothing of the others'."""
+        is_below = note.number > self._layout.header.number
+        return not (is_below and any(cell.column in self._owners for cell in note.filled))
+
     def _amount(self, cell: Cell) -> Amount | None:
         if (key := (cell.text, cell.stored)) not in self._amounts:
             self._amounts[key] = amount_in(self._layout.unmarked(cell)[0], stored=cell.stored)
@@ -149,6 +161,9 @@ class Columns:
             raise Unusable(cell, f"{text} is no price", is_meant=True)
         if NONE.fullmatch(cell.text) or (role.is_money and FREE.fullmatch(cell.text)):
             return None
+        band = _BAND.fullmatch(cell.text) if role.name == "min_quantity" else None
+        if band and (amount := amount_in(band.expand(r"\g<start>\g<from>\g<unit>"))):
+            return amount
         upper = _RANGE.fullmatch(cell.text) if is_time(role.unit) else None
         if upper and (amount := amount_in(upper[1])):
             self._layout.remark(cell, f"{text} is read as {upper[1]}, the longest.", "range")
@@ -159,11 +174,14 @@ class Columns:
     def _way(self, row: Row, cell: Cell, amount: Amount, role: Role, goods: Goods, who: str) -> Way:
         columns, noted = self._sides(cell.column, role), self._noted(who)
         texts = tuple([row.at(i).text for kind, i in columns.items() if kind != "is_size"])
+        remarks = [row.at(i) for i in self._remarking(cell.column)] if role.is_price else []
+        texts += tuple([each.text for each in remarks])
         is_one = role.is_bound and cell.text == "1"
         key = (self._heading(cell.column), role, goods, texts, amount[1:], noted, is_one)
         if key not in self._ways:
-            self._check_words(cell, amount, goods)
-            sides = {kind: row.at(i) for kind, i in columns.items() if text_in(row.at(i))}
+            self._check_words(cell, amount, role, goods)
+            sides = {k: c for each in remarks for k, c in self.beside.remarked(each).items()}
+            sides |= {kind: row.at(i) for kind, i in columns.items() if text_in(row.at(i))}
             self._ways[key] = Conversion(
                 self._layout,
                 cell,
@@ -199,10 +217,12 @@ class Columns:
         own = self._headings.get(column, self._layout.heading(column))
         return f"{own} ({over})" if over and is_unit(over) and over not in own else own
 
-    def _check_words(self, cell: Cell, amount: Amount, goods: Goods) -> None:
+    def _check_words(self, cell: Cell, amount: Amount, role: Role, goods: Goods) -> None:
         """Words that are no unit may name the goods, or stand in every cell."""
         if amount.unit.is_familiar:
             return
+        if is_known(role.unit) and not amount.unit.name:
+            raise Unusable(cell, f"{quoted(cell.text)} is in no unit that converts to {role.unit}")
         named = {word.removesuffix("s") for word in words(f"{goods.name} {goods.unit.unit}")}
         others = (self._amount(row.at(cell.column)) for row in self._rows)
         if not {word.removesuffix("s") for word in amount.unit.words} <= named and any(

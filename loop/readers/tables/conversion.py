@@ -9,7 +9,7 @@ from typing import NamedTuple
 from loop.errors import InputError
 from loop.readers.figures import Amount
 from loop.readers.tables.cells import Cell
-from loop.readers.tables.layout import Layout
+from loop.readers.tables.layout import Layout, Unusable
 from loop.readers.tables.stated import Stated, in_heading
 from loop.readers.units import (
     EACH,
@@ -91,6 +91,7 @@ class Conversion:
         scale = self.amount.scale if self.amount.scale > 1 else self.heading.scale
         scale = self.noted.scale if role.is_money and scale == 1 else scale
         currency, per, basis = self._currency(), _ONE, Basis()
+        self._check_fits()
         if role.is_bound:
             size = self._size(unit := self._bound_basis())
         else:
@@ -101,6 +102,17 @@ class Conversion:
             if basis.pack or is_known(basis.unit):
                 self.agreed["sold", id(self.layout), self.goods] = str(basis), self.cell.cited
         return Way(scale * size, per, currency, bool(basis.pack) and per != 1, " and ".join(said))
+
+    def _check_fits(self) -> None:
+        """A least value is no least quantity, and a charge by the kg is not paid once."""
+        role, amount, text = self.role, self.amount, quoted(self.cell.text)
+        if role.is_bound and amount.unit.currencies:
+            raise Unusable(self.cell, f"{text} is money, not a quantity")
+        if role.is_money and not (role.is_each or role.is_price):
+            basis = amount.basis or self.heading.basis or Basis()
+            is_measured = basis.unit == EACH or (is_known(basis.unit) and not is_time(basis.unit))
+            if amount.unit.is_count or basis.count or is_measured:
+                raise Unusable(self.cell, f"{text} goes by the quantity, and is not paid once")
 
     def _currency(self) -> str:
         found = [(min(self.amount.unit.currencies, default=""), "the cell")]
@@ -131,7 +143,10 @@ class Conversion:
             self.heading.unit,
         ):
             own = other if not own or other == f"{WORKING} {own}" else own
-        return own or (self.noted.unit if is_time(self.role.unit) else "")
+        if own or not is_time(self.role.unit):
+            return own
+        slashed = self.heading.basis.unit if self.heading.basis and not self.role.is_each else ""
+        return slashed if is_time(slashed) else self.noted.unit  # "Lead time / weeks"
 
     def _factor(self, unit: str) -> Fraction:
         """What converts a number of this unit into its role's."""
@@ -164,6 +179,12 @@ class Conversion:
         heading, sides = self.heading, {k: basis_of(c.text) for k, c in self.sides.items()}
         if not self.role.is_money:
             return self.amount.basis or heading.basis or Basis()
+        if heading.lot and not (self.amount.basis or "per" in sides):
+            raise self.layout.error(
+                self.cell,
+                f"{quoted(heading.lot)} in its heading may be what the price is for, or the order "
+                "that it needs. Write `per` before the number, or call it a unit price.",
+            )
         by_weight = heading.unit not in ("", PERCENT) and not is_time(heading.unit)
         near = [self.amount.basis, self._in_cell(), sides.get("per"), heading.basis]
         near.append(Basis(unit=heading.unit) if by_weight else None)

@@ -1,5 +1,6 @@
 """Join a request's tables to the participants and sources that it lists."""
 
+import difflib
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,13 +9,13 @@ from loop.errors import InputError
 from loop.readers.doubts import other_goods
 from loop.readers.tables.cells import Sheet, name_key
 from loop.readers.tables.conversion import Agreed
-from loop.readers.tables.layout import is_estimate
 from loop.readers.tables.rows import Entry, Loaded, Offers
+from loop.readers.tables.standing import is_estimate
 from loop.records.base import Mistake
 from loop.records.facts import written
 from loop.records.request import Capability, LoadedRequest, Participant, Source, id_from
 from loop.records.table import Table
-from loop.records.text import fold, quoted
+from loop.records.text import fold, listed, quoted
 
 
 class Joined(NamedTuple):
@@ -52,6 +53,13 @@ def with_tables(
     for name, problem in other_goods(named, request):
         raise Mistake(("measures", name), problem)
     resources = _resources(request.resources, tables, loaded)
+    doers = {name_key(each.participant) for each in entries}
+    if added := [n for n in resources if n not in request.resources and name_key(n) not in doers]:
+        for name in added:
+            if near := difflib.get_close_matches(name, request.resources, 1, 0.8):
+                advice = f"Add it, or correct the row if {quoted(near[0])} is meant."
+                raise Mistake(("resources",), f"lacks {quoted(name)}, which a row holds. {advice}")
+        remarks.append(f"There is taken to be one each of {listed(map(quoted, added))}.")
     participants = _joined(request.participants, loaded, remarks)
     gone = {name_key(name) for each in loaded for offer in each.left_out for name in offer}
     gone -= {name_key(name) for each in participants for name in each.ids}
@@ -79,11 +87,11 @@ def _resources(
 
 
 def _joined(
-    listed: Sequence[Participant], tables: Sequence[Loaded], remarks: list[str]
+    given: Sequence[Participant], tables: Sequence[Loaded], remarks: list[str]
 ) -> list[Participant]:
-    found = {name_key(each.id): each for each in listed}
-    if len(found) < len(listed):
-        return list(listed)  # Two with one id are refused next.
+    found = {name_key(each.id): each for each in given}
+    if len(found) < len(given):
+        return list(given)  # Two with one id are refused next.
     keys = {name_key(each.name): key for key, each in found.items() if each.name}
     held = {key: {fold(c.id): c for c in each.capabilities} for key, each in found.items()}
     rows: dict[tuple[str, str], str] = {}
@@ -118,17 +126,17 @@ def _joined(
     ]
 
 
-def _added(listed: Capability, entry: Entry, remarks: list[str]) -> Capability:
+def _added(own: Capability, entry: Entry, remarks: list[str]) -> Capability:
     """A row's capability, with what the request says of the one with its id."""
     row = entry.capability
-    said = {key: value for key, value in listed if value}
-    for fact, value in listed.facts.items():
+    said = {key: value for key, value in own if value}
+    for fact, value in own.facts.items():
         if row.facts.get(fact) not in (None, value):
             remarks.append(
                 f"{entry.source.id}: {fact} is {written(value)} as in the request, "
                 f"not {written(row.facts[fact])}."
             )
-    said |= {"facts": row.facts | listed.facts, "holds": row.holds | listed.holds}
+    said |= {"facts": row.facts | own.facts, "holds": row.holds | own.holds}
     for key in ("needs", "gives"):
-        said[key] = list(dict.fromkeys([*getattr(row, key), *getattr(listed, key)]))
+        said[key] = list(dict.fromkeys([*getattr(row, key), *getattr(own, key)]))
     return row.model_copy(update=said)

@@ -4,24 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from loop.errors import InputError
 from loop.readers.figures import amount_in
 from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet, heading_key
+from loop.readers.tables.standing import is_estimate, is_out, tells_of_withdrawal
 from loop.readers.tables.stated import is_unit
-from loop.records.text import listed, quoted, suggestion
+from loop.records.text import listed, quoted, suggestion, words
 
 _SUMS = "(grand |sub-? ?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|合计|总计|小计|合計"
 _TOTAL = re.compile(rf"({_SUMS}|average|median|minimum|maximum)\W*", re.IGNORECASE)
 _NAMED_TOTAL = re.compile(rf"({_SUMS})\b.*|.* (sub-?)?total:?|avg|mean|min|max", re.I | re.DOTALL)
-_ESTIMATE = re.compile(
-    r"\best(imate|\.)\W*$|\bestimate \(|^estimated? (cost|price)|opinion of (probable )?cost"
-    r"|^engr?(ineer)?\W*s? est\b|should.cost|^(target|budget) (price|cost|amount)|schätzung",
-    re.IGNORECASE,
-)
-_OUT = "withdrawn|withdrew|non-?responsive|disqualified|rejected|declined|cancell?ed|discontinued"
-_WITHDRAWN = re.compile(rf"^(bid |quote |offer )?({_OUT})\W*$|[(\[-] ?({_OUT})[)\]]?$", re.I)
 _MARK = re.compile(r"(?:(?<=[\w.)€£$%])|(?<=[\d€] ))([*†‡^]{1,3}|(?<![a-z])[¹²³⁴-⁹]\)?)$")
 _DITTO = re.compile(r"""["“”〃]|''|-"-|(?i:ditto|do\.|same as above)""")
 _LISTED = 20
@@ -76,21 +71,44 @@ class Layout:
         cells = (row.at(column) for column in sorted(set(columns)))
         return joint.join(f"{self.heading(c.column)}: {c.text}" for c in cells if c.text)
 
-    def check_stands(self, row: Row, names: Sequence[int]) -> None:
+    def check_stands(self, row: Row, names: Sequence[int], *, is_bid: bool = True) -> None:
         """Raise Unusable for a row that is no offer by its own words. The bidder is named first."""
-        if cell := next((cell for cell in row.cells if is_withdrawn(cell.text)), None):
-            raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
+        self.check_words(row.cells)
         for cell in map(row.at, names):
             if cell.fault:
                 raise Unusable(cell, cell.fault)
-        if is_estimate((cell := row.at(names[0])).text):
-            raise Unusable(cell, "an estimate is no bid", is_meant=True)
+        if is_estimate((cell := row.at(names[0])).text) and is_bid:
+            raise Unusable(cell, f"{quoted(cell.text)} is no bidder", is_meant=True)
         self.check_footnote(cell)
+
+    def check_words(self, cells: Iterable[Cell]) -> None:
+        """Raise Unusable if one of an offer's cells withdraws it."""
+        for cell in cells:
+            if not cell.stored and is_out(self.header.at(cell.column).text, cell.text):
+                raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
+
+    def check_notes(self, who: str, what: str, is_offered: Callable[[str], bool]) -> None:
+        """Raise Unusable if a note says that a bidder withdrew this, or all that it offered."""
+        for cell in self._withdrawals:
+            if spelt(who) in spelt(cell.text) and (
+                spelt(what) in spelt(cell.text) or not is_offered(spelt(cell.text))
+            ):
+                raise Unusable(cell, f"it says {quoted(cell.text, 120)}", is_meant=True)
+
+    @cached_property
+    def _withdrawals(self) -> list[Cell]:
+        return [
+            row.filled[0]._replace(text=sentence)
+            for row in self.notes
+            if len(row.filled) == 1
+            for sentence in re.split(r"(?<=[a-z]{4})\. |[;\n]", row.filled[0].text)
+            if tells_of_withdrawal(sentence)
+        ]
 
     def check_footnote(self, cell: Cell) -> None:
         """Raise Unusable if it has one that withdraws it."""
         if footnote := self.unmarked(cell)[1]:
-            if re.search(rf"(?i)\b({_OUT})\b", footnote):
+            if tells_of_withdrawal(footnote):
                 raise Unusable(cell, f"its footnote says {quoted(footnote)}", is_meant=True)
             said = f"{quoted(cell.text)} is read without its footnote, {quoted(footnote, 200)}."
             self.remark(cell, said, footnote)
@@ -220,14 +238,9 @@ def is_total(row: Row, names: Sequence[int]) -> bool:
     return any(_TOTAL.fullmatch(text) or _NAMED_TOTAL.fullmatch(text[:200]) for text in texts)
 
 
-def is_estimate(name: str) -> bool:
-    """Whether a bidder's name is the buyer's own figure, such as an engineer's estimate."""
-    return bool(_ESTIMATE.search(" ".join(name.split())))
-
-
-def is_withdrawn(text: str) -> bool:
-    """Whether a cell says that its row does not stand."""
-    return len(text) > 6 and bool(_WITHDRAWN.search(text))
+def spelt(text: str) -> str:
+    """The form in which a name is looked for in a sentence."""
+    return " ".join(["", *words(text), ""])
 
 
 def _best_header(sheet: Sheet, headings: Collection[str]) -> Layout:

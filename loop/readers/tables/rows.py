@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from loop.readers.tables.columns import (
     text_in,
 )
 from loop.readers.tables.conversion import Agreed, Goods, Role
-from loop.readers.tables.layout import Unusable, data_rows, find_table
+from loop.readers.tables.layout import Unusable, data_rows, find_table, spelt
 from loop.readers.tables.stated import MONEY, in_heading
 from loop.readers.units import Basis, basis_of, may_be, unit_of
 from loop.records.facts import BOUNDS, as_number, bounds_problem, includes
@@ -69,6 +70,9 @@ class Offers:
         if not rows:
             said = " ".join(list(layout.remarks())[:1]) or "Add some."
             raise InputError(f"{layout.sheet.name}: has no rows below its headings. {said}")
+        held = table.holds.values() if isinstance(table.holds, dict) else [table.holds]
+        self._links = [each for each in (table.needs, table.gives, *held) if each]
+        """The headings of what a step waits for, brings about and holds."""
         filters = [request.only, *(measure.where for measure in request.measures.values())]
         self._wanted = {
             fact: [each[fact] for each in filters if isinstance(each.get(fact), str | list)]
@@ -95,9 +99,13 @@ class Offers:
     def load(self) -> Loaded:
         offers: dict[tuple[str, str], list[tuple[Row, Band]]] = defaultdict(list)
         unusable: list[tuple[Row, Unusable]] = []
+        is_bid = bool(self._table.participant) and not self._table.gives
+        is_offered = cache(lambda note: any(spelt(self._what(r)) in note for r in self._rows))
         for row in self._named_rows():
             try:
-                self._layout.check_stands(row, self._names)
+                self._layout.check_stands(row, self._names, is_bid=is_bid)
+                self._layout.check_notes(self._who(row), self._what(row), is_offered)
+                self._check_links(row)
                 facts = self._read(row)
                 offers[name_key(self._who(row)), self._id(row)].append((row, facts))
             except Unusable as fault:
@@ -135,6 +143,7 @@ class Offers:
         is_money = has_currency or (not unit and bool(MONEY.search(f"{own} {' '.join(measures)}")))
         is_each = any(each.each == fact for each in measures.values())
         is_paid = is_money and all(each.prefer != "high" for each in measures.values())
+        is_paid = is_paid and not self._table.gives  # A step of a project may cost nothing.
         is_price = is_paid and not _EXTRA.search(own) and bool(is_each or _PRICE.search(own))
         return Role(fact, "" if is_money else unit, is_money, is_price, is_each)
 
@@ -290,9 +299,13 @@ class Offers:
         for row, facts in priced or rows:
             first, known = found.setdefault(least(facts), (row, facts))
             cell = row.at(self._names[-1])
-            if other := next((fact for fact in facts if facts[fact] != known.get(fact)), None):
+            others = [fact for fact in facts if facts[fact] != known.get(fact)]
+            others += [h for h in self._links if self._under(row, h) != self._under(first, h)]
+            if other := next(iter(others), None):
                 problem = f"{self._called(row)} is in row {first.number} too, with another {other}"
-                if not self._counted(facts)[0].name:  # Nothing asks for these goods.
+                if not (
+                    self._counted(facts)[0].name or self._links
+                ):  # Nothing asks for these goods.
                     raise Unusable(cell, problem)
                 raise InputError(
                     f"{self._layout.sheet.name}, row {row.number}: {problem}. Delete one of the "
@@ -302,6 +315,13 @@ class Offers:
             if first is not row:
                 self._layout.remark(cell, f"repeats row {first.number}, and counts once.", "repeat")
         return list(found.values())
+
+    def _check_links(self, row: Row) -> None:
+        """A step that waits for something unknown must not start at once."""
+        for cell in (row.at(self._layout.columns[heading]) for heading in self._links):
+            if cell.text and (cell.fault or re.fullmatch(r"(?i)\?+|tb[acd]|unknown", cell.text)):
+                problem = f"{quoted(cell.text)} leaves the schedule open. Fill it in, or empty it."
+                raise self._layout.error(cell, problem)
 
     def _states(self, row: Row, heading: str | None) -> list[str]:
         """Names of steps may hold commas, so those part a list only where nothing else does."""

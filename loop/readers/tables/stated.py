@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from loop.readers.tables.cells import Row, heading_key
+from loop.readers.tables.cells import Cell, Row, heading_key
 from loop.readers.units import (
     CURRENCY,
     EACH,
@@ -26,27 +26,49 @@ MONEY = re.compile(
 """Words in the name of something that is money."""
 
 _SCALES = {
-    r"\bthousands\b|\bin (?:thousand|1[,.]?000s?)\b|(?<![\d,.])['’]?000['’]?s?(?!\d)|\btsd\b"
+    r"\bthousands?\b|\bin 1[,.]?000s?\b|(?<![\d,.])['’]?000['’]?s?(?!\d)|\btsd\b"
+    r"|\b(?-i:[A-Z]{3}) k\b"
     r"|\b(?-i:[kKT](?:EUR|USD|GBP|CHF))\b|\bk ?[€$£]|[€$£] ?k\b|\(k\)|x ?1[,.]?000\b": 10**3,
-    r"\bmillions?\b|\bmio\b|\b(?-i:M(?:EUR|USD|GBP|CHF))\b|\bm ?[€$£]|[€$£] ?m[mn]?\b"
+    r"\bmillions?\b|\bmio\b|\(mn\)|\b(?-i:M(?:EUR|USD|GBP|CHF))\b|\bm ?[€$£]|[€$£] ?m[mn]?\b"
     r"|\b(?-i:[A-Z]{3}) m[mn]?\b": 10**6,
     r"\bbillions?\b|\bbn\b": 10**9,
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SAYS_CURRENCY = re.compile(
-    rf"(?:(?:\b(?:in|en|are|of)|currency:?|währung:?|devise:?|:) (?P<in>(?:\w+ )?(?:{CURRENCY}))"
+    rf"(?:(?:\b(?:in|en|are|of)|currency:?|währung:?|devise:?|:) "
+    rf"(?P<in>(?:\w+ ){{0,2}}(?:{CURRENCY}))"
     rf"|\((?P<bracketed>{CURRENCY})\)|(?<![\d\w])(?<!\d )(?P<code>(?-i:[A-Z]{{3}})|[€£]))"
     r"(?![^\W\d])(?! ?(?!000)\d)",
     re.IGNORECASE,
 )
-_OF_PRICES = re.compile(r"(?i)price|rates\b|preis|prix|precio|\(per |^per |quoted")
-_OF_MONEY = re.compile(rf"{MONEY.pattern}|currenc|währung|devise|figures|values|^\(?in ", re.I)
-_OF_TIME = re.compile(r"(?i)(?:time|deliver\w*|duration)s?\b.{0,20}?\b(?:in|:) ?(\w+(?: \w+)?)")
-_UOM = r"uo?m|u/m|units?|unitsofmeasure(ment)?|unitofmeasure(ment)?|(mengen)?einheit|me|unité|单位"
+_MAJOR = r"(?:(?-i:EUR|USD|GBP|CHF)\b|[€£])"
+_OF_PRICES = re.compile(
+    rf"(?i)price|rates\b|preis|prix|precio|\(per |^per |quot|costs?\b|figures|amounts|{_MAJOR}"
+)
+_OF_MONEY = re.compile(
+    rf"(?i){MONEY.pattern}|currenc|währung|devise|figures|values|^\(?in |(\bin|,) {_MAJOR}(?! pal)"
+)
+_AS_PER = re.compile(r"(?i)(?<=price) (basis|unit):? (?=\d)|(?<=prices) are for (?=10+\b)")
+_CENTS = re.compile(r"(?i)(?<!per )\b(cents|pence)\b")
+_OF_TIME = re.compile(
+    r"(?i)(?:time|deliver\w*|duration)s?\b.{0,20}?(?:\bin\b|\bare(?! in\b)|[:=(]) ?(\w+(?: \w+)?)"
+)
+_LOT = re.compile(
+    r"(?i)(?:\b(?:for|of|les) |\(x ?)(?!20\d\d)\d[\d,.]*\d(?![\d+])|\(10+s\)"
+    r"|(?<![\d,.>≥@-])(?<![>≥@-] )(?<!from )(?<!at )"
+    r"\b\d[\d,.]*\d ?(?:pcs?|pieces|units|stk)\b(?!\+)"
+)
+_IN_ROW = re.compile(
+    r"(?i)(?:^|(?<!freight )(?<!shipping )\b(?:price[ds]?|quoted) (?:is |are )?)(?:in )?"
+    rf"(?P<currency>(?:{CURRENCY})(?![^\W\d])(?! ?\d))? ?(?P<per>(?:per |/)[^,;(]+)?"
+)
+_TIMED = re.compile(r"lead|time|deliver|duration|lieferzeit")
+_NOTES = re.compile(r"(notes?|comments?|remarks?|pricing|bemerkung(en)?)?")
+_UOM = r"uo?m|u/m|units?(of(measure(ment)?|issue|sale))?|(mengen)?einheit|me|unité|单位"
 _ENDINGS = {
     "currency": r"currency(code)?|curr?|ccy|währung|devise|moneda|valuta|币种",
     "per": r"(priced?)?per|price(unit|basis|uom|qty|quantity)|pricing(unit|basis|uom)|basis"
-    r"|preiseinheit|pe",
+    r"|preiseinheit|pe|pricedby|(qty|units)perprice|quoteunit",
     "unit": rf"(order|sell(ing)?|sales|purchase)?({_UOM})|sold(by|per|as)",
     "pack": r"(pack|package|packet|case|box|carton|bag|reel|roll|drum)(size|qty|quantity|of)?"
     r"|packaging|(qty|quantity|units|pcs|pieces|count|items)(per|/)(pack|case|box|carton|uom)|vpe",
@@ -61,6 +83,8 @@ class Stated(NamedTuple):
     unit: str = ""
     basis: Basis | None = None
     scale: int = 1
+    lot: str = ""
+    """Words such as `(100 pcs)`, which may be what a price is for, or the order that it needs."""
 
 
 def is_unit(text: str) -> bool:
@@ -76,7 +100,8 @@ def is_unit(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def in_heading(text: str) -> Stated:
     """What a heading says of the numbers below it."""
-    rest, bases = split_basis(" ".join(text.replace("_", " ").split()))
+    spaced = re.sub(r"_|(?<=[a-z]{3})(?=[A-Z])", " ", text)
+    rest, bases = split_basis(" ".join(spaced.split()))
     scale = _scale(rest)
     rest = re.sub(r"\b[kKTM](EUR|USD|GBP|CHF)\b", r"\1", rest)
     whole, inner = unit_of(rest), unit_of(" ".join(_BRACKETS.findall(rest)), beside_number=True)
@@ -85,12 +110,14 @@ def in_heading(text: str) -> Stated:
     if not basis and (sized := re.search(r"\((\d[^()]*)\)", rest)) and scale == 1:
         basis = _plain_basis(basis_of(sized[1]))  # "Price (25 kg)". A bare "(100)" may be a tier.
         basis = basis if basis and (basis.pack or is_known(basis.unit)) else None
+    lot = None if basis or re.search(r"(?i)\b(unit|each)\b", rest) else _LOT.search(rest)
     if not basis and (whole.pack or whole.is_count):
         basis = Basis(pack=whole.pack) if whole.pack else Basis(unit=EACH)
-    currencies = whole.currencies
+    currencies = frozenset(["cents"]) if _CENTS.search(rest) else whole.currencies
     if len(currencies) > 1:  # "Price in USD (from EUR)" says nothing plain.
         currencies = frozenset([" or ".join(sorted(currencies))])
-    return Stated(min(currencies, default=""), unit, basis, scale)
+    unclear = lot[0] if lot and scale == 1 else ""
+    return Stated(min(currencies, default=""), unit, basis, scale, unclear)
 
 
 def after_name(heading: str) -> tuple[str, str]:
@@ -127,6 +154,7 @@ class Beside:
     def __init__(self, header: Row, rows: Sequence[Row], owners: Mapping[int, int]) -> None:
         """Columns with the same one of `owners` are one supplier's, and say nothing of others."""
         self._rows, self._owners = rows, owners
+        self._width = max((len(row.cells) for row in rows), default=0)
         self._keys = {c.column: heading_key(_BRACKETS.sub("", c.text)) for c in header.filled}
         self._kinds: dict[str, list[tuple[int, str]]] = {
             kind: [(i, found[1]) for i, key in self._keys.items() if (found := ends.fullmatch(key))]
@@ -147,12 +175,48 @@ class Beside:
             if (start in key if start else kind != "own")
             or (kind == "currency" and start not in known)
             or (kind == "own" and not start and self._holds_only(kind, column))
-            if kind != "unit" or not all(re.fullmatch(r"[\d.,' ]+", t) for t in self._texts(column))
+            if kind != "unit" or self._is_of_goods(column)
         ]
         if found:
             return min(found)[2]
-        near = (i for i in (of + 1, of - 1) if i >= 0 and i not in self._owners)
-        return next((i for i in near if self._holds_only(kind, i)), None)
+        others = {i for each in self._kinds.values() for i, start in each if start}
+        far = (i for i in range(self._width) if i not in others)
+        is_timed = kind == "own" and _TIMED.search(key)
+        near = [of + 1, of - 1, *(far if kind == "currency" or is_timed else ())]
+        free = (i for i in near if i >= 0 and i not in self._owners)
+        return next((i for i in free if self._holds_only(kind, i)), None)
+
+    def remarking(self, of: int) -> list[int]:
+        """The columns in which some row says what its price is in, or what it is for."""
+        own = (i for i in range(self._width) if self._owners.get(i) in (None, self._owners.get(of)))
+        return [i for i in own if i != of and i in self._remarking]
+
+    def remarked(self, cell: Cell) -> dict[str, Cell]:
+        """By kind, what a cell such as `Priced per 100` says, as a column of that kind would."""
+        is_apt = _NOTES.fullmatch(key := self._keys.get(cell.column, "")) or re.fullmatch(_UOM, key)
+        found = {}
+        for said in _IN_ROW.finditer(cell.text[:500]):
+            if said["currency"] is None and said["per"] is None:
+                continue
+            if re.match(r"(?i)price|quoted", said[0]) or (is_apt and said[0] == cell.text):
+                for basis in filter(None, map(_plain_basis, split_basis(said["per"] or "")[1])):
+                    found["per"] = cell._replace(text=str(basis))
+                if said["currency"]:
+                    found["currency"] = cell._replace(text=said["currency"])
+        return found
+
+    @cached_property
+    def _remarking(self) -> set[int]:
+        cells = {(c.column, c.text): c for row in self._rows for c in row.cells if not c.stored}
+        return {c.column for c in cells.values() if not c.text[:1].isdigit() and self.remarked(c)}
+
+    def _is_of_goods(self, column: int) -> bool:
+        """Whether a column of units has neither quantities nor the weeks of a lead time."""
+        if _TIMED.search(self._keys.get(column - 1, "")) and self._holds_only("own", column):
+            return False
+        texts = set(self._texts(column))
+        is_lots = self._keys[column] != "units" and texts <= {"1", "10", "100", "1000"}
+        return is_lots or not all(re.fullmatch(r"[\d.,' ]+", text) for text in texts)
 
     def is_size(self, column: int) -> bool:
         """Whether it says how much a pack holds."""
@@ -178,7 +242,9 @@ def _in_notes(texts: Iterable[str]) -> Stated:
     currencies, units, bases, scale = set(), set(), [], 1
     for text in texts:
         for sentence in re.split(r"(?<=[a-z\d)])[.;] |\n", text[:1000]):
-            is_bare = is_unit(sentence)
+            is_bare = is_unit(sentence := _AS_PER.sub(" per ", sentence))
+            if re.search(rf"(?i)\bin (\w+ )?({_CENTS.pattern[4:]})", sentence):
+                currencies.add("cents")
             if is_bare or _OF_MONEY.search(sentence):
                 for said in _SAYS_CURRENCY.finditer(sentence):
                     name = said["in"] or said["bracketed"] or said["code"]
@@ -212,9 +278,7 @@ def _sentences(row: Row) -> list[str]:
 
 def _currency(name: str) -> str:
     """As `currency_of`, and whose dollars they are."""
-    country, _, money = name.rpartition(" ")
-    dollars = {"canadian": "CAD", "australian": "AUD", "singapore": "SGD", "zealand": "NZD"}
-    return currency_of(name) or dollars.get(country.lower()) or currency_of(money)
+    return currency_of(name) or min(unit_of(name).currencies, default="")
 
 
 def _scale(text: str) -> int:

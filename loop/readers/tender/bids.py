@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 from loop.errors import InputError
@@ -13,14 +14,15 @@ from loop.readers.tables.columns import rounded, text_in
 from loop.readers.tables.conversion import Goods, Role
 from loop.readers.tables.layout import (
     Unusable,
-    is_estimate,
     is_total,
-    is_withdrawn,
     shown_rows,
+    spelt,
     with_dittos,
 )
+from loop.readers.tables.standing import is_estimate, is_out
 from loop.readers.tables.stated import in_heading
 from loop.readers.tender.grids import Block
+from loop.readers.tender.headings import LUMP_SUM
 from loop.readers.tender.lines import goods_of
 from loop.readers.tender.tabs import Priced, Tab
 from loop.readers.tender.terms import Said
@@ -61,15 +63,17 @@ class Bids:
         }
         numbers = (i for b in tab.grid.blocks for fact, i in b.facts if fact in self._roles)
         self._columns = tab.columns([row for row, _ in self._rows], numbers)
+        self._is_offered = cache(self._names_a_line)
         self._merged: dict[tuple[str, int, int], Goods] = {}
 
     def read(self) -> list[Priced]:
         found: list[Priced] = []
         goods: dict[str, Goods] = {}
+        blocks = list(filter(self._stands, self._tab.grid.blocks))
         for row, line in self._named_rows():
             if line.id not in goods:
                 goods[line.id] = goods_of(line.id, line.unit)
-            for block in self._tab.grid.blocks:
+            for block in blocks:
                 if bid := self._bid(row, block, line, goods[line.id]):
                     found.append(bid)
             if len(found) > MAX_BIDS:
@@ -84,14 +88,37 @@ class Bids:
                     self._pass_over(row)
         return found
 
+    def _stands(self, block: Block) -> bool:
+        """Whether nothing above or beneath a supplier's prices withdraws them all."""
+        layout, grid = self._layout, self._tab.grid
+        try:
+            for row in (grid.top, *layout.notes) if grid.top else ():
+                label = " ".join(cell.text for cell in row.cells[: grid.first]).strip()
+                if row is not grid.top and self._tab.setting.wording.kind(label):
+                    continue  # It is a certificate or a rebate that no longer holds.
+                for cell in block.cells(row):
+                    if is_out(label, cell.text):
+                        raise Unusable(cell, f"it says {quoted(f'{label} {cell.text}'.strip())}")
+                    layout.check_footnote(cell)
+        except Unusable as fault:
+            layout.remark(fault.cell, f"{fault}, so the bids of {quoted(block.name)} are left out.")
+            return False
+        return True
+
+    def _names_a_line(self, note: str) -> bool:
+        return any(spelt(_called(line)) in note for _, line in self._rows if line)
+
     def _of_lines(self) -> Iterator[tuple[Row, Line | None]]:
         """With no line, for a row that names none and may be a price break."""
         layout, at = self._layout, self._at
         names = [at[key] for key in ("supplier", "line") if key in at]
-        above = None
+        above = last = None
         for row in shown_rows(layout, names or [self._tab.grid.blocks[0].facts[0][1]]):
             row = with_dittos(row, above, names) if above else row
             line = self._tab.setting.line(text := self._table.line or row.at(at["line"]).text)
+            if not text and last and "supplier" in at and self._is_next_bid(row):
+                line = last
+            last = line
             may_be_break = above and not text and "min_quantity" in at
             if (line and (not self._table.line or not is_total(row, names))) or may_be_break:
                 yield (above := row), line
@@ -102,6 +129,11 @@ class Bids:
             has = listed((quoted(row.at(at.get("line", 0)).text) for row in below), 3)
             problem = f"has a row for none of the tender's lines. Its own are {has}."
             raise InputError(f"{layout.sheet.name}: {problem}")
+
+    def _is_next_bid(self, row: Row) -> bool:
+        """Whether a row begins at its bidder, as where a line is named only once."""
+        begins = row.filled[0].column == self._at["supplier"] > self._at.get("line", len(row.cells))
+        return begins and not is_total(row, [self._at["supplier"]])
 
     def _named_rows(self) -> Iterator[tuple[Row, Line]]:
         """A row without its names is a price break of the row above, or is left out."""
@@ -125,6 +157,12 @@ class Bids:
     def _bid(self, row: Row, block: Block, line: Line, goods: Goods) -> Priced | None:
         layout, at, tab = self._layout, self._at, self._tab
         price = row.at(block.columns.get("price", at.get("line", 0)))
+        is_open = not (price.text or price.fault) or LUMP_SUM.fullmatch(price.text)
+        if is_open and line.quantity == 1 and block.total is not None and "price" in block.columns:
+            total = row.at(block.total)
+            if re.search(r"[1-9]", total.text):
+                cells = [total._replace(column=c.column) if c is price else c for c in row.cells]
+                row, price = row._replace(cells=cells), total
         if not (price.text or price.fault):
             return None
         typed = row.at(at["supplier"]).text if "supplier" in at else ""
@@ -132,8 +170,9 @@ class Bids:
         try:
             if typed:
                 layout.check_stands(row, [at["supplier"]])
-            elif cell := next((c for c in block.cells(row) if is_withdrawn(c.text)), None):
-                raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
+            else:
+                layout.check_words(block.cells(row))
+            layout.check_notes(tab.names.get(supplier) or supplier, _called(line), self._is_offered)
             facts = self._facts(row, block, goods, supplier)
         except Unusable as fault:
             whose = f"the bid of {quoted(tab.names.get(supplier) or supplier)} for {line.id}"
@@ -192,3 +231,8 @@ class Bids:
             cell = row.at(self._at.get("line", 0))
             said = f"{quoted(cell.text)} is no line of the tender, so its row is left out."
             self._layout.remark(cell, said, "no line")
+
+
+def _called(line: Line) -> str:
+    """As a note would, in which a bare 3 may be a day."""
+    return f"item {line.id}" if line.id.isdigit() else line.id

@@ -1,23 +1,23 @@
 """Find where a tender's table has what: its columns, and each supplier's among them."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from loop.errors import InputError
-from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet
+from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet, heading_key
 from loop.readers.tables.layout import (
     Layout,
     find_table,
-    is_estimate,
-    is_withdrawn,
     matches,
     no_column,
     several_sheets,
     stacked,
 )
-from loop.readers.tables.stated import after_name
-from loop.readers.tender.headings import Across, find_across, find_columns, plain_columns
+from loop.readers.tables.standing import is_estimate, is_withdrawn
+from loop.readers.tables.stated import after_name, is_unit
+from loop.readers.tender.headings import EXTENDED, Across, find_across, find_columns, plain_columns
 from loop.readers.tender.terms import FACT, FROM, PERCENT
 from loop.readers.tender.written import NUMBERS, BidTable, LineTable, TenderTable, WideTable
 from loop.records.base import Mistake
@@ -27,6 +27,7 @@ from loop.records.text import quoted, suggestion
 _LINE_KEYS = ("id", "name", "quantity", "unit", "baseline")
 _SUPPLIER_KEYS = ("id", "name", "currency", "fee", "min_order", "capacity", "rebate", FROM, PERCENT)
 _BID_KEYS = ("supplier", "line", *NUMBERS)
+_OF_UNITS = re.compile(r"(?i)((prices? |priced )?(per|basis|unit)|uom)?:?")
 
 
 @dataclass
@@ -41,6 +42,8 @@ class Block:
     span: range | None = None
     headings: dict[int, str] = field(default_factory=dict)
     """For its columns, all that their headings say of units."""
+    total: int | None = None
+    """The column of quantity times price, which alone may be filled in for a lump sum."""
 
     @cached_property
     def facts(self) -> list[tuple[str, int]]:
@@ -67,6 +70,8 @@ class Grid:
     """For each of those, the first column of its supplier."""
     labels: dict[str, str] = field(default_factory=dict)
     """The rows that the request names for suppliers' terms, by key."""
+    top: Row | None = None
+    """That of the suppliers' names."""
 
 
 def find_grid(
@@ -99,7 +104,28 @@ def find_grid(
                 layout.remark(
                     cell, f"is not read. To count it, add `{key}: {heading}` to `columns`."
                 )
-    return Grid(layout, shared, [Block(getattr(table, "supplier", None) or "", shared)])
+        if not table.columns:
+            _check_unread(layout, unread)
+    supplier = getattr(table, "supplier", None) or ""
+    return Grid(layout, shared, [Block(supplier, shared, total=_total(layout.header.filled))])
+
+
+def _check_unread(layout: Layout, headings: Sequence[Cell]) -> None:
+    """Columns are not guessed beside one that changes the price."""
+    below = [row for row in layout.sheet.rows if row.number > layout.header.number]
+    for cell in headings:
+        if re.search(r"(?i)discount|rabatt|\d\+", cell.text) and any(
+            re.search(r"[1-9]", row.at(cell.column).text) for row in below
+        ):
+            raise layout.error(
+                cell,
+                "may change the price. Name the `columns` that count. For a column of price "
+                "breaks, list the file again with that `price` and its `min_quantity`.",
+            )
+
+
+def _total(headings: Sequence[Cell]) -> int | None:
+    return next((cell.column for cell in headings if EXTENDED.search(cell.text)), None)
 
 
 def _keys(table: TenderTable) -> tuple[Sequence[str], Sequence[str]]:
@@ -157,7 +183,8 @@ def _across(table: WideTable, across: Across, named: dict[str, str]) -> Grid:
     first = min(span.start for span in across.spans.values())
     if not isinstance(table, BidTable):
         layout = Layout(sheet, top, {}, [row for row in sheet.rows if row.number < top.number])
-        return Grid(layout, {}, list(_blocks(layout, across, {}, {}, None)), first, labels=named)
+        blocks = _blocks(layout, table, across, {}, {}, None)
+        return Grid(layout, {}, list(blocks), first, labels=named)
     header, own = _header(table, across, named)
     layout = Layout(sheet, header, {})
     layout.notes += [r for r in sheet.rows if r.number < header.number and r is not top]
@@ -171,10 +198,26 @@ def _across(table: WideTable, across: Across, named: dict[str, str]) -> Grid:
     if not table.line:
         named = plain_columns(common, ["line"]) | named
     shared = {k: found[0].column for k, h in named.items() if (found := matches(h, common))}
+    shared.pop("price", None)
     if "line" not in shared and not table.line:
         raise no_column(sheet, named.get("line", "Item"), common)
     layout.columns = {named[key]: column for key, column in shared.items()}
-    return Grid(layout, shared, list(_blocks(layout, across, shared, named, own)), first, owners)
+    _check_pages(layout, across)
+    blocks = _blocks(layout, table, across, shared, named, own)
+    return Grid(layout, shared, list(blocks), first, owners, top=top)
+
+
+def _check_pages(layout: Layout, across: Across) -> None:
+    """Where the headings come again, the same suppliers must stand above them."""
+    rows, header = {row.number: row for row in layout.sheet.rows}, layout.header
+    for column in list(layout.columns.values())[:1]:
+        for again in (r for r in rows.values() if r.at(column).text == header.at(column).text):
+            names = rows.get(again.number - header.at(column).row + across.row.number, again)
+            for span in across.spans.values() if again.number > header.number else ():
+                cell, known = names.at(span.start), across.row.at(span.start).text
+                if cell.text and cell.text not in (known, header.at(span.start).text):
+                    problem = f"starts a table with other suppliers than {quoted(known)}."
+                    raise layout.error(cell, f"{problem} Move it to a sheet of its own.")
 
 
 def _header(table: BidTable, across: Across, named: Mapping[str, str]) -> tuple[Row, Row | None]:
@@ -192,9 +235,15 @@ def _header(table: BidTable, across: Across, named: Mapping[str, str]) -> tuple[
     between = [row for row in below if row.number < lines.number] + [lines] * (lines in below)
     between += [row for row in below if row.number > lines.number][:1]
     own = next((r for r in between if has(r, "price", r.cells[span.start : span.stop])), None)
+    own = own or next((r for r in between if _is_paired(r.cells[span.start : span.stop])), None)
     upper, lower = sorted((lines, own or top), key=lambda row: row.number)
     header = stacked(upper, lower)
     return header if own else stacked(header, top)._replace(number=header.number), own
+
+
+def _is_paired(cells: Sequence[Cell]) -> bool:
+    """Whether these are the headings of a total, and of a price by any name."""
+    return bool(cells[1:]) and _total(cells) is not None and not any(c.stored for c in cells)
 
 
 def _like(own: Row, cell: Cell, first: int) -> bool:
@@ -204,14 +253,25 @@ def _like(own: Row, cell: Cell, first: int) -> bool:
 
 def _blocks(
     layout: Layout,
+    table: WideTable,
     across: Across,
     shared: dict[str, int],
     named: Mapping[str, str],
     own: Row | None,
 ) -> Iterator[Block]:
+    first = min(span.start for span in across.spans.values())
+    labelled = [
+        (row, label)
+        for row in (layout.sheet.rows if isinstance(table, BidTable) else ())
+        if row.number > across.row.number and row is not own
+        if _OF_UNITS.fullmatch(label := " ".join(c.text for c in row.cells[:first]).strip())
+    ]
     for supplier, span in across.spans.items():
         cell = across.row.at(span.start)
         name, unit = after_name(layout.unmarked(cell)[0])
+        unit = unit or "".join(filter(is_unit, re.findall(r"\([^()]*\)", name)))
+        if heading_key(given := after_name(table.across[supplier])[0]) != heading_key(name):
+            name = given
         if is_estimate(name) or is_withdrawn(" ".join(cell.text.split())):
             layout.remark(cell, f"{quoted(cell.text)} is no bidder, so it is left out.")
             continue
@@ -223,7 +283,16 @@ def _blocks(
                 columns[key] = found[0].column
             elif key not in shared and (own or key != "price"):
                 raise no_column(layout.sheet, heading, cells or layout.header.filled)
-        if own and not any(cell.column == columns["price"] for cell in cells):
-            raise no_column(layout.sheet, "Unit price", cells)
+        is_plain = "price" in named or "price" in plain_columns(cells, ["price"])
+        if own and not is_plain and (not cells or EXTENDED.search(own.at(span.start).text)):
+            raise layout.error(
+                cell,
+                f"{quoted(name)} does not stand above a unit price. Move it there, or name that "
+                "heading, as in `columns: {price: HEADING}`.",
+            )
+        for row, label in labelled:
+            text = row.at(columns["price"]).text
+            text = f"per {text}" if label and text[:1].isdigit() else text
+            unit += f" ({text})" if is_unit(text) and not text[:1].isdigit() else ""
         headings = {i: f"{layout.heading(i) if own else ''} {unit}" for i in span}
-        yield Block(supplier, columns, name, span, headings)
+        yield Block(supplier, columns, name, span, headings, _total(cells))

@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.readers.figures import amount_in
 from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet, heading_key
 from loop.readers.tables.layout import no_column, several_sheets
 from loop.readers.tables.stated import after_name
@@ -24,7 +23,7 @@ _PLAIN = {
     "baseline": (r"baseline(price)?|(last|prior|previous)year('?s)?(price)?|(current|last)price",),
     "supplier": (r"(supplier|vendor|bidder|company|contractor)(name)?|lieferant",),
     "price": (
-        r"(quoted|bid|net)?unit(price|cost|rate|bid)|price(each|perunit|/unit)|(einzel|stück)preis",
+        r"(quoted|bid|net)?unit(bid)?(price|cost|rate|bid)|price(each|perunit|/unit)|(einzel|stück)preis",
         r"(quoted|bid|net)?price|rate|preis",
     ),
     "min_quantity": (rf"moq|(min|minimum|from|break)(order)?{_QUANTITY}|{_QUANTITY}(from|break)",),
@@ -37,6 +36,11 @@ _PLAIN = {
     "rebate": (r"(volume)?rebate",),
     "currency": (r"currency",),
 }
+
+
+EXTENDED = re.compile(r"(?i)^(?!.*\bunit\b).*\b(total|amount|ext(ension|ended)?|gesamt\w*)\b")
+"""The heading of a quantity times its price."""
+LUMP_SUM = re.compile(r"(?i)l\.?s\.?|lump sum|pauschal|psch\.?")
 
 
 class Across(NamedTuple):
@@ -72,7 +76,7 @@ def find_across(sheets: Sequence[Sheet], file: str, across: Mapping[str, str]) -
     found, nearest = [], (-1, sheets[0], Row(0, []), "")
     for sheet in sheets:
         for row in sheet.rows[:ROWS_SEARCHED]:
-            cells = _headed(sheet, row, across)
+            cells = headed(sheet, row, across)
             if len(cells) == len(across):
                 found.append(Across(sheet, row, _spans(sheet, row, cells)))
                 break
@@ -86,13 +90,14 @@ def find_across(sheets: Sequence[Sheet], file: str, across: Mapping[str, str]) -
     return found[0]
 
 
-def _headed(sheet: Sheet, row: Row, across: Mapping[str, str]) -> dict[str, Cell]:
+def headed(sheet: Sheet, row: Row, across: Mapping[str, str]) -> dict[str, Cell]:
     """Each supplier's cell. A heading may go on with a unit, as `Rhein (EUR)` does."""
     exact: dict[str, list[Cell]] = defaultdict(list)
     named: dict[str, list[Cell]] = defaultdict(list)
     for cell in row.filled:
-        if not cell.stored and not amount_in(cell.text):
-            named[heading_key(after_name(cell.text)[0].rstrip("*^†"))].append(cell)
+        if not cell.stored and re.search(r"[^\W\d]", cell.text):
+            for name in {heading_key(each) for each in _names(cell.text)}:
+                named[name].append(cell)
         exact[heading_key(cell.text)].append(cell)
     keys = {name: heading_key(heading) for name, heading in across.items()}
     found = {name: cells for name, key in keys.items() if (cells := exact[key] or named[key])}
@@ -102,6 +107,15 @@ def _headed(sheet: Sheet, row: Row, across: Mapping[str, str]) -> dict[str, Cell
                 problem = f"is headed like {first.address}. Rename one."
                 raise InputError(f"{sheet.place(others[-1])}: {problem}")
     return {name: cells[0] for name, cells in found.items()}
+
+
+def _names(heading: str) -> Iterator[str]:
+    """What a supplier may be called, whose heading has a rank, an address or a remark too."""
+    heading = re.sub(r"^\d\d?[.)] ", "", heading)
+    for text in (heading, heading.partition("\n")[0]):
+        name = after_name(text)[0].rstrip("*^†")
+        yield name
+        yield re.sub(r"(?i)( \([^()]*\)|,? (- )?(unit )?(price|cost|bid))$", "", name)
 
 
 def _spans(sheet: Sheet, row: Row, cells: Mapping[str, Cell]) -> dict[str, range]:

@@ -7,7 +7,9 @@ from loop.errors import InputError
 from loop.readers.tables.cells import Row
 from loop.readers.tables.columns import Columns, rounded
 from loop.readers.tables.conversion import Goods, Role
-from loop.readers.tables.layout import Unusable, is_total, is_withdrawn, shown_rows
+from loop.readers.tables.layout import Unusable, is_total, shown_rows
+from loop.readers.tables.standing import is_withdrawn
+from loop.readers.tender.headings import LUMP_SUM
 from loop.readers.tender.tabs import Tab
 from loop.readers.tender.written import BidTable, LineTable, WideTable
 from loop.readers.units import basis_of, currency_of, may_be
@@ -51,7 +53,8 @@ def _is_line(tab: Tab, row: Row) -> bool:
         return False
     is_term = bool(tab.setting.wording.kind(first.text))
     quantity = row.at(at["quantity"]) if "quantity" in at else None
-    if name and (quantity.text.strip("0.-–") if quantity else not is_term):
+    has_quantity = quantity and (quantity.text.strip("0.-–") or _is_lump_sum(tab, row))
+    if name and (has_quantity if quantity else not is_term):
         if cell := next((c for c in map(row.at, at.values()) if is_withdrawn(c.text)), None):
             layout.remark(cell, f"says {quoted(cell.text)}, so the line is left out.")
         return not cell
@@ -59,20 +62,31 @@ def _is_line(tab: Tab, row: Row) -> bool:
     if not row.filled[1:] or is_total(row, [len(row.cells)]):
         return False
     tables = (each for each in (*tender.bids, *tender.suppliers) if isinstance(each, WideTable))
+    if not name and first.column > max(at.values()):  # Another bid for the line above.
+        return False
+    if has_quantity and first.column < at["quantity"] and not (name or is_term):
+        raise layout.error(row.at(at["id"]), f"{quoted(first.text)} has no id. Give it one.")
     if not is_term:
         lacks = "quantity" if name else "id"
         layout.remark(first, f"{quoted(first.text)} has no {lacks}, so it is no line.")
     elif all(each.path != tab.table.path for each in tables):
-        fix = "To count them, add this file under `suppliers`, with `across`."
-        layout.remark(first, f"{quoted(first.text)} has terms that are not read. {fix}", "terms")
+        tab.unread += [first] if row.filled[-1].column > max(at.values()) else []
     return False
+
+
+def _is_lump_sum(tab: Tab, row: Row) -> bool:
+    """Whether it says so in place of a quantity."""
+    texts = (row.at(tab.grid.shared[k]).text for k in ("quantity", "unit") if k in tab.grid.shared)
+    return bool(LUMP_SUM.fullmatch(next(filter(None, texts), "")))
 
 
 def _line(tab: Tab, table: LineTable, row: Row, columns: Columns) -> Line:
     at = tab.grid.shared
     texts = {key: " ".join(row.at(column).text.split()) for key, column in at.items()}
     unit, quantity = table.unit or texts.get("unit", ""), table.quantity
-    if (column := at.get("quantity")) is not None:
+    if _is_lump_sum(tab, row):
+        quantity = quantity or Decimal(1)
+    elif (column := at.get("quantity")) is not None:
         unit = unit or columns.order_unit(row, column)
         try:
             quantity = columns.number(row, column, _QUANTITY, goods_of(texts["id"], unit)).value

@@ -17,6 +17,7 @@ from loop.readers.tables.cells import Sheet, name_key
 from loop.readers.tables.layout import shown_rows
 from loop.readers.tender.bids import Bids
 from loop.readers.tender.grids import find_grid
+from loop.readers.tender.headings import headed
 from loop.readers.tender.lines import read_lines
 from loop.readers.tender.measures import tender_measures
 from loop.readers.tender.tabs import Priced, Setting, Tab
@@ -26,6 +27,7 @@ from loop.readers.tender.written import (
     BidTable,
     LineTable,
     Supplier,
+    SupplierTable,
     TenderTable,
     WrittenTender,
     stated_facts,
@@ -51,6 +53,7 @@ Sheets = Callable[[Spreadsheet, Place, Collection[str]], list[Sheet]]
 """Opens the file of the table at a place, which is to have these headings."""
 
 _TOLD = 30  # Suppliers whose terms the remarks spell out.
+_BLANK = Capability.model_construct(id="")  # Copying it is faster than filling in defaults.
 BUYER = Participant(id="buyer", about="The buyer, who awards the tender and places the orders.")
 
 
@@ -88,6 +91,7 @@ class Loader:
         self._known: dict[str, _Bidder] = {}
         self._lines: dict[str, Line] = {}
         self._sources, self._remarks = [*request.sources], [*request.remarks]
+        self._unread: list[tuple[LineTable, Tab]] = []
         self.places: dict[tuple[str, str], Place] = {}
         """Where each supplier's bid for each line was given."""
 
@@ -95,6 +99,8 @@ class Loader:
         self._read_lines()
         self._read_suppliers()
         self._read_bids()
+        for table, tab in self._unread:
+            self._read_terms(table, tab)
         self._check_names()
         currency = self._tender.currency or self._only_currency()
         suppliers = {each.id: self._participant(each, currency) for each in self._bidders.values()}
@@ -120,6 +126,7 @@ class Loader:
             if isinstance(entry, LineTable):
                 with self._opened(entry, place) as tab:
                     lines = read_lines(tab, entry)
+                self._unread += [(entry, tab)] if tab.unread else []
             else:
                 lines = [entry]
             for line in lines:
@@ -171,6 +178,25 @@ class Loader:
                 rows.append(bid)
             if count > MAX_BIDS:
                 raise Mistake(place, f"brings the bids past {MAX_BIDS:,}. Split the tender.")
+
+    def _read_terms(self, lines: LineTable, found: Tab) -> None:
+        """A bid tab's terms count, though the prices come from other files."""
+        sheet = found.layout.sheet
+        names = {each.id: each.name or each.id for each in self._bidders.values()}
+        above = (row for row in sheet.rows if row.number <= found.layout.header.number)
+        known = max((headed(sheet, row, names) for row in above), key=len)
+        if across := {supplier: names[supplier] for supplier in known}:
+            table = SupplierTable(path=lines.path, sheet=sheet.title or None, across=across)
+            with self._opened(table, found.place) as tab:
+                tab.read_across(found.layout.notes)
+        bare = [each for each in self._bidders.values() if not (each.entry or each.id in known)]
+        if missing := [each.name or each.id for each in bare if not _has_terms(each)]:
+            raise Mistake(
+                found.place,
+                f"{found.layout.place(found.unread[0])}: has terms, and no column is headed "
+                f"{listed(map(quoted, missing), 5)}. Give each an entry under `suppliers`, with "
+                "that heading as its `name` if it has one.",
+            )
 
     @contextmanager
     def _opened(self, table: TenderTable, place: Place) -> Iterator[Tab]:
@@ -352,14 +378,8 @@ class Loader:
         cited = next((row for row in reversed(rows) if row.quote), None)
         cited = cited or next((row for row in reversed(rows) if row.source), last)
         self.places[supplier, line.id] = cited.place
-        return Capability.model_construct(
-            id=line.id,
-            name=line.name,
-            facts=own | facts,
-            breaks=breaks,
-            source=cited.source,
-            quote=cited.quote,
-        )
+        given = {"id": line.id, "name": line.name, "facts": own | facts, "breaks": breaks}
+        return _BLANK.model_copy(update=given | {"source": cited.source, "quote": cited.quote})
 
     def _bands(self, rows: Iterable[Priced]) -> list[Band]:
         """A price that two tables both give counts once."""
@@ -389,6 +409,10 @@ def _fill_days(suppliers: list[Participant], lines: set[str]) -> None:
     if any("days" in bid.facts for bid in bids):
         for bid in bids:
             bid.facts.setdefault("days", None)
+
+
+def _has_terms(bidder: _Bidder) -> bool:
+    return any(term.key != "currency" for term in bidder.terms)
 
 
 def _money(bidder: _Bidder) -> Iterator[Term]:

@@ -1,5 +1,6 @@
 """One of a tender's tables as it is read, and the suppliers' terms that stand around its rows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from loop.readers.tables.breaks import Band
 from loop.readers.tables.cells import Cell, Row
 from loop.readers.tables.columns import Columns
 from loop.readers.tables.conversion import Agreed
-from loop.readers.tables.layout import is_estimate, is_total, shown_rows
+from loop.readers.tables.layout import is_total, shown_rows, spelt
+from loop.readers.tables.standing import is_estimate
 from loop.readers.tender.grids import Grid
 from loop.readers.tender.terms import Said, Term, Wording
 from loop.readers.tender.written import TenderTable, WrittenTender
@@ -69,6 +71,8 @@ class Tab:
         self.names = {block.supplier: block.name for block in grid.blocks if block.supplier}
         """Each supplier's id, and its name if the table has one."""
         self.terms: list[Term] = []
+        self.unread: list[Cell] = []
+        """In a table of lines, the labels of suppliers' terms that no other entry reads."""
         self._stated: set[tuple[str, str, str]] = set()
         self._texts: dict[str, dict[str, None]] = defaultdict(dict)
         self._source_ids: dict[str, str] = {}
@@ -172,12 +176,13 @@ class Tab:
         found = list(self._said_in(cells))
         owners = list(self.names)
         if found and owners[1:]:
-            whole = _spelt(" ".join(cell.text for cell in row.filled))
-            owners = [
-                s for s in owners if _spelt(s) in whole or _spelt(self.names[s] or s) in whole
-            ]
+            whole = spelt(" ".join(cell.text for cell in row.filled))
+            owners = [s for s in owners if spelt(s) in whole or spelt(self.names[s] or s) in whole]
         for text, said in found:
-            if len(owners) == 1:
+            if re.match(r"(?i)(all|each|every) (supplier|bidder|vendor)", text):
+                for owner in self.names:
+                    self.add(owner, said, cells[0], text)
+            elif len(owners) == 1:
                 self.add(owners[0], said, cells[0], text)
             elif said.key != "currency":
                 fix = "It does not say whose term it is: write it under `suppliers`."
@@ -203,7 +208,3 @@ class Tab:
                     yield f"{cell.text.rstrip(':')}: {value.text}", said
             elif not is_priced:
                 yield from wording.in_note(cell.text)
-
-
-def _spelt(text: str) -> str:
-    return " ".join(["", *words(text), ""])

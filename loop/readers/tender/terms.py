@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from loop.readers.certificates import STANDARD, certificate
-from loop.readers.figures import Figure, figures
+from loop.readers.figures import Figure, amount_in, figures
 from loop.readers.tables.cells import Cell
 from loop.readers.tables.columns import FREE, NONE, UNKNOWN, rounded, text_in
 from loop.readers.tables.stated import in_heading
@@ -24,18 +24,22 @@ DAYS, PERCENT, FROM = f"{FACT}days", "rebate.percent", "rebate.from"
 _KINDS = {
     "currency": r"^(quote |bid )?(currency|währung)",
     "min_order": r"\bmin(imum|\.)? ?(order|purchase|spend|invoice|billing)|order min|\bmo[vq]\b"
+    r"|^minimum value"
     r"|mindest(bestell|auftrag)",
     "rebate": r"rebate|discount|rabatt|bonus",
     "fee": r"freight|shipping|carriage|postage|transport|set.?up|tooling|handling|onboarding"
-    r"|\bfees?\b|\bcharges?\b|surcharge|one.(off|time)|deliver|fracht|versand",
+    r"|\bfees?\b|\bcharges?\b|surcharge|one.(off|time)|fixed cost|deliver|fracht|versand",
     DAYS: r"lead.?time|lieferzeit",
-    "capacity": r"capacity|kapazität",
+    "capacity": r"capacity|kapazität|^max(imum|\.)? (units|pieces)",
 }
 _ANY = re.compile("|".join(_KINDS.values()), re.IGNORECASE)
 _SUM = re.compile(r"(?i)\b(sub-?)?total\b|\bsum\b|\brank|\bscore|difference|\bsavings?\b")
 _PAYMENT = re.compile(r"(?i)pay|prompt|cash|early|settle|\bnet ?\d|skonto")
 _CONDITION = re.compile(r"(?i)\b(above|over|under|below|if|unless|from|up to|approx\w*|about)\b")
 _NOTHING = re.compile(r"(?i)(?<!not )\b(free|included|includes?|incl|no charge|prepaid|none|no)\b")
+_OPTIONAL = re.compile(r"(?i)optional|\b(late|rush|express|cancell?ation|restocking|returns?)\b")
+_MAY_COST = re.compile(r"(?i)\b(pack(ag)?ing|duty|duties|customs|installation|mobili[sz]ation)\b")
+_ON_PART = re.compile(r"(?i)\b(amount|part|portion) (above|over)|excess|\bif .*\ball (items|lines)")
 _TIME = re.compile(r"(?i)(?<!one.)\btimes?\b|\bdates?\b")
 _CHARGE = re.compile(r"(?i)\b(fee|charge|cost)s?\b|\bper (hour|day|week)")
 _RECURS = re.compile(r"(?i)(\b(per|a|each) |/ ?)(hour|day|week|month|quarter)|(dai|week|month)ly")
@@ -103,7 +107,9 @@ class Wording:
         if not cell.text or (not key and _SUM.search(label)):
             return
         key, text = key or self.kind(label), " ".join(cell.text.split())
-        if not key:
+        if not key and _MAY_COST.search(label) and amount_in(text):
+            yield Said("fee", None, f"{quoted(f'{label} {text}', 120)} may be a fee.")
+        elif not key:
             yield Said("")
         elif key.startswith(FACT) and key != DAYS:
             yield Said(key, self._fact(key, label, cell))
@@ -177,7 +183,9 @@ def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
     if key == DAYS:
         yield _days(unit, text, found, stored)
         return
-    if key == "rebate" and _PAYMENT.search(whole):
+    is_incoterm = not found and re.search(r"(?i)terms", label)
+    is_avoidable = key == "fee" and (is_incoterm or _OPTIONAL.search(whole))
+    if is_avoidable or (key == "rebate" and _PAYMENT.search(whole)):
         yield Said("")
         return
     currencies = {each.currency for each in found} | {in_heading(label).currency}
@@ -241,7 +249,8 @@ def _rebate(key: str, label: str, text: str, found: list[Figure], stored: bool) 
     if not shares and (key == PERCENT or re.search(r"(?i)%|percent", label)):
         shares, amounts = amounts[:1], amounts[1:]
     by_count = re.search(r"(?i)\b(units|pcs|pieces|below|under|up to)\b", text)
-    if by_count or shares[1:] or amounts[1:] or not (shares or is_start):
+    on_part = _ON_PART.search(f"{label} {text}")
+    if by_count or on_part or shares[1:] or amounts[1:] or not (shares or is_start):
         return []
     if shares and _value(shares[0], True) > 100:
         return []

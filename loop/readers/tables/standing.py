@@ -1,0 +1,56 @@
+"""The words by which a sheet says that something is no bid, or no longer one."""
+
+import re
+
+from loop.readers.tables.cells import heading_key
+
+_SUMMED = r"average|avg\.?|mean|median|low(est)?|high(est)?|best|previous|last year'?s?"
+_ESTIMATE = re.compile(
+    r"\best(imate|\.)( ?\d+)?\W*$|\bestimate \(|^estimated? (cost|price)|schätzung|should.cost"
+    r"|opinion of (probable )?(\w+ )?cost|^engr?(ineer)?\W*s? est\b"
+    r"|^(target|budget) (price|cost|amount)"
+    rf"|^({_SUMMED}|baseline|benchmark)( (of )?(\w+ )?(bid|price|quote|cost)s?)$"
+    r"|^(average|median|lowest|highest|last year|baseline|benchmark|savings?|difference|opcc)$",
+    re.IGNORECASE,
+)
+_OUT = "withdrawn|withdrew|no[nt][ -]?responsive|disqualified|superseded|retracted|revoked"
+_OUT += "|zurückgezogen|rejected|declined|cancell?ed|discontinued"
+_WHAT = r"((bid|quote|quotation|offer|price) (was |is )?)?"
+_WITHDRAWN = re.compile(
+    rf"^{_WHAT}({_OUT})(\W*$| ?[:,;.(–-]| \d(?![\d.,]* ?(%|of\b))"
+    r"| (by|on|as|at|due|after|because) )"
+    rf"|[(\[-] ?({_OUT})[)\]]?$",
+    re.IGNORECASE,
+)
+_STATUS = re.compile(r"((bid|quote|offer)?status|notes?|remarks?|comments?)?")
+_LAPSED = re.compile(
+    rf"(?i){_WHAT}(void|expired|lapsed|obsolete|do not use|no[ -](bid|quote)|dq)(\W*| ?[:,(–-].*)"
+)
+_SAID = re.compile(rf"(?i)(?<!not )(?<!never )(?<!be )\b({_OUT})\b")
+
+
+def is_estimate(name: str) -> bool:
+    """Whether a bidder's name is the buyer's own figure, such as an engineer's estimate."""
+    return bool(_ESTIMATE.search(" ".join(name.split())))
+
+
+def is_withdrawn(text: str) -> bool:
+    """Whether a cell says that its offer does not stand, whatever its heading."""
+    return len(text) > 6 and bool(_WITHDRAWN.search(text))
+
+
+def is_out(heading: str, text: str) -> bool:
+    """As `is_withdrawn`, and also for `Status: void` or `Responsive? No`."""
+    if not text or text[0].isdigit():
+        return False
+    key = heading_key(heading).rstrip("?")
+    if re.fullmatch(r"(bid)?responsive", key):
+        return text.lower() in ("no", "n", "false") or is_withdrawn(text)
+    if text.lower() in ("yes", "y", "x", "true"):
+        return is_withdrawn(key)
+    return is_withdrawn(text) or bool(_STATUS.fullmatch(key) and _LAPSED.fullmatch(text))
+
+
+def tells_of_withdrawal(note: str) -> bool:
+    """Whether a sentence says that something was withdrawn or rejected."""
+    return bool(_SAID.search(note))
