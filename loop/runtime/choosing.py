@@ -11,7 +11,7 @@ from loop.records.choice import Choice, ChoiceInputs
 from loop.records.text import quoted, well_formed
 from loop.runs.events import Started
 from loop.runs.references import RUNS, RunRef, numbered
-from loop.runs.store import Address, Runs
+from loop.runs.store import Address, Runs, Unwritable
 from loop.runs.writer import Listener, Writer, first_line
 from loop.runtime.drivers import drive
 from loop.runtime.follow_ups import Logged, priced_now, read_plan
@@ -144,8 +144,13 @@ def _record(start: Started, runs: Runs, hooks: Hooks, afterwards: Afterwards) ->
             log.write(start)
             state = RunState(job_of(start))
             choice = drive(LiveRun(log, start, state, WITHOUT_MODEL, None, None, hooks, afterwards))
-        except BaseException:
+        except BaseException as error:
             store.discard()
+            if isinstance(error, Unwritable) and isinstance(cause := error.__cause__, OSError):
+                raise Unwritable(
+                    f"{runs}: the choice cannot be written ({cause.strerror}), so nothing was "
+                    "recorded. Free some space and choose again."
+                ) from cause
             raise
     assert isinstance(choice, Choice)
     return choice

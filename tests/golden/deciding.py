@@ -90,7 +90,8 @@ def replanned():
 def calls_in_steps():
     only = changed(MIGRATION)
     del only["participants"][0]["capabilities"][2:]
-    PlanLoop(model=Dice(random.Random(0)), strategy="steps").run(only)
+    once = {"frozen": True, "min_candidates": 1, "max_attempts": 1}
+    PlanLoop(model=Dice(random.Random(0)), strategy="steps", policy=once).run(only)
 
 
 def scheduled():
@@ -98,11 +99,12 @@ def scheduled():
 
 
 def erased():
-    """Cove is only in the first run, so the update outlives it."""
+    """Cove withdraws, so the last run does not hold it, and outlives the two before."""
     planner = PlanLoop(model="none")
-    first = planner.run(FASTENERS | {"plans": 1, "policy": "sourcing"})
+    first = planner.run(FASTENERS)
     terms = FASTENERS["tender"]
-    planner.update(first, tender(suppliers=terms["suppliers"][:2], bids=terms["bids"][:4]))
+    later = planner.update(first, tender(suppliers=terms["suppliers"][:2], bids=terms["bids"][:4]))
+    planner.revise(later, 1, scenario="one")
     erase("cove")
 
 

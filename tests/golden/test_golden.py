@@ -23,6 +23,9 @@ def each(folders):
 @each(RUNS)
 def test_a_released_run_verifies_and_opens(folder, cli):
     found = replay(folder)
+    if folder.parent.name == "erased":
+        assert found.status == "erased"
+        return
     assert (found.status, found.difference) == ("verified", None)
     assert [cli(command, folder).exit_code for command in ("show", "report")] == [0, 0]
 
@@ -32,7 +35,7 @@ def test_a_stopped_run_resumes(folder):
     model = ScriptedModel(THREE_ATTEMPTS[1:])
     result = PlanLoop(model=model).resume(shutil.copytree(folder, "run"))
     assert (result.attempts, len(model.calls)) == (3, 2)
-    assert replay("run").status == "verified"
+    assert replay(result).status == replay("run").status == "verified"
 
 
 @each(sorted(HERE.glob("*/stopped-steps")))
@@ -42,7 +45,7 @@ def test_a_run_that_stopped_between_steps_resumes(folder):
     except AttemptsExhausted as error:
         result = error.result
     assert len(result.plans) >= 2
-    assert replay("run").status == "verified"
+    assert replay(result).status == replay("run").status == "verified"
 
 
 @each(sorted(HERE.glob("*/batch")))

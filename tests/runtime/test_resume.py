@@ -3,13 +3,24 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from loop import AttemptsExhausted, BudgetExceeded, InputError, PlanLoop, Reply, Usage, replay
+from loop import (
+    AttemptsExhausted,
+    BudgetExceeded,
+    InputError,
+    PlanLoop,
+    Reply,
+    RunError,
+    Usage,
+    choose,
+    replay,
+)
 from loop.testing import ScriptedModel
 from tests.loopback import Answer
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, events, write
+from tests.samples import GOOD, REQUEST, ROOT, THREE_ATTEMPTS, batch, events, write
 
 
 class ByAttempt:
@@ -139,3 +150,40 @@ def test_a_time_budget_stops_a_run():
     with pytest.raises(BudgetExceeded, match="seconds"):
         PlanLoop(model=ByAttempt(), budget={"seconds": 0}).run(REQUEST)
     assert replay("last").outcome == "budget"
+
+
+def cut(scene, count):
+    """A released log, as a kill after this many lines left it."""
+    lines = (ROOT / "tests/golden" / scene / "events.jsonl").read_bytes().splitlines(keepends=True)
+    (run := Path("runs/killed")).mkdir(parents=True)
+    (run / "events.jsonl").write_bytes(b"".join(lines[:count]) + lines[count][:20])
+    return run, [event["text"] for event in map(json.loads, lines) if event["event"] == "reply"]
+
+
+@pytest.mark.parametrize("count", range(1, 11))
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_killed_run_of_an_earlier_release_goes_on_as_a_follow_up(release, count):
+    run, replies = cut(f"{release}/faulty-plans", count)
+    before, unpaid = (run / "events.jsonl").read_bytes(), replies[count // 3 :]
+    model = ScriptedModel(unpaid)
+    result = PlanLoop(model=model).resume(run)
+    assert (result.attempts, len(model.calls)) == (3, len(unpaid))
+    assert (run / "events.jsonl").read_bytes() == before
+    found = replay(result)
+    assert (found.status, [*found.ancestors.values()]) == ("verified", ["verified"])
+    assert PlanLoop(model=model).resume(run).run_id == result.run_id
+    assert replay(choose(result, 1, by="Kim", reason="Fine.")).status == "verified"
+
+
+@pytest.mark.parametrize("scene", ["0.2.0/steps", "0.2.0/steps-on-options"])
+def test_an_earlier_releases_answers_to_small_questions_are_not_paid_for_again(scene):
+    logged = events(ROOT / "tests/golden" / scene)
+    run, _ = cut(scene, len(logged) - 1)
+    model = ScriptedModel([])
+    try:
+        result = PlanLoop(model=model).resume(run)
+    except RunError as error:
+        result = error.result
+    titles = [plan["title"] for plan in logged[-1]["result"]["plans"]]
+    assert ([plan.title for plan in result.plans], model.calls) == (titles, [])
+    assert replay(result).status == "verified"

@@ -99,9 +99,10 @@ class Planning:
             case Solved():
                 _verify_answer(event.answer, problem)
                 self.options = event.answer
-            case Fitted():
+            case Fitted():  # These have a plan's capabilities, which may lack what is required.
+                free = problem.request.model_copy(update={"require": []})
                 for option in filter(None, event.options):
-                    _verify_option(option, problem)
+                    _verify_option(option, Problem(free, problem.require_source))
             case Checked():
                 self.checked.append(event)
             case Judged():
