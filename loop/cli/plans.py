@@ -16,6 +16,7 @@ from loop.records.choice import Choice
 from loop.records.facts import written
 from loop.records.result import Result
 from loop.records.text import capital, counted, quoted, spaced
+from loop.report import remarks
 from loop.report.award import Sheet
 from loop.report.cards import Card, Item, Step
 from loop.report.comparison import compare
@@ -37,7 +38,7 @@ def show_plans(run: Overview, result: Result) -> None:
     if any(card.award for card in run.cards[1:]):
         say(f"For another plan's lines: planloop show {result.run_id}:2\n")
     show_table(run.scenarios)
-    show_lists({**run.insights, "How the files were read": run.request.remarks})
+    show_lists({**run.insights, "How the files were read": [*remarks.brief(run.request.remarks)]})
     if (run.pairs and run.has_model) or run.findings:
         show_verdict(result.verdict.model_copy(update={"findings": run.findings}))
     _show_set_aside(run)
@@ -64,7 +65,8 @@ def _show_ending(run: Overview, result: Result) -> None:
         bold=True,
     )
     if run.lineage.standing:
-        paragraph(run.lineage.standing, bold=True)
+        stands = result.choice and result.choice.best
+        paragraph(run.lineage.standing, fg=None if stands else "red", bold=True)
 
 
 def show_decision(made: Decision, choice: Choice, rivals: Sequence[str], stands: bool) -> None:
@@ -119,7 +121,7 @@ def show_card(card: Card, run: Overview, in_full: bool = True) -> None:
         return "".join(f"»{part}«" if hit else part for part, hit in pieces(text, card.quotes))
 
     plan, name = card.plan, run.name_of
-    title = f"{card.label}. {marked(plan.title)} [{spaced(plan.operator)}]"
+    title = f"{card.label}. {marked(plan.title)}" + f" [{spaced(plan.operator)}]" * run.has_model
     say(" ".join(title.split()), bold=True)
     show_sections({"Failed": card.faults})
     if card.award and not (run.has_model or card.items or card.findings):

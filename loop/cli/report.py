@@ -20,6 +20,9 @@ from loop.verify.replay import examine
 plans_only_option = click.option(
     "--plans-only", is_flag=True, help="Leave out the attempts and the request's private parts."
 )
+signers_option = click.option(
+    "--signers", metavar="FILE", help="Check who signed each choice, by this allowed-signers file."
+)
 
 
 class Written(NamedTuple):
@@ -42,10 +45,17 @@ class Written(NamedTuple):
     is_flag=True,
     help="Also show those whom no plan uses, and the prompts and sources that describe them.",
 )
+@signers_option
 @runs_option
 @json_option
 def report(
-    reference: str, out: Path | None, plans_only: bool, everyone: bool, runs: str, as_json: bool
+    reference: str,
+    out: Path | None,
+    plans_only: bool,
+    everyone: bool,
+    signers: str | None,
+    runs: str,
+    as_json: bool,
 ) -> None:
     """Write a run and its thread as one HTML file.
 
@@ -62,7 +72,7 @@ def report(
             save(out, draft_page(draft, found).encode())
             say_written(Written(out, plans_only, found.status, found.digest), warnings, as_json)
             return
-    story = read_story(run, private=not plans_only, everyone=everyone)
+    story = read_story(run, private=not plans_only, everyone=everyone, signers=signers)
     save(out, page(story).encode())
     say_written(
         Written(out, plans_only, story.thread.status, story.thread.asked.replay.digest),
@@ -87,15 +97,23 @@ def say_written(written: Written, warnings: list[str], as_json: bool) -> None:
     "-o", "--out", type=Path, metavar="FILE", help="A .md or .xlsx file.  [default: RUN_ID.md]"
 )
 @plans_only_option
+@signers_option
 @runs_option
 @json_option
-def export(reference: str, out: Path | None, plans_only: bool, runs: str, as_json: bool) -> None:
+def export(
+    reference: str,
+    out: Path | None,
+    plans_only: bool,
+    signers: str | None,
+    runs: str,
+    as_json: bool,
+) -> None:
     """Write the options, totals and choice as Markdown or a workbook.
 
     RUN is a folder, the start of an id, or `last`. Its whole thread is written.
     """
     run = find_run(reference, runs)
-    story = read_story(run, private=not plans_only)
+    story = read_story(run, private=not plans_only, signers=signers)
     out = out or Path(f"{run.name}{'-plans' if plans_only else ''}.md")
     write_export(story, out)
     say_written(

@@ -1,5 +1,6 @@
 """`show`."""
 
+import re
 from contextlib import suppress
 
 import click
@@ -17,7 +18,7 @@ from loop.report.overview import overview
 from loop.report.reading import Reading, read_run
 from loop.report.story import read_story
 from loop.runs.chain import read_result
-from loop.runs.references import find_run, numbered, split_reference
+from loop.runs.references import find_run, numbered, round_of, split_reference
 from loop.runs.store import Run
 
 
@@ -28,10 +29,13 @@ from loop.runs.store import Run
 def show(reference: str, runs: str, as_json: bool) -> None:
     """Print a run's plans again, or plan N in full.
 
-    RUN is a folder, the start of an id, or `last`.
+    RUN is a folder, the start of an id, or `last`. N may be `2.1`, as in a report.
     """
     name, number = split_reference(reference)
-    if number is None:
+    if in_round := re.fullmatch(r"(.+):(\d{1,6})\.(\d{1,6})", reference):
+        run = round_of(find_run(in_round[1], runs), int(in_round[2]))
+        _show_plan(run, int(in_round[3]), as_json)
+    elif number is None:
         show_run(find_run(reference, runs), as_json)
     else:
         _show_plan(find_run(name, runs), number, as_json)

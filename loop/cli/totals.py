@@ -84,7 +84,8 @@ def show_totals(table: Comparison) -> None:
         groups[-1].append(column)
     for group in groups:
         cut = ([line[each] for each in (0, *group)] for line in (header, *lines))
-        say_table(next(cut), filter(any, cut))
+        bare = {bound[0] for bound in table.bounds} | {""}
+        say_table(next(cut), (line for line in cut if any(line[1:]) or line[0] not in bare))
         say()
 
 
@@ -93,18 +94,14 @@ def _lines(table: Comparison) -> Iterator[list[str]]:
     yield ["Plan", *(capital(column.name) for column in columns)]
     yield from table.bounds
     for entry, cells, *_ in table.rows:
-        texts = [(cell.text, _aside(cell.room_text), _aside(cell.gap_text)) for cell in cells]
-        lines = [line for line in zip(*texts, strict=True) if any(line)]
+        texts = ([c.text, *(f"({t})" for t in (c.room_text, c.gap_text) if t)] for c in cells)
+        lines = list(zip_longest(*texts, fillvalue=""))
         title = f"{entry.label}. {'' if entry.sound else '(fails) '}{entry.title}"
         parts = textwrap.wrap(
             title, _TITLE, max_lines=len(lines), placeholder="…", subsequent_indent="   "
         )
         for part, line in zip_longest(parts, lines, fillvalue=""):
             yield [_short(part), *line]
-
-
-def _aside(text: str) -> str:
-    return text and f"({text})"
 
 
 def _short(title: str) -> str:

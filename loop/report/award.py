@@ -11,6 +11,7 @@ from loop.problem.problem import Problem
 from loop.records.facts import as_decimal, written
 from loop.records.tender import Account, Award, Order
 from loop.records.text import capital
+from loop.report.remarks import corrections
 from loop.report.tables import Figure, Table, Value, added, money, number, price, rounded
 
 _ROUNDED = "Amounts are rounded only as they are shown, so they may add up to some cents off."
@@ -34,6 +35,7 @@ class Awards:
         assert problem.market
         self._problem, self._market, self._priced = problem, problem.market, priced
         self._name = cache(problem.request.name_of)
+        self._corrections = corrections(problem.request.remarks)
         currency = self._market.tender.currency
         self._in = f" Money is in {currency}." if currency else ""
 
@@ -54,17 +56,36 @@ class Awards:
                 *(line.unit, price(order.unit_price), money(order.total)),
                 *(money(order.fee) if order.fee else "", price(line.baseline)),
                 *self._next_best(order, winners),
+                self._quoted(order),
             ]
             for order in orders
             for line in [self._market.lines[order.line]]
         ]
         heads = ["Line", "Item", "Supplier", "Quantity", "Unit", "Unit price", "Line total"]
-        heads += ["Line fee", "Baseline", "Next best bid", "From"]
+        heads += ["Line fee", "Baseline", "Next best bid", "From", "As quoted"]
         goods, fees = ([getattr(order, part) for order in orders] for part in ("total", "fee"))
-        foot: list[Value] = ["Goods", *[""] * 5, money(added(goods)), money(added(fees)), *[""] * 3]
+        foot: list[Value] = ["Goods", *[""] * 5, money(added(goods)), money(added(fees)), *[""] * 4]
         notes = [f"A line's total is its quantity times its unit price.{self._in}"]
-        notes += [_NEXT_BEST] * any(row[-1] for row in rows) + [_ROUNDED] * _is_off(goods)
+        notes += [_NEXT_BEST] * any(row[-2] for row in rows) + [_ROUNDED] * _is_off(goods)
         return Table("By line", heads, rows, foot, notes)
+
+    def _quoted(self, order: Order) -> str:
+        """The bid in its supplier's own terms, unless that is just the unit price."""
+        bid = self._market.bids[order.supplier, order.line]
+        band = bid.band(order.quantity)
+        per = band.number("per") or 1
+        parts = [self._own_currency(order.supplier), f"per {number(per)}" * (per != 1)]
+        parts += [f"from {written(band.least)} up"] * (band is not bid.bands[0])
+        mended = self._corrections.get((self._name(order.supplier), order.line), "")
+        if not (mended or any(parts)):
+            return ""
+        quoted = " ".join(filter(None, [str(price(band.number("price"))), *parts]))
+        return quoted + f", {mended}" * bool(mended)
+
+    def _own_currency(self, supplier: str) -> str:
+        """Nothing if it is the tender's."""
+        currency = self._market.terms[supplier].currency
+        return currency if currency and currency != self._market.tender.currency else ""
 
     def _next_best(self, order: Order, winners: set[tuple[str, str]]) -> tuple[Value, str]:
         prices: list[tuple[Fraction, str]] = []
@@ -111,10 +132,9 @@ class Awards:
         return Table("By supplier", heads, rows, foot if rows[1:] else (), notes)
 
     def _terms(self, account: Account, orders: Sequence[Order]) -> Iterator[str]:
-        """What it takes to work out its fees and its rebate."""
+        """What it takes to work out its fees and its rebate, and what bounds its orders."""
         tender, terms = self._market.tender, self._market.terms[account.supplier]
-        own = terms.currency if terms.currency and terms.currency != tender.currency else ""
-        if own:
+        if own := self._own_currency(account.supplier):
             yield f"1 {own} is {written(tender.rates[own], tender.currency or '')}"
         if terms.fee:
             yield f"fee {written(terms.fee, own)}"
@@ -123,6 +143,10 @@ class Awards:
         if rebate := terms.rebate:
             reached = "" if account.rebate else ", not reached"
             yield f"{rebate.percent.normalize():f}% off from {written(rebate.from_, own)}{reached}"
+        if terms.min_order:
+            yield f"minimum order {written(terms.min_order, own)}"
+        if terms.capacity is not None:
+            yield f"capacity {written(terms.capacity)}"
 
 
 def _is_off(amounts: Sequence[Decimal]) -> bool:

@@ -79,6 +79,8 @@ class Step(NamedTuple):
 
     stage: Stage
     slot: Slot | None
+    has_calls: bool = True
+    """Whether the request has any. Otherwise a stage's `uses` only cites a capability."""
 
     @property
     def arguments(self) -> str:
@@ -88,7 +90,7 @@ class Step(NamedTuple):
     @property
     def call(self) -> str:
         """'rewrite_table(table="orders")'."""
-        return self.stage.uses + f"({self.arguments})" * bool(self.arguments)
+        return (self.stage.uses + f"({self.arguments})" * bool(self.arguments)) * self.has_calls
 
     @property
     def after(self) -> list[int]:
@@ -98,7 +100,7 @@ class Step(NamedTuple):
     @property
     def order(self) -> str:
         """'after 1 and 2'. Nothing for a stage of prose that simply follows the one before."""
-        if self.stage.after is None and not self.stage.uses:
+        if self.stage.after is None and not self.call:
             return ""
         return f"after {joined(self.after)}" if self.after else "from the start"
 
@@ -186,7 +188,9 @@ class Cards:
         award = problem.award(use)
         ordered = {(order.supplier, order.line) for order in award.orders} if award else set()
         slots = dict(enumerate(problem.schedule(use)))
-        steps = [Step(stage, slots.get(at)) for at, stage in enumerate(plan.stages)]
+        steps = [
+            Step(stage, slots.get(at), problem.has_calls) for at, stage in enumerate(plan.stages)
+        ]
         participants = problem.request.participants if self._private else []
         return Card(
             label=label,

@@ -207,8 +207,12 @@ def _cells(entry: Entry, columns: list[Column]) -> list[Cell]:
 
 
 def _has_direction(measure: Measure) -> bool:
-    """Lower is safer under a lone `at_most`. More than an `at_least` may be mere waste."""
-    return bool(measure.prefer) or (measure.at_most is not None and measure.at_least is None)
+    """Lower is safer under a lone `at_most`, and for a `highest` or a `finish`.
+
+    More than an `at_least` may be mere waste.
+    """
+    is_capped = measure.at_most is not None or bool(measure.highest or measure.finish)
+    return bool(measure.prefer) or (is_capped and measure.at_least is None)
 
 
 def _sign(measure: Measure) -> int:

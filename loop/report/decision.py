@@ -11,6 +11,7 @@ from loop.report.comparison import Cell, Column
 from loop.report.overview import Overview
 from loop.report.reading import Reading
 from loop.report.words import when, without_advice
+from loop.verify.signatures import Signature
 
 
 class Decision(NamedTuple):
@@ -53,8 +54,9 @@ class Decision(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        reason = f" The reason: {self.reason}"
-        return f"{self.plan}, chosen by {self.by}, {when(self.time)}.{reason} {self.forced}".strip()
+        reason = f"The reason: {self.reason}"
+        made = f"{self.plan}, chosen by {self.by}, {when(self.time)}."
+        return " ".join(filter(None, (made, self.signature, reason, self.forced)))
 
 
 def decision(reading: Reading, rounds: Sequence[Overview], private: bool = True) -> Decision:
@@ -87,4 +89,11 @@ def decision(reading: Reading, rounds: Sequence[Overview], private: bool = True)
         run=run,
         card=card,
         despite=despite,
+        signature="".join(map(_signed, reading.replay.signatures)),
     )
+
+
+def _signed(signature: Signature) -> str:
+    if signature.confirmed:
+        return f"Signed by {signature.by}, whose key {signature.key} is among the allowed signers."
+    return f"Signed with the key {signature.key}. Whose key that is was not checked."

@@ -67,8 +67,9 @@ def _infeasible(reading: Reading, result: Result, private: bool) -> Ending:
         return ended._replace(why="No plan can meet the limits.")
     told = explain(options.model_copy(update={"notes": []}), reading.inputs.request)
     why, *lines = told.splitlines()
+    notes = (each for each in options.notes if each not in reading.inputs.request.remarks)
     return ended._replace(
         why=why,
-        more=(*options.notes, *(line for line in lines if not line.startswith("- "))),
+        more=(*notes, *(line for line in lines if not line.startswith("- "))),
         remedies=tuple(line[2:] for line in lines if line.startswith("- ")),
     )

@@ -36,6 +36,7 @@ _STATES = {
     "verified": ("Log verified", "unchanged since it was written", ""),
     "tampered": ("Log tampered", "changed since it was written", "bad"),
     "erased": ("Log erased", "part of it was removed", "warn"),
+    "unsigned": ("Not signed", "a choice lacks its signature", "bad"),
     "incomplete": ("Log incomplete", "part of it is missing", "warn"),
 }
 

@@ -103,10 +103,10 @@ class Overview:
         """Sentences by their heading. Only a tender's report names those who lost."""
         found = {
             "What each limit costs": solved.worth(self.solved, self.request),
-            "Suppliers in no option": solved.unused(self.solved, self.request)
-            if self.request.tender
-            else [],
         }
+        if self.request.tender:
+            used = {role.participant for card in self.cards for role in card.plan.roles}
+            found["Suppliers in no plan"] = solved.passed_over(self.solved, self.request, used)
         return {title: each for title, each in found.items() if each and self.private}
 
     def notes(self, entries: Sequence[Entry]) -> Iterator[str]:
@@ -120,7 +120,8 @@ class Overview:
                 card for card in self.cards if set(card.plan.quantities) == set(option.quantities)
             )
             yield from (f"Plan {card.label}: {solved.unproven(option)}" for card in same)
-        yield from map(capital, found.notes if self.private else [])
+        if self.private:
+            yield from (capital(each) for each in found.notes if each not in self.request.remarks)
 
     def remark(self, finding: Finding) -> str:
         """A finding in one line, with the words at fault, and the plans if they are several."""
@@ -161,7 +162,7 @@ def overview(
     ]
     if result:
         cards += _set_aside(result, history, rules, maker, chosen, private)
-    plans = [card.plan for card in cards]
+    plans, has_model = [card.plan for card in cards], inputs.strategy != "none"
     return Overview(
         private=private,
         reading=reading,
@@ -176,7 +177,9 @@ def overview(
         maker=maker,
         cards=cards,
         findings=[finding for finding in findings if len(finding.plans) != 1],
-        scope=scope(rules, plans, inputs.review, inputs.checks, private) if plans else [],
+        scope=scope(rules, plans, inputs.review, inputs.checks, private, has_model)
+        if plans
+        else [],
     )
 
 

@@ -61,13 +61,23 @@ class Plot(NamedTuple):
     labels: list[Label]
 
 
-def plots(table: Comparison) -> list[Plot]:
-    """The ranking measure against each other one with `prefer`, or else one that varies."""
+def plots(table: Comparison, chosen_label: str | None = None) -> list[Plot]:
+    """The ranking measure against each other one with `prefer`, or else one that varies.
+
+    A plan that is no option is left out, unless it was chosen.
+    """
+    rows = [
+        row
+        for row in table.rows
+        if row.entry.label == chosen_label or (row.entry.sound and not row.entry.bars)
+    ]
+    table = table._replace(rows=rows)
     columns = zip(*(row.cells for row in table.rows), strict=True)
     values = [{cell.total for cell in cells} - {None} for cells in columns]
     known = [i for i, each in enumerate(values) if each]
     preferred = [i for i in known if table.columns[i].measure.prefer]
     varying = [i for i in known if len(values[i]) > 1 and i not in preferred]
+    varying = [i for i in varying if not table.columns[i].measure.award]
     varying.sort(key=lambda i: table.columns[i].measure.at_most is None)
     chosen = preferred[: MAX_PLOTS + 1] if preferred[1:] else [*preferred, *varying][:2]
     drawn = (_plot(table, across, chosen[0]) for across in chosen[1:])

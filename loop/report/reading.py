@@ -1,5 +1,6 @@
 """Read as much of a run and its thread as can be read, and say what is wrong with their logs."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -10,10 +11,10 @@ from loop.records.result import Result
 from loop.runs.chain import read_result, read_start
 from loop.runs.events import AnyEvent, Ended, Started
 from loop.runs.store import Link, Run
-from loop.verify.ancestry import misfit
-from loop.verify.replay import Replay, examine
+from loop.verify import thread as verified
+from loop.verify.audit import Examined, Replay, examine
 
-_WORST_FIRST = ("tampered", "erased", "incomplete")
+_WORST_FIRST = ("tampered", "erased", "incomplete", "unsigned")
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,17 @@ class Reading:
         return self.start.inputs
 
 
-def read_run(run: Run) -> Reading:
+def read_run(run: Run, examined: Examined | None = None) -> Reading:
     """The log is preferred to `result.json`, which is read only when the chain is broken."""
-    found, events, retraced = examine(run)
+    examined = examined or examine(run)
+    found, events, retraced = examined.replay, examined.events, examined.run
     if not events:
         return Reading(found, read_start(run), [], _stored(run), ended=True)
     ended = isinstance(events[-1], Ended)
     result = _of_plans(events[-1].result) if isinstance(events[-1], Ended) else None
     if not retraced:
         return Reading(found, read_start(run), events, result, ended)
-    start, state, _ = retraced
+    start, state = retraced
     result = result or _of_plans(state.result(start, run.path, "interrupted", None))
     return Reading(found, start, events, result, ended)
 
@@ -53,7 +55,7 @@ def read_run(run: Run) -> Reading:
 class Doubt(NamedTuple):
     """Something wrong with a log."""
 
-    status: Literal["tampered", "erased", "incomplete"]
+    status: Literal["tampered", "erased", "incomplete", "unsigned"]
     text: str
     details: tuple[str, ...] = ()
 
@@ -64,11 +66,8 @@ class Log(NamedTuple):
     title: str
     run_id: str
     status: str
+    digest: str | None
     reading: Reading | None
-
-    @property
-    def digest(self) -> str | None:
-        return self.reading.replay.digest if self.reading else None
 
 
 @dataclass
@@ -92,29 +91,39 @@ class Thread:
         return next((status for status in _WORST_FIRST if status in found), "verified")
 
 
-def read_thread(run: Run, private: bool) -> Thread:
-    """Without `private`, a doubt quotes no log."""
-    thread, links, rounds = Thread(read_run(run)), run.thread(), 0
-    for link in links:
+def read_thread(run: Run, private: bool, signers: str | os.PathLike[str] | None = None) -> Thread:
+    """Without `private`, a doubt quotes no log. With `signers`, each choice must be signed."""
+    family, rounds = verified.read_thread(run, signers=signers), 0
+    own = {
+        each.link.run: each.own.noting(signatures=each.examined.replay.signatures)
+        for each in family.members
+    }
+    thread, readings = Thread(read_run(run, own[run])), {}
+    for link, examined, _ in family.members:
         rounds += link.job != "choose"
-        title = (
-            "a choice" if link.job == "choose" else f"round {rounds}" if links[1:] else "this run"
-        )
+        title = f"round {rounds}" if family.members[1:] else "this run"
+        title = "a choice" if link.job == "choose" else title
         try:
-            reading = thread.asked if link.run == run else read_run(link.run)
+            reading = thread.asked if link.run == run else read_run(link.run, own[link.run])
         except InputError as error:
             reading = None
             thread.doubts.append(lost := _lost(link, title, error))
-        thread.logs.append(
-            Log(title, link.run_id, reading.replay.status if reading else lost.status, reading)
-        )
-        if link.job == "choose":
-            thread.standing = reading
-            thread.choices += [reading] if reading else []
-        elif reading:
+        found = own[link.run].replay
+        status = "tampered" if examined.misfit else found.status if reading else lost.status
+        thread.logs.append(log := Log(title, link.run_id, status, found.digest, reading))
+        thread.doubts += _doubts(log, examined.misfit, private)
+        if examined.replay.status == "unsigned":
+            text = f"The choice {link.run_id} is not signed by the one whom it names."
+            thread.doubts.append(Doubt("unsigned", text))
+        readings[link.run_id] = reading
+        if reading and link.job != "choose":
             thread.rounds[rounds] = reading
-    for log in thread.logs:
-        thread.doubts += [d for d in _doubts(log, thread.logs, private) if d not in thread.doubts]
+    for choice in family.choices:
+        thread.standing = readings[choice.link.run_id]
+        thread.choices += [thread.standing] if thread.standing else []
+    for run_id in family.missing:
+        text = f"Run {run_id} is missing, so this page may not show the whole thread."
+        thread.doubts.append(Doubt("incomplete", text))
     if thread.choices and not thread.standing:
         text = (
             "The latest choice cannot be read, so no decision is shown. All others are superseded."
@@ -133,7 +142,7 @@ def _lost(link: Link, title: str, error: InputError) -> Doubt:
     )
 
 
-def _doubts(log: Log, family: list[Log], private: bool) -> Iterator[Doubt]:
+def _doubts(log: Log, misfit: str | None, private: bool) -> Iterator[Doubt]:
     if not (run := log.reading):
         return
     found, which = run.replay, f"The log of {log.title}"
@@ -148,18 +157,9 @@ def _doubts(log: Log, family: list[Log], private: bool) -> Iterator[Doubt]:
         yield Doubt("tampered", text, tuple(details))
     elif found.status != "verified":
         yield Doubt("incomplete", f"{which} is incomplete.", tuple(details))
-    if not (link := run.start.parent):
-        return
-    if not (parent := next((each for each in family if each.run_id == link.run_id), None)):
-        text = f"Run {link.run_id} is missing, so this page may not show the whole thread."
-        yield Doubt("incomplete", text)
-    elif (
-        (theirs := parent.reading)
-        and theirs.events
-        and (wrong := misfit(run.start, theirs.events, parent.digest))
-    ):
-        text = f"{which} does not fit the run that it follows from. Do not rely on this page."
-        yield Doubt("tampered", text, (f"Run {link.run_id} {wrong}.",))
+    if misfit:
+        text = f"{which} does not fit a run that it names. Do not rely on this page."
+        yield Doubt("tampered", text, (f"I{misfit[1:]}.",) if private else ())
 
 
 def _stored(run: Run) -> Result | None:

@@ -38,13 +38,17 @@ def scope(
     review: str,
     checks: Sequence[str] = (),
     private: bool = True,
+    worded: bool = True,
 ) -> list[Point]:
-    """`review` and `checks` are as in a run's inputs. Without `private`, no request is quoted."""
+    """`review` and `checks` are as in a run's inputs. Without `private`, no request is quoted.
+
+    Plans that PlanLoop wrote from the solver's options are not `worded`: they claim nothing more.
+    """
     if not (request := rules.request):
         return [Point("nothing", "Grounding and limits: those need --request.")]
-    points = [*_tender(request), *_numbers(request, private), *_calls(request, plans)]
-    points += _record(request, rules, plans, private)
-    if plans[1:]:
+    points = [*_tender(request), *_numbers(request, private), *_calls(rules, plans, worded)]
+    points += _record(request, rules, plans, private, worded)
+    if plans[1:] and worded:
         points.append(Point("arithmetic", "That the plans differ in more than their wording."))
     if checks:
         points.append(Point("your code", f"Your own checks: {listed(checks)}."))
@@ -90,17 +94,23 @@ def _tender(request: LoadedRequest) -> Iterator[Point]:
     yield Point("nothing", "Terms that the request lacks, such as tax, payment or small print.")
 
 
-def _calls(request: LoadedRequest, plans: Sequence[Plan]) -> Iterator[Point]:
+def _calls(rules: Rules, plans: Sequence[Plan], worded: bool) -> Iterator[Point]:
+    assert rules.problem
+    request, has_calls = rules.problem.request, rules.problem.has_calls
     stages = [(plan.user(stage), stage) for plan in plans for stage in plan.stages]
-    called = [request.capability(who, stage.uses) for who, stage in stages if stage.uses]
+    called = [
+        request.capability(who, stage.uses) for who, stage in stages if stage.uses and has_calls
+    ]
     if any(each and each.parameters is not None for each in called):
         yield Point("record", "Each call's arguments fit its tool's schema.")
         yield Point("nothing", "Whether the arguments' values are the right ones.")
     has_states = bool(request.done_when) or any(each and each.needs for each in called)
     if has_states:
-        goal = ", and at the end so does all of done_when" * bool(request.done_when)
-        yield Point("record", f"What a stage needs holds, in every order that is allowed{goal}.")
-        yield Point("nothing", "Whether each call works, and needs and gives what is on record.")
+        goal = ", and the goal is reached" * bool(request.done_when)
+        yield Point(
+            "record", f"Each stage has what it needs, in every order that is allowed{goal}."
+        )
+        yield Point("nothing", "Whether each stage works, and needs and gives what is on record.")
     elif called:
         yield Point("nothing", "Whether the calls are in a workable order: no need is on record.")
     if called and not request.done_when:
@@ -108,20 +118,21 @@ def _calls(request: LoadedRequest, plans: Sequence[Plan]) -> Iterator[Point]:
     if any(each.finish for each in request.measures.values()):
         shared = " and the resources that it holds" * bool(request.resources)
         yield Point("arithmetic", f"When each stage runs, given what it comes after{shared}.")
-    if prose := len(stages) - len(called):
+    if worded and (prose := len(stages) - len(called)):
         which = f"The {counted(prose, 'stage')} with no call" if called else "The stages"
         yield Point("nothing", f"{which}: only words, never followed for their order or effect.")
 
 
 def _record(
-    request: LoadedRequest, rules: Rules, plans: Sequence[Plan], private: bool
+    request: LoadedRequest, rules: Rules, plans: Sequence[Plan], private: bool, worded: bool
 ) -> Iterator[Point]:
-    yield Point("record", "Every party and cited capability is on record.")
+    if worded:
+        yield Point("record", "Every party and cited capability is on record.")
     for verb, names in (("Every plan uses", request.require), ("No plan uses", request.exclude)):
         if names:
             which = listed(map(request.name_of, names)) if private else "what the request names"
             yield Point("record", f"{verb} {which}.")
-    if rules.policy.claims != "off":
+    if worded and rules.policy.claims != "off":
         lenient = " A fault only draws a warning." * (rules.policy.claims == "warn")
         yield Point(
             "record",

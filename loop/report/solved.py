@@ -1,6 +1,6 @@
 """What the solver found beside its options: scenarios, what each rule costs, and who lost why."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 from loop.problem.changes import changed
@@ -71,6 +71,21 @@ def worth(found: Options, request: LoadedRequest) -> list[str]:
 def unused(found: Options, request: LoadedRequest) -> list[str]:
     """The name of each who is in no option, and why."""
     return [f"{request.name_of(who)}: {why.rstrip('.')}." for who, why in found.unused.items()]
+
+
+def passed_over(found: Options, request: LoadedRequest, used: Collection[str]) -> list[str]:
+    """The same for all who are not `used`, as an option may have become no plan."""
+    reasons, name = dict(found.unused), request.ranking or ""
+    for option in reversed(found.options):
+        ours, best = (each.totals.get(name) for each in (option, found.options[0]))
+        why = f"meets every limit in the option of {parties(option, request)}"
+        if ours is not None and best is not None and ours != best:
+            measure = request.measures[name]
+            word = "dearer" if measure.award == "cost" else f"worse on {spaced(name)}"
+            why += f", {shown(abs(ours - best), measure)} {word} than the first"
+        reasons |= {who: why for who, _ in option.cited}
+    rest = {who: why for who, why in reasons.items() if who not in used}
+    return unused(found.model_copy(update={"unused": rest}), request)
 
 
 def reaching(name: str, found: Options, request: LoadedRequest) -> Iterator[str]:

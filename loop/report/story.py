@@ -1,6 +1,7 @@
 """All that a page or an export tells: the runs of a thread, side by side, and the decision."""
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from loop.records.lineage import Repriced
 from loop.records.request import Participant
 from loop.records.text import capital, counted, fold, joined, listed
 from loop.records.verdict import Totals
+from loop.report import remarks
 from loop.report.cards import Card
 from loop.report.comparison import Comparison, Entry, Row, compare
 from loop.report.decision import Decision, decision
@@ -120,7 +122,8 @@ class Story:
     def remarks(self) -> list[str]:
         """What was converted, replaced or left out as the files behind `foremost` were read."""
         run = (self.decision and self.decision.run) or self.current
-        return run.request.remarks if self.private else []
+        theirs = (run.name_of(who) for who in self.hidden)
+        return remarks.ordered(run.request.remarks, theirs) if self.private else []
 
     @property
     def foremost(self) -> Card | None:
@@ -213,9 +216,15 @@ class Story:
                 yield entry
 
 
-def read_story(run: Run, *, private: bool = True, everyone: bool = False) -> Story:
+def read_story(
+    run: Run,
+    *,
+    private: bool = True,
+    everyone: bool = False,
+    signers: str | os.PathLike[str] | None = None,
+) -> Story:
     """The story of the thread that a run belongs to."""
-    thread = read_thread(run, private)
+    thread = read_thread(run, private, signers)
     planning = {n: r for n, r in thread.rounds.items() if isinstance(r.start.inputs, PlanInputs)}
     if not planning:
         raise InputError(_no_plans(thread.asked))

@@ -82,8 +82,10 @@ def is_money(measure: Measure) -> bool:
 
 
 def shown(value: Decimal | None, measure: Measure, *, unit: bool = True) -> str:
-    """A total or a difference. Money and shares get two places, unless they are under 1."""
-    if value is not None and abs(value) >= 1 and (measure.award or is_money(measure)):
+    """A total or a difference. Money and shares get two places, but never round to nothing."""
+    if value and measure.award:
+        value = rounded(value, max(2, -value.adjusted()))
+    elif value and abs(value) >= 1 and is_money(measure):
         value = rounded(value)
     return written(value, measure.unit if unit else "")
 

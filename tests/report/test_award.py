@@ -139,7 +139,7 @@ def test_calls_come_with_their_order_and_their_times(read, screen):
     )
     assert marked == ["1. snapshot", "3. rewrite", "1. copy over"]
     assert f"2. notify 0 5 {'-' * 4}{'.' * 36} 3. rewrite 10 50 {'.' * 8}{'#' * 32}" in shown
-    assert re.search("Each call's arguments fit .*Not checked .*Whether each call works", shown)
+    assert re.search("Each call's arguments fit .*Not checked .*Whether each stage works", shown)
     assert "only words" not in shown
     assert "The stages: only words" in read(scenes.sourced())
     stage = sheets(loop.export(first, "a.xlsx"))["Stages"][2]

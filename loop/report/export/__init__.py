@@ -19,7 +19,12 @@ _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def export(
-    run: RunRef, out: str | os.PathLike[str], *, plans_only: bool = False, runs: Address = RUNS
+    run: RunRef,
+    out: str | os.PathLike[str],
+    *,
+    plans_only: bool = False,
+    signers: str | os.PathLike[str] | None = None,
+    runs: Address = RUNS,
 ) -> Path:
     """Write the options, totals and choice of a run's thread to a file, and return its path.
 
@@ -27,9 +32,11 @@ def export(
         run: A run's folder, the start of its id, or `last`.
         out: A name that ends in `.md` or `.xlsx`. What is there is replaced.
         plans_only: Leave out the request's private parts, as `report --plans-only` does.
+        signers: An allowed-signers file, by which to say who signed each choice.
         runs: Where an id or `last` is looked up.
     """
-    return write_export(read_story(find_run(run, runs), private=not plans_only), Path(out))
+    story = read_story(find_run(run, runs), private=not plans_only, signers=signers)
+    return write_export(story, Path(out))
 
 
 def write_export(story: Story, out: Path) -> Path:

@@ -109,7 +109,7 @@ def _summary(story: Story) -> Rows:
     yield ["Goal", story.goal]
     yield from (["Warning", warning] for warning in story.warnings)
     if made := story.decision:
-        yield ["Decision", f"{capital(made.sentence)} {made.signature}".strip()]
+        yield ["Decision", capital(made.sentence)]
         yield from (["Chosen despite", fault] for fault in made.despite)
         yield from (["Beside it", rival] for rival in story.rivals)
     if story.standing:
