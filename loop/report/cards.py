@@ -161,7 +161,7 @@ class Card:
                 *("yes" if slot and slot.decides else "", stage.description),
             ]
             for step in self.steps
-            for stage, slot in [step]
+            for stage, slot, _ in [step]
         ]
         heads = ["Stage", "Action", "By", "Uses", "Arguments", "After", "Start", "End"]
         return Table("Stages", [*heads, "Decides the end", "Description"], rows)

@@ -179,7 +179,7 @@ def _rival(row: Row, chosen: Row, ours: Cell, lead: Decimal) -> str:
     missed = [(theirs, own) for theirs, own in pairs if theirs.misses]
     against = [*filter(None, (a.against(b) for a, b in missed or pairs)), *row.entry.bars]
     by = f"{ours.bare(lead) if is_money(measure) else shown(lead, measure)}"
-    but = f"but {joined(against)}" if against else "and no worse on any other measure"
+    but = f"but {joined(against)}" if against else "and within every limit"
     label = row.entry.label if "." in row.entry.label else f"plan {row.entry.label}"
     return f"{capital(which)}: {label}, {by} {'more' if is_high else 'less'}, {but}."
 

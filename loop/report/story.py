@@ -186,10 +186,11 @@ class Story:
     @property
     def timeline(self) -> Table | None:
         """A line for each round and each choice."""
+        decided = "The decision" + ", as claimed" * self.is_claimed
         steps = [
             *((run.reading.start.time, run.lineage.heading, _result(run)) for run in self.rounds),
             *((each.time, "A choice, since superseded", _chose(each)) for each in self.superseded),
-            *((each.time, "The decision", _chose(each)) for each in filter(None, [self.decision])),
+            *((each.time, decided, _chose(each)) for each in filter(None, [self.decision])),
         ]
         rows = [[when(time), *rest] for time, *rest in sorted(steps)]
         return Table("How it came about", ["When", "Step", "Result"], rows) if rows[2:] else None

@@ -162,3 +162,31 @@ def test_only_money_is_rounded_and_never_to_nothing(value, unit, text):
 def test_a_unit_price_keeps_the_places_that_a_calculator_needs():
     prices = [Decimal(2), Decimal("0.000125"), Decimal(10) / 12]
     assert [str(price(each)) for each in prices] == ["2.00", "0.000125", "0.833333333"]
+
+
+def test_a_bid_is_shown_as_quoted_and_a_correction_beside_the_tables_price(read, screen):
+    for who, price_of_a in (("ash", "2.10"), ("elm", "2.50"), ("oak", "3.00")):
+        Path(f"{who}.csv").write_text(f"Item,Price,Lead time\nA,{price_of_a},2 weeks\n")
+    columns = {"line": "Item", "price": "Price", "days": "Lead time"}
+    mail = {"supplier": "elm", "line": "A", "price": 1.95, "source": "mail", "quote": "A is 1.95"}
+    tables = [
+        {"path": f"{n}.csv", "supplier": n, "columns": columns} for n in ("ash", "elm", "oak")
+    ]
+    tender = {"currency": "USD", "lines": [{"id": "A", "quantity": 10}], "bids": [*tables, mail]}
+    sources = [{"id": "mail", "text": "Sorry, A is 1.95."}]
+    request = write("t.json", {"goal": "Buy.", "plans": 1, "tender": tender, "sources": sources})
+    shown = screen("run", request, "--model", "none")
+    quoted = "1.95, from the source 'mail', in place of 2.50"
+    for text in (shown, read("last"), markdown("last")):
+        assert re.search(f"(?i)A elm 10 1.95 19.50 2.10 ash {quoted}", text)
+        assert "meets every limit in the option of ash, 1.50 usd dearer" in text.lower()
+        assert text.count("ash.csv") == 1
+    assert sheets(loop.export("last", "a.xlsx"))["Award"][0]["As quoted"] == quoted
+    assert "is read as 14 days. Likewise in elm.csv, oak.csv." in shown
+    assert "The stages" not in shown
+
+
+def test_an_award_has_breaks_and_other_currencies_as_quoted(read):
+    text = read(PlanLoop(model="none").run(scenes.TENDER).path)
+    assert "1.85 East 1.80 from 1,000 up" in text
+    assert "4.80 East 4.01 EUR" in text
