@@ -68,7 +68,8 @@ def _show(found: Options, problem: Problem, wanted: int, in_full: bool) -> None:
             "How the files were read": request.remarks,
         }
     )
-    is_impossible = found.status == "infeasible"
+    said, is_impossible = set(request.remarks), found.status == "infeasible"
+    found = found.model_copy(update={"notes": [n for n in found.notes if n not in said]})
     for line in explain(found, request).splitlines() if is_impossible else _notes(found, request):
         paragraph(line)
     say(_outcome(found, request, wanted), fg="green" if found.options else "red", bold=True)

@@ -9,12 +9,14 @@ import click
 from loop.cli.flags import change_options, policy_option, runs_option
 from loop.cli.output import json_option, say, say_json
 from loop.cli.screens import paragraph
+from loop.problem.problem import Problem
 from loop.records.facts import written
 from loop.records.options import Options
 from loop.records.request import LoadedRequest
-from loop.records.text import capital, listed, spaced
+from loop.records.text import capital, spaced
 from loop.records.why import Why
-from loop.runtime.options import SECONDS
+from loop.report.solved import parties, unproven
+from loop.runtime.options import SECONDS, is_proven, worse_by
 from loop.runtime.why import subject, why_of
 
 
@@ -42,20 +44,31 @@ def why(
         say_json(found)
         return
     called = capital(problem.request.name_of(found.id))
-    say(f"{called} is {'' if found.used else 'not '}in the best option.", bold=True)
-    for line in _lines(found, called, problem.request):
+    say(_headline(found, called), bold=True)
+    for line in _lines(found, called, problem):
         paragraph(line)
 
 
-def _lines(found: Why, called: str, request: LoadedRequest) -> Iterator[str]:
-    other = f"{'Without' if found.used else 'With'} {called}"
+def _headline(found: Why, called: str) -> str:
+    if not found.best.options:
+        return (
+            f"There is no {'' if is_proven(found.best) else 'known '}option for {called} to be in."
+        )
+    which = "the best option" if is_proven(found.best) else "the option found in the time"
+    return f"{called} is {'' if found.used else 'not '}in {which}."
+
+
+def _lines(found: Why, called: str, problem: Problem) -> Iterator[str]:
+    request, other = problem.request, f"{'Without' if found.used else 'With'} {called}"
     yield f"As the request stands: {_answer(found.best, request)}."
     yield f"{other}: {_answer(found.other, request)}."
-    if found.measure and found.difference is not None:
-        by = _amount(abs(found.difference), found.measure, request)
-        way = "worse" if found.difference > 0 else "better"
-        same = f"The {spaced(found.measure)} is the same either way."
-        yield f"{other}, the {spaced(found.measure)} is {by} {way}." if found.difference else same
+    if found.measure and (difference := worse_by(problem, found.best, found.other)) is not None:
+        by = _amount(abs(difference), found.measure, request)
+        way = f"{by} {'worse' if difference > 0 else 'better'}" if difference else "the same"
+        doubt = (
+            "" if is_proven(found.best, found.other) else ", going by what was found in the time"
+        )
+        yield f"{other}, the {spaced(found.measure)} is {way}{doubt}."
     if found.price_cut:
         yield f"{called} would win with all its prices {found.price_cut:.1f}% lower."
     for bar in found.bars:
@@ -66,9 +79,9 @@ def _answer(found: Options, request: LoadedRequest) -> str:
     if not found.options:
         return "no option meets the limits" if found.status == "infeasible" else "time ran out"
     option, name = found.options[0], request.ranking
-    parties = listed(dict.fromkeys(request.name_of(who) for who, _ in option.cited))
     total = f"{spaced(name)} {_amount(option.totals[name], name, request)}, " if name else ""
-    return f"{total}from {parties}" + ("" if option.gap is None else ", not proven to be the best")
+    doubt = "" if option.gap is None else f". {unproven(option).rstrip('.')}"
+    return f"{total}from {parties(option, request)}{doubt}"
 
 
 def _amount(total: Decimal | None, name: str, request: LoadedRequest) -> str:

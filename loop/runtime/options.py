@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import suppress
-from decimal import Decimal
+from decimal import ROUND_FLOOR, Decimal
 from typing import TypedDict, Unpack
 
 from loop.errors import InputError
@@ -11,13 +10,16 @@ from loop.problem.changes import changed, scenario, scenarios
 from loop.problem.problem import Problem
 from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
+from loop.records.facts import written
 from loop.records.options import Options
 from loop.records.policy import Policy
 from loop.records.request import Changes, LoadedRequest
+from loop.records.text import spaced
 from loop.runs.references import RUNS
 from loop.runtime.evaluate import rules_for
 
 SECONDS = 30.0
+_CENT = Decimal("0.01")
 
 
 class ChangeOptions(TypedDict, total=False):
@@ -88,12 +90,12 @@ def explore(problem: Problem, count: int, seconds: float) -> Options:
     """The options, with what each limit costs as far as time allows, and the scenarios."""
     deadline = time.monotonic() + checked_seconds(seconds)
     found = solve(problem, count, seconds)
-    worth = _worth(problem, found, deadline)
+    found = _with_worth(problem, found, deadline)
     variants, deadline, answers = scenarios(problem.request), time.monotonic() + seconds, {}
     for done, (name, request) in enumerate(variants.items()):
         share = (deadline - time.monotonic()) / (len(variants) - done)
         answers[name] = best_of(variant(problem, request), share, explained=True)
-    return found.model_copy(update={"worth": worth, "scenarios": answers})
+    return found.model_copy(update={"scenarios": answers})
 
 
 def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True) -> Options:
@@ -115,17 +117,27 @@ def best_of(problem: Problem, seconds: float, *, explained: bool = False) -> Opt
 
 
 def variant(problem: Problem, request: LoadedRequest) -> Problem:
-    """A changed request, under the same policy."""
-    return Problem(request, problem.require_source)
+    """A changed request, under the same policy. How its files were read has been said."""
+    said = set(problem.request.remarks)
+    remarks = [each for each in request.remarks if each not in said]
+    return Problem(request.model_copy(update={"remarks": remarks}), problem.require_source)
 
 
 def worse_by(problem: Problem, found: Options, other: Options) -> Decimal | None:
-    """How much worse the other's best is on the ranking total. None unless both are proven."""
+    """How much worse the other's first option is on the ranking total, proven or not."""
     name, firsts = problem.request.ranking, [*found.options[:1], *other.options[:1]]
-    totals = [each.totals[name] for each in firsts if each.gap is None] if name else []
+    totals = [each.totals[name] for each in firsts] if name else []
     if not name or len(totals) < 2 or totals[0] is None or totals[1] is None:
         return None
     return (totals[1] - totals[0]) * (1 if problem.measures[name].prefer == "low" else -1)
+
+
+def is_proven(*answers: Options) -> bool:
+    """Whether each has a best option that nothing betters, or is known to have none."""
+    return all(
+        each.options[0].gap is None if each.options else each.status == "infeasible"
+        for each in answers
+    )
 
 
 def checked_seconds(seconds: float) -> float:
@@ -135,15 +147,38 @@ def checked_seconds(seconds: float) -> float:
     return seconds
 
 
-def _worth(problem: Problem, found: Options, deadline: float) -> dict[str, Decimal]:
-    request, worth = problem.request, {}
-    limited = [name for name, measure in request.measures.items() if any(measure.limits())]
-    for name in limited if worse_by(problem, found, found) is not None else []:
-        if (seconds := deadline - time.monotonic()) <= 0:
-            break
-        free = request.measures[name].model_copy(update={"at_least": None, "at_most": None})
-        without = request.model_copy(update={"measures": request.measures | {name: free}})
-        with suppress(InputError):  # Without it, the ranking may improve without end.
-            if gain := worse_by(problem, best_of(variant(problem, without), seconds), found):
-                worth[name] = gain
-    return worth
+def _with_worth(problem: Problem, found: Options, deadline: float) -> Options:
+    """A limit that is not in `worth` costs nothing, unless a note says that this is open."""
+    measures, ranking = problem.measures, problem.request.ranking
+    if not ranking or worse_by(problem, found, found) is None:
+        return found
+    worth, notes = {}, []
+    limited = _may_cost(problem, ranking)
+    for done, name in enumerate(limited):
+        seconds = (deadline - time.monotonic()) / (len(limited) - done)
+        free = measures[name].model_copy(update={"at_least": None, "at_most": None})
+        without = problem.request.model_copy(update={"measures": measures | {name: free}})
+        other, limit = Options(status="unknown", complete=False), f"the limit on {spaced(name)}"
+        try:
+            if seconds > 0 and is_proven(found):
+                other = best_of(variant(problem, without), seconds)
+        except InputError:  # Without it, the ranking improves without end.
+            continue
+        gain = max(worse_by(problem, other, found) or Decimal(), Decimal())
+        if not is_proven(other):
+            least = written(gain.quantize(_CENT, ROUND_FLOOR), measures[ranking].unit)
+            amount = f": at least {least}" if gain >= _CENT else ""
+            notes.append(f"What {limit} costs was not proven in the time{amount}.")
+        elif gain:
+            worth[name] = gain
+    return found.model_copy(update={"worth": worth, "notes": [*notes, *found.notes]})
+
+
+def _may_cost(problem: Problem, ranking: str) -> list[str]:
+    """The measures with limits. A budget on what is minimised anyway costs nothing."""
+    idle = (ranking, "at_most" if problem.measures[ranking].prefer == "low" else "at_least")
+    return [
+        name
+        for name, measure in problem.measures.items()
+        if any((name, side) != idle for side, _ in measure.limits())
+    ]

@@ -28,6 +28,7 @@ from loop.runtime.options import (
     ChangeOptions,
     best_of,
     checked_seconds,
+    is_proven,
     problem_of,
     variant,
     worse_by,
@@ -85,13 +86,16 @@ def why_of(problem: Problem, typed: str, seconds: float) -> Why:
     offers = [cited for cited in problem.offers if fold(name) in map(fold, cited)]
     if not offers:
         raise InputError(f"{quoted(name)} offers nothing that is measured. Name one that does.")
-    best = best_of(problem, seconds / 3, explained=True)
+    best = best_of(problem, seconds / 2, explained=True)
     used = any(cited in offers for option in best.options for cited in option.cited)
     turned = variant(
         problem, changed(request, Changes(**{"exclude" if used else "require": [name]}))
     )
-    other = best_of(turned, (deadline - time.monotonic()) / 2, explained=True)
-    difference = worse_by(problem, best, other)
+    other = best_of(turned, deadline - time.monotonic(), explained=True)
+    is_free = fold(name) not in map(fold, (*request.require, *request.exclude))
+    if is_free and not is_proven(best) and (worse_by(problem, best, other) or 0) < 0:
+        best, other, used = _overtaking(other, best), best, not used
+    difference = worse_by(problem, best, other) if is_proven(best, other) else None
     lost_on_price = not used and difference is not None and difference > 0
     return Why(
         id=name,
@@ -103,6 +107,12 @@ def why_of(problem: Problem, typed: str, seconds: float) -> Why:
         bars=list(_bars(name, [] if used else offers, problem, turned, other)),
         price_cut=_cut(turned, name, best, other.options[0], deadline) if lost_on_price else None,
     )
+
+
+def _overtaking(better: Options, unproven: Options) -> Options:
+    """The second search beat the first, whose gap holds for its option all the more."""
+    option = better.options[0].model_copy(update={"gap": unproven.options[0].gap})
+    return unproven.model_copy(update={"options": [option]})
 
 
 def _is_request(path: str) -> bool:
@@ -152,11 +162,14 @@ def _cut(
         return variant(required, changed(required.request, changes))
 
     def wins(tenths: int) -> bool:
-        found = best_of(cut_by(tenths), deadline - time.monotonic())
-        behind = worse_by(required, best, found)
-        if behind is None and found.status != "infeasible":
+        if (seconds := deadline - time.monotonic()) <= 0:
             raise TimeoutError
-        return behind is not None and behind <= 0
+        behind = worse_by(required, best, found := best_of(cut_by(tenths), seconds))
+        if behind is not None and behind <= 0:
+            return True
+        if not is_proven(found):
+            raise TimeoutError
+        return False
 
     try:
         cheaper = cut_by(1)
@@ -164,7 +177,7 @@ def _cut(
         # At this cut their present option wins, unless it then misses a minimum order or a rebate.
         enough = ceil((now - target) / step) if step and (now - target) / step > 0 else _FREE
         tenths = _least(wins, min(enough, _FREE))
-    except (InputError, TimeoutError):  # They lack the fact, so no cut of it helps.
+    except (InputError, TimeoutError):  # The first, if they lack the fact.
         return None
     return Decimal(tenths) / 10 if tenths else None
 

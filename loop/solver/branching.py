@@ -17,7 +17,7 @@ from loop.solver.rows import NEARLY, OutOfTime, Question, TooHard, Values
 
 _NODES = 600  # Counted, not timed, so that answers repeat.
 _LEAF = 40  # Nodes that a call of HiGHS counts for.
-_FEW = 6
+_FEW = 6  # Open columns. With more, the lines' doubts would multiply, so only suppliers are split.
 _DIGITS = 1e-12  # Of a cost, that the simplex method may be off by.
 
 
@@ -77,9 +77,7 @@ class Tree:
             self._keep(dict(zip(self.question.bounds, values.tolist(), strict=True)))
             return None
         undecided = (off > NEARLY) & self.yes_or_no
-        if (
-            undecided.sum() > _FEW
-        ):  # Each line's doubts would multiply, so only suppliers are split.
+        if undecided.sum() > _FEW:
             unsettled = self.first & (values > NEARLY) & (bounds[0] < bounds[1])
             undecided = undecided & self.first if (undecided & self.first).any() else unsettled
         elif not undecided.any():

@@ -14,8 +14,8 @@ from loop.solver.rows import Undecided
 from loop.solver.unused import reasons
 
 _COLUMNS_PER_OPTION = 2000  # What may be solved, in all, to say why participants are in no option.
-_MANY_BIDS = 3000  # Above this, part of the time is kept for guesses.
-_PROVING_SHARE, _GUESSING_SHARE = 0.8, 0.95  # Of the time limit, by which each must end.
+# Of a tender's time limit, by which each must end. The rest is for what explains the options.
+_PROVING_SHARE, _GUESSING_SHARE = 0.65, 0.82
 _MOST_PIECES = 130_000  # Of bids at a break and a rebate tier. More would not fit in a gigabyte.
 
 
@@ -32,14 +32,15 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     start, market = time.monotonic(), problem.market
     barred = left_out(problem)
     shortages, remarks = uncovered(problem, barred), notes(problem, barred)
-    share = _PROVING_SHARE if market and len(market.bids) > _MANY_BIDS else 1
+    effort = Effort(start + seconds * (_PROVING_SHARE if market else 1))
     if market and pieces(market) > _MOST_PIECES:
         search, found = None, Found([], bool(shortages), "The tender is too large to solve whole")
     else:
-        search = Search(problem, Effort(start + share * seconds))
+        search = Search(problem, effort)
         found = search.options(count)
     if market and found.doubt and not found.complete:
         found = filled(problem, barred, found, count, start + _GUESSING_SHARE * seconds)
+    effort.deadline = start + seconds
     if found.complete and not found.options:
         if explain and search:
             return search.conflict(shortages, remarks)
@@ -56,7 +57,8 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     present = {who for option in found.options for who, _ in option.cited}
     absent = {who for who, _ in problem.offers} - present
     is_small = search and len(absent) * len(search.program.upper) <= _COLUMNS_PER_OPTION * count
-    unused = reasons(problem, answer, barred, search.best_with if search and is_small else None)
+    trial = search.best_with if search and is_small and found.options[0].gap is None else None
+    unused = reasons(problem, answer, barred, trial)
     return answer.model_copy(update={"best": best, "reaching": reaching, "unused": unused})
 
 

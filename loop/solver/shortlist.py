@@ -23,9 +23,7 @@ Chosen = frozenset[int]
 
 _ROUNDS = 200  # Of the lines' prices.
 _EXCHANGES = 300
-_PREMIUM = (
-    0.1  # A guess at how much dearer the goods are that are moved to meet a supplier's terms.
-)
+_PREMIUM = 0.1  # A guess at how much dearer goods are when moved to meet a supplier's terms.
 _DEPTH = 4  # How many times over a line is covered by the bids that are kept.
 _WIDE = 15_000  # Bids, in a selection that is not held to one set.
 
