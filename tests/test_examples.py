@@ -1,11 +1,16 @@
-"""Every example in docs/embedding.md, run with the real SDKs on a loopback server."""
+"""Every example in docs/service.md, run with the real SDKs on a loopback server."""
 
 import asyncio
 import json
 import runpy
+import socket
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
 
+import httpx2
 import pytest
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
@@ -13,11 +18,15 @@ from starlette.testclient import TestClient
 
 from examples.test_own_rules import REPLIES
 from loop import PlanLoop
+from tests.databases import POSTGRES, new_database
 from tests.loopback import KEY, Answer, error
 from tests.samples import GOOD, REPAIR, REQUEST, ROOT, THREE_ATTEMPTS, batch, write
 
 EXAMPLES = ROOT / "examples"
 GOAL = {"goal": "Mend our lamps."}
+RESIDENTS, _, LIBRARY = REQUEST["participants"]
+REPAIRER = {"id": "repairer", "capabilities": ["fix", "coach"]}
+BODY = GOAL | {"participants": [RESIDENTS, REPAIRER, LIBRARY]}
 TOOL_USE = {"type": "tool_use", "id": "call_1", "name": "make_plans", "input": GOAL}
 FUNCTION = {"name": "make_plans", "arguments": json.dumps(GOAL)}
 TOOL_CALL = {"type": "function", "id": "call_1", "function": FUNCTION}
@@ -42,7 +51,7 @@ def run(*arguments):
 
 
 def test_the_guide_links_to_every_example():
-    guide = (ROOT / "docs" / "embedding.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
     assert [path for path in EXAMPLES.glob("*.py") if f"/examples/{path.name})" not in guide] == []
 
 
@@ -59,20 +68,71 @@ def test_an_agent_is_given_the_plans_or_the_error(server, vendor, planned, told)
     assert told in json.dumps(last["messages"][-1])
 
 
-def test_the_web_handler_answers_each_ending(server):
-    residents, _, library = REQUEST["participants"]
-    repairer = {"id": "repairer", "capabilities": ["fix", "coach"]}
-    body = GOAL | {"participants": [residents, repairer, library]}
-    server.script = [batch(*GOOD), *[batch(REPAIR)] * 3, error(401)]
+def test_the_web_handler_answers_each_ending(server, monkeypatch):
+    monkeypatch.setenv("PLANLOOP_RUNS", "runs.db")
+    server.script = [batch(*GOOD), *[batch(REPAIR)] * 3, error(401), error(401)]
     with TestClient(runpy.run_path(EXAMPLES / "web_handler.py")["app"]) as client:
-        passed, short, failed = (client.post("/plans", json=body) for _ in range(3))
-        wrong = [GOAL, [], body | {"sources": [{"id": "s", "path": "secret.txt"}]}]
-        refused = [client.post("/plans", json=each).status_code for each in wrong]
-        refused.append(client.post("/plans", content="{").status_code)
+        ids = [client.post("/runs", json=BODY).json()["run_id"] for _ in range(3)]
+        passed, short, failed = (client.post(f"/runs/{each}") for each in ids)
+        wrong = [GOAL, [], BODY | {"sources": [{"id": "s", "path": "secret.txt"}]}]
+        refused = [client.post("/runs", json=each).status_code for each in wrong]
+        refused.append(client.post("/runs", content="{").status_code)
+        assert client.post("/runs/last").status_code == 404
     assert (passed.json()["passed"], len(passed.json()["plans"])) == (True, 3)
     assert (short.json()["passed"], len(short.json()["plans"])) == (False, 1)
     assert (failed.status_code, failed.json()["error"]) == (503, "model_error")
     assert refused == [400] * 4
+
+
+@contextmanager
+def web_handler():
+    """A process that serves the example, and a client for it."""
+    with socket.create_server(("127.0.0.1", 0)) as door:
+        fd, url = door.fileno(), f"http://127.0.0.1:{door.getsockname()[1]}"
+        command = ["-m", "uvicorn", "--app-dir", EXAMPLES, "--fd", str(fd), "web_handler:app"]
+        process = subprocess.Popen([sys.executable, *command], pass_fds=[fd])
+    with process, httpx2.Client(base_url=url, timeout=120, trust_env=False) as client:
+        try:
+            yield process, client
+        finally:
+            process.kill()
+
+
+def test_a_second_handler_finishes_a_run_whose_signed_choice_verifies_anywhere(
+    server, cli, monkeypatch, tmp_path
+):
+    asked_again, killed = threading.Event(), threading.Event()
+
+    def model(_body):
+        if len(server.requests) == 1:
+            return batch(*GOOD[:2], REPAIR)
+        asked_again.set()
+        killed.wait(120)
+        return batch(GOOD[2])
+
+    server.script = model
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "key"], check=True)
+    Path("signers").write_text(f"kim@example.com {Path('key.pub').read_text()}")
+    with new_database("postgres" if POSTGRES else "sqlite", tmp_path) as db:
+        monkeypatch.setenv("PLANLOOP_RUNS", db)
+        with web_handler() as (doomed, first), web_handler() as (_, second):
+            run_id = first.post("/runs", json=BODY).json()["run_id"]
+            assert asked_again.wait(60)
+            assert second.post(f"/runs/{run_id}").status_code == 409
+            doomed.kill()
+            doomed.wait()
+            killed.set()
+            finished = second.post(f"/runs/{run_id}").json()
+        assert (finished["passed"], len(server.requests)) == (True, 3), "one call is repeated"
+        signed = ["--by", "kim@example.com", "--reason", "It is near.", "--sign", "key", "--json"]
+        choice = json.loads(cli("choose", f"{run_id}:1", *signed).stdout)
+        assert cli("copy", run_id, "--to", "audit").exit_code == 0
+        monkeypatch.delenv("PLANLOOP_RUNS")
+    Path("test.db").unlink(missing_ok=True)
+    assert choice["thread"] == {run_id: finished["digest"]}
+    kept = ["--signers", "signers", "--expect", choice["digest"], "--json"]
+    found = json.loads(cli("replay", f"audit/{choice['run_id']}", *kept).stdout)
+    assert (found["status"], found["signatures"][0]["confirmed"]) == ("verified", True)
 
 
 def test_own_rules_map_a_synonym_and_turn_down_a_plan(server):

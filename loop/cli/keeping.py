@@ -1,6 +1,7 @@
 """`copy` and `erase`."""
 
 import os
+from collections.abc import Sequence
 
 import click
 
@@ -51,7 +52,7 @@ def erase(
     if as_json:
         say_json(done)
         return
-    gone = {
+    gone: dict[str, Sequence[object]] = {
         "run": done.runs,
         "batch record": done.batch_records,
         "task": done.tasks,
