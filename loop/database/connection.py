@@ -69,6 +69,8 @@ class Database:
             if not current:
                 with self.write() as connection:
                     migrations.upgrade(connection, self.name)
+                if self.file:
+                    _make_private(self.file)
         except BaseException:
             self.close()
             raise
@@ -187,6 +189,14 @@ def _sqlite(url: sa.URL) -> sa.Engine:
     )
     sa.event.listen(engine, "connect", partial(_tune_sqlite, label(url)))
     return engine
+
+
+def _make_private(file: str) -> None:
+    """A file from elsewhere can now hold runs. A mode other than SQLite's default stays."""
+    for path in (f"{os.path.realpath(file)}{suffix}" for suffix in ("", "-wal", "-shm")):
+        with suppress(OSError):
+            if os.stat(path).st_mode & 0o777 == 0o644:
+                os.chmod(path, 0o600)
 
 
 def _tune_sqlite(name: str, connection: sqlite3.Connection, _: Any) -> None:

@@ -12,7 +12,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from loop.board import Board
-from loop.database import migrations, tables
+from loop.database import migrations, tables, without_passwords
 from loop.database.connection import Database
 from loop.errors import InputError
 from loop.lessons import Lessons
@@ -50,6 +50,24 @@ def test_a_database_of_the_first_format_opens_whole():
             (hit,) = lessons.search(query)
             assert (hit.text, hit.score, hit.run_ids) == ("Copy it first.", 1, ["r1"])
         assert lessons.add("Back up", "Copy it first.", ["sql"]).id == hit.id
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o660, 0o660)])
+def test_an_older_file_becomes_private_unless_it_was_shared_on_purpose(before, after):
+    with closing(sqlite3.connect("old.db")) as connection:
+        connection.executescript(Path(__file__).with_name("format_0001.sql").read_text("utf-8"))
+    Path("old.db").chmod(before)
+    with Board("old.db"):
+        assert [path.stat().st_mode & 0o777 for path in Path().iterdir()] == [after] * 3
+
+
+@pytest.mark.parametrize(
+    "typed", ["postgresql://me:{}@db/work", "postgresql:/me:a@{}@db", "host=db password={} x=1"]
+)
+def test_a_repeated_address_loses_its_password(typed):
+    masked = without_passwords(f"Got ({typed.format(SECRET)}).")
+    assert (SECRET in masked, "db" in masked) == (False, True)
+    assert without_passwords(plain := "See http://127.0.0.1:80/a, or ask me@db.") == plain
 
 
 @pytest.mark.parametrize("released", ["0001", "0002"])
