@@ -1,6 +1,6 @@
 """Tools that follow from a run. A docstring here is what the calling model reads.
 
-Their results are declared as plain objects, since each copy of a run's schema costs an agent 10 kB.
+Their results are declared as plain objects, since generate_plans has listed a run's fields.
 """
 
 import os

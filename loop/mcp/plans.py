@@ -21,6 +21,7 @@ from loop.records.options import Options
 from loop.records.result import Result
 from loop.records.text import quoted, suggestion
 from loop.records.verdict import Verdict
+from loop.records.why import Why
 from loop.runtime.evaluate import evaluate_batch
 from loop.runtime.options import ChangeOptions, options
 from loop.runtime.why import why as find_why
@@ -78,18 +79,22 @@ def add_plan_tools(tools: Tools, space: Workspace) -> None:
 
     @tools.reads
     def why(
-        id: str, request: dict[str, Any] | None = None, run_id: str | None = None
-    ) -> dict[str, Any]:
+        id: str,
+        request: dict[str, Any] | None = None,
+        run_id: str | None = None,
+        changes: dict[str, Any] | None = None,
+    ) -> Why:
         """Say why the best option has a participant or capability, or has not, without a model.
 
         Give a `request` or a `run_id`. `other` is the best option the other way, `difference` how
         much worse it is, `bars` what stands in the way, and `price_cut` the percent that would win.
+        `changes` are as for find_options.
         """
         if (request is None) == (run_id is None):
             raise InputError("Give exactly one of request and run_id.")
         runs = space.runs
         source = run_named(str(run_id), runs) if request is None else request_from(request, runs)
-        return find_why(source, id, policy=space.policy).model_dump(mode="json")
+        return find_why(source, id, policy=space.policy, **_flags(changes))
 
     @tools.reads
     def replay_run(
@@ -115,14 +120,15 @@ def add_scan_tools(tools: Tools, space: Workspace) -> None:
     def scan_capabilities(
         capabilities: list[dict[str, Any]] | None = None,
         tools: list[dict[str, Any]] | None = None,
-        request: RequestData | None = None,
+        request: dict[str, Any] | None = None,
         accepted: list[dict[str, Any]] | None = None,
     ) -> ScanReport:
         """Find capabilities that are really one, or too alike to tell apart.
 
         Give one of: `capabilities`, each {id, description, utterances}, best with ten example
-        utterances; `tools`, as in an MCP tools/list reply; or a `request`. `accepted` lists pairs
-        to keep, each {a, b, reason}. A skipped pair is not known to be clean: see `counts`.
+        utterances; `tools`, as in an MCP tools/list reply; or a `request`, {goal, participants}.
+        `accepted` lists pairs to keep, each {a, b, reason}. A skipped pair is not known to be
+        clean: see `counts`.
         """
         if [capabilities, tools, request].count(None) != 2:
             raise InputError("Give exactly one of capabilities, tools and request.")

@@ -11,13 +11,12 @@ from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import Field, ValidationError
 
 from loop.errors import PlanLoopError
+from loop.mcp.schemas import of_arguments, of_result
 from loop.records.base import mistakes
 from loop.records.data import dotted
 from loop.records.text import quoted, suggestion
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-_SCHEMAS = ("input_schema", "output_schema")
 
 Page = Annotated[int, Field(ge=1, le=500)]
 """How many rows a list may have."""
@@ -39,11 +38,12 @@ class Tools(MCPServer[None]):
         return self._add(tool, ToolAnnotations(destructive_hint=False, open_world_hint=True))
 
     async def list_tools(self) -> list[Tool]:
-        """Without the titles that pydantic adds, which repeat each name in an agent's context."""
-        return [
-            tool.model_copy(update={key: _untitled(getattr(tool, key)) for key in _SCHEMAS})
-            for tool in await super().list_tools()
-        ]
+        """With shorter schemas than those that calls are held to."""
+        listed = await super().list_tools()
+        for tool in listed:
+            tool.input_schema = of_arguments(tool.input_schema)
+            tool.output_schema = tool.output_schema and of_result(tool.output_schema)
+        return listed
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
@@ -70,12 +70,3 @@ class Tools(MCPServer[None]):
     def _add(self, tool: F, hints: ToolAnnotations) -> F:
         self.add_tool(tool, description=getdoc(tool), annotations=hints, structured_output=True)
         return tool
-
-
-def _untitled(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return [_untitled(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    titled = isinstance(schema.get("title"), str)  # A property called so is a schema, and stays.
-    return {k: _untitled(v) for k, v in schema.items() if not (titled and k == "title")}

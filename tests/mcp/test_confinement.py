@@ -10,6 +10,7 @@ from loop.testing import ScriptedModel
 from tests.loopback import Loopback
 from tests.mcp.serving import call, refusal
 from tests.samples import GOOD, REQUEST, ROOT, batch, write
+from tests.tenders import FASTENERS
 
 pytestmark = pytest.mark.anyio
 
@@ -28,6 +29,9 @@ async def refusals(client, **fields):
         await refusal(client, "generate_plans", request=request),
         await refusal(client, "check_plans", plans=GOOD, request=request),
         await refusal(client, "scan_capabilities", request=request),
+        await refusal(client, "find_options", request=request),
+        await refusal(client, "why", id="library", request=request),
+        await refusal(client, "update_run", run_id="last", request=request),
     ]
 
 
@@ -50,9 +54,10 @@ async def test_a_request_names_no_file_or_model(client, server):
         ({"sources": [{"id": "survey", "path": "survey.txt"}]}, "Send it as `text`"),
         ({"sources": [{"id": "survey", " PATH": "survey.txt"}]}, "Send it as `text`"),
         ({"participants": [{"id": "agent", "tools": "plans.json"}]}, "names a file"),
-        (
-            {"tender": {"lines": [{"path": "survey.txt"}], "bids": [{"path": "survey.txt"}]}},
-            "names a file",
+        ({"Participants": [{"id": "agent", "TOOLS": "plans.json"}]}, "names a file"),
+        *(
+            ({"tender": FASTENERS["tender"] | {key: [{"path": "survey.txt"}]}}, "names a file")
+            for key in ("lines", "suppliers", "bids")
         ),
         ({"policy": "policy.yaml"}, "no built-in policy"),
         ({"Vocabulary": "./words.yaml"}, "no built-in vocabulary"),
