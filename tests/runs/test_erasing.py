@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from loop import InputError, choose, replay
+from loop import InputError, PlanLoop, choose, replay
 from loop.board import Board
 from loop.database.tables import metadata
 from loop.lessons import Lessons
@@ -16,8 +16,10 @@ from loop.runs.traces import Traces
 from loop.runtime.erasing import erase
 from loop.testing import ScriptedModel
 from tests.databases import run_sql
+from tests.draft.labeller import GOAL, NOTES, Labeller
 from tests.runs.threads import one_run, planner
 from tests.samples import GOOD, REQUEST, batch, changed
+from tests.tenders import FASTENERS, saved, tender
 
 TRACE = re.compile(rb"zofia|wr(o|\xc3\xb3|\\u00f3)bel", re.IGNORECASE)
 
@@ -81,6 +83,38 @@ def test_she_goes_from_everywhere_and_all_else_stays(place, cli):
     assert json.loads(cli(*flags).stdout)["runs"] == []
     assert copy(run, "audit", runs=place).runs[0].digest == run.digest
     assert replay(run.run_id, runs="audit").status == "erased"
+
+
+def test_a_supplier_goes_from_a_tenders_thread_and_from_a_draft(place, cli):
+    def done(*arguments):
+        result = cli(*arguments, "--runs", place, "--json")
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)["run_id"]
+
+    Path("zofia.csv").write_text("Part,Price\nbolt,0.9\n")
+    table = {"path": "zofia.csv", "supplier": "s7", "columns": {"line": "Part", "price": "Price"}}
+    terms = FASTENERS["tender"]
+    suppliers = [*terms["suppliers"], {"id": "s7", "name": "Zofia Wróbel"}]
+    with_her = tender(suppliers=suppliers, bids=[*terms["bids"], table])
+    stranger = done("run", saved(FASTENERS), "--model", "none")
+    first = done("run", saved(with_her), "--model", "none")
+    done("revise", f"{first}:1", "Zofia Wróbel is ill.", "--exclude", "s7")
+    done("choose", f"{first}:1", "--by", "Kim", "--reason", "Cheapest.")
+    saved(FASTENERS)
+    done("update", first)
+    done("choose", "last:1", "--by", "Kim", "--reason", "She withdrew.")
+    done("revise", "last:1", "--exclude", "ash")
+    Path("notes.md").write_text(NOTES + "\nZofia Wróbel did not answer.\n")
+    PlanLoop(model=Labeller(), runs=place).draft(["notes.md"], goal=GOAL, output="drafted.yaml")
+    for own in ("zofia.csv", "notes.md", "drafted.yaml"):
+        Path(own).unlink()
+
+    erase("s7", runs=place)
+
+    assert traces_in(place) == []
+    statuses = {run.name: replay(run).status for run in open_runs(place).all()}
+    assert statuses.pop(stranger) == "verified"
+    assert list(statuses.values()) == ["erased"] * 7
 
 
 def test_every_command_says_that_a_run_was_erased(cli):
