@@ -34,6 +34,8 @@ class ValidCandidate(Candidate):
     arrangement: Arrangement
     means: Means
     weighed: "dict[ValidCandidate, Evidence]" = field(default_factory=dict)
+    clashes: "dict[ValidCandidate, Finding | None]" = field(default_factory=dict)
+    """Beside each earlier plan, as a run looks at a pair many times."""
 
 
 def as_valid(candidate: Candidate, rules: Rules) -> ValidCandidate:

@@ -52,8 +52,12 @@ def check_plan(plan: Plan, rules: Rules) -> list[Finding]:
 
 def check_pair(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | None:
     """What is wrong with having both plans, unless the policy counts them as different anyway."""
-    if decided_by(a, b, rules):
-        return None
+    if a not in b.clashes:
+        b.clashes[a] = None if decided_by(a, b, rules) else _clash(a, b, rules)
+    return b.clashes[a]
+
+
+def _clash(a: ValidCandidate, b: ValidCandidate, rules: Rules) -> Finding | None:
     found = next(filter(None, (check(a, b, rules) for check in PAIR_CHECKS)), None)
     if found and (advice := unproven_facets(a, b, rules)):
         return found.model_copy(update={"message": found.message + advice})

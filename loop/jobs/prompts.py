@@ -18,6 +18,7 @@ from loop.records.text import listed, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
 
 Render = Callable[..., str]
+_METHODS = frozenset(dir(dict))
 
 
 @cache
@@ -62,16 +63,14 @@ def renderer(sources: Mapping[str, str], name: str) -> Render:
 
 def _plain(data: Any) -> Any:
     """No live object reaches a template, since a logged one would then depend on its names."""
-    if isinstance(data, Vocabulary):
-        return data.plain
-    if isinstance(data, BaseModel):
-        return data.model_dump(mode="json")
+    if data is None or isinstance(data, (str, int, float)):
+        return data
     if isinstance(data, dict):
         return {key: _plain(value) for key, value in data.items()}
     if type(data) in (list, tuple):
         return [_plain(item) for item in data]
-    if data is None or isinstance(data, str | int | float):
-        return data
+    if isinstance(data, BaseModel):
+        return data.plain if isinstance(data, Vocabulary) else data.model_dump(mode="json")
     raise TypeError(f"Give a template a record or plain data, not a {type(data).__name__}.")
 
 
@@ -80,14 +79,23 @@ def _module(sources: tuple[tuple[str, str], ...], name: str) -> Any:
     return _environment(dict(sources)).get_template(name).module
 
 
-def _environment(sources: dict[str, str]) -> ImmutableSandboxedEnvironment:
-    # Sandboxed, because replay renders the templates in a log that anyone may have written.
-    environment = ImmutableSandboxedEnvironment(
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Replay renders the templates in a log that anyone may have written."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja would come to a key only after a failed search for an attribute, which is slow."""
+        if type(obj) is dict and attribute in obj and attribute not in _METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+def _environment(sources: dict[str, str]) -> _Sandbox:
+    environment = _Sandbox(
         loader=DictLoader(sources),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters["json"] = json.JSONEncoder(ensure_ascii=False).encode
     environment.filters["line"] = lambda text: " ".join(text.split())
     return environment

@@ -80,10 +80,14 @@ def ask(call: Call) -> Steps[Reply]:
 
 
 def question(step: str, messages: list[Message], schema: dict[str, Any]) -> str | None:
-    """What a reply from an earlier release must have been asked, to answer a call today."""
+    """What a reply from an earlier release must have been asked, to answer a call today.
+
+    The schema of a numbered step says who acts and what may be chosen, so its wording can differ.
+    """
     if step == "plans":
         return None
-    return hashlib.sha256(json.dumps([messages[-1], schema], sort_keys=True).encode()).hexdigest()
+    asked = schema if step.partition(".")[0].isdigit() else [messages[-1], schema]
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 
 class RunState:

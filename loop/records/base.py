@@ -76,7 +76,7 @@ class InputModel(OutputModel):
     @classmethod
     def _match_keys(cls, data: Any) -> Any:
         data = cls._expand(data)
-        if not isinstance(data, Mapping):
+        if not isinstance(data, (dict, Mapping)):
             return data
         known = _keys(cls)
         found: dict[str, Any] = {}

@@ -50,7 +50,7 @@ def tidy(data: Any, depth: int = 0) -> Any:
     """A copy of JSON data whose text can be encoded. Raises ValueError if it nests too deep."""
     if type(data) is str:
         return well_formed(data)
-    if not isinstance(data, dict | list | tuple):
+    if not isinstance(data, (dict, list, tuple)):
         return data
     if depth >= MAX_DEPTH:
         raise ValueError(TOO_DEEP)
@@ -64,6 +64,8 @@ def typed(data: Any, *, exact: bool = False) -> Any:
 
     With `exact`, a number that would be written differently, such as `1.10`, stays text.
     """
+    if type(data) is str:
+        return data
     if isinstance(data, dict):
         return {key: typed(value, exact=exact) for key, value in data.items()}
     if isinstance(data, list):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema, model_validator
 
 from loop.records.base import InputModel, Mistake, Text, optional
 from loop.records.facts import Facts, Number
@@ -17,15 +17,16 @@ FactName = Annotated[Text, AfterValidator(fold)]
 Side = Literal["at_least", "at_most"]
 AwardTotal = Literal["cost", "suppliers", "largest_share", "saving"]
 
+_FactOrCount = Annotated[FactName, WithJsonSchema({"type": ["string", "integer"]})]
 _Folded = BeforeValidator(lambda value: fold(str(value)))
 
 
 class Measure(InputModel):
     """One total of a plan. `docs/limits.md` has examples."""
 
-    each: FactName | None = None
+    each: _FactOrCount | None = None
     """Add quantity times this fact. `1` counts units."""
-    once: FactName | None = None
+    once: _FactOrCount | None = None
     """Add this fact once for each capability used, or for each stage that uses it."""
     highest: FactName | None = None
     """Take the greatest of this fact among those used."""

@@ -18,10 +18,14 @@ _MOST_GAPS = 10
 def stages(plan: Plan, rules: Rules) -> Iterator[Finding]:
     """States are followed only once every call is sound, as they mean nothing before."""
     found = [finding for stage in plan.stages for finding in _order(stage)]
-    if problem := rules.problem:
+    if (problem := rules.problem) and (problem.has_calls or _has_calls(plan, rules)):
         found += [finding for stage in plan.stages for finding in _call(stage, plan, rules)]
         found = found or [*_uncalled(plan, problem), *unreached(problem.use(plan), problem)]
     yield from found
+
+
+def _has_calls(plan: Plan, rules: Rules) -> bool:
+    return rules.policy.require_uses or any(each.uses or each.arguments for each in plan.stages)
 
 
 def unreached(use: Use, problem: Problem) -> Iterator[Finding]:

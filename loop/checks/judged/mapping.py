@@ -1,6 +1,9 @@
 """Rewrite a plan in the vocabulary's labels and the request's ids, noting every change."""
 
 from collections.abc import Iterable
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from loop.checks.judged.labels import map_label, map_whole, rejection
 from loop.checks.rules import Rules
@@ -8,6 +11,13 @@ from loop.records.plan import Plan, Quantity
 from loop.records.text import fold, listed, quoted
 from loop.records.verdict import Finding, Mapped
 from loop.records.vocabulary import Kind, form
+
+_Part = TypeVar("_Part", bound=BaseModel)
+
+
+def _with(part: _Part, **values: object) -> _Part:
+    """Most parts need no mapping, and so no copy."""
+    return part if values.items() <= vars(part).items() else part.model_copy(update=values)
 
 
 class Mapper:
@@ -33,26 +43,20 @@ class Mapper:
                 self._id("capability", each, owned or self._first(each))
                 for each in role.capabilities
             ]
-            update = {"participant": name, "role": self._label("role", role.role)}
-            roles.append(role.model_copy(update=update | {"capabilities": cited}))
+            label = self._label("role", role.role)
+            roles.append(_with(role, participant=name, role=label, capabilities=cited))
         cast = {role.participant: role.role for role in roles}
         edges = [
-            edge.model_copy(
-                update={
-                    "from_": self._end(edge.from_, cast),
-                    "type": self._label("edge", edge.type),
-                    "to": self._end(edge.to, cast),
-                }
+            _with(
+                edge,
+                from_=self._end(edge.from_, cast),
+                type=self._label("edge", edge.type),
+                to=self._end(edge.to, cast),
             )
             for edge in plan.edges
         ]
         stages = [
-            stage.model_copy(
-                update={
-                    "action": self._label("action", stage.action),
-                    "by": self._end(stage.by, cast),
-                }
-            )
+            _with(stage, action=self._label("action", stage.action), by=self._end(stage.by, cast))
             for stage in sorted(plan.stages, key=lambda stage: stage.number)
         ]
         return plan.model_copy(
@@ -69,7 +73,7 @@ class Mapper:
     def _quantity(self, stated: Quantity) -> Quantity:
         name = self._participant(stated.participant)
         capability = self._id("capability", stated.capability, self._rules.record.get(name, {}))
-        return stated.model_copy(update={"participant": name, "capability": capability})
+        return _with(stated, participant=name, capability=capability)
 
     def _label(self, kind: Kind, label: str) -> str:
         vocabulary = self._rules.vocabulary

@@ -42,6 +42,8 @@ def means(plan: Plan, rules: Rules) -> Means:
         used = frozenset((plan.user(s), fold(s.uses)) for s in plan.stages if s.uses)
         is_calls = used and rules.policy.require_uses
         return Means(CALLS, used, calls=_calls(plan)) if is_calls else Means()
+    if not (problem.measures or any(stage.uses for stage in plan.stages)):
+        return Means()
     use = problem.use(plan)
     totals = problem.exact(use)
     merits = {

@@ -67,7 +67,7 @@ _FALLBACK = any_of(r"if should unless in_case fall-?back back-?up reserve later 
 def absent_participants(passage: Passage, cast: set[str], record: Record) -> Iterator[Fault]:
     """Each outsider who is given work. One with no capabilities, such as the buyer, is none."""
     text, request = passage.text, record.request
-    mentions = record.names.mentions(text)
+    mentions = record.names.mentions(text) if record.names.may_name_others(text, cast) else []
     for at, mention in enumerate(mentions):
         excluded = fold(mention.who) in record.barred
         if mention.who in cast or not (excluded or record.participants[mention.who].capabilities):

@@ -136,7 +136,9 @@ class Names:
                 for word in name:
                     users[word].add(each.id)
         self._full = {name: min(ids) for name, ids in full.items() if len(ids) == 1}
-        self._starts = {name[0] for name in self._full}
+        self._starts: dict[str, set[str]] = {}
+        for name, who in self._full.items():
+            self._starts.setdefault(name[0], set()).add(who)
         self._short = {
             word: each.id
             for each in request.participants
@@ -144,6 +146,11 @@ class Names:
             if len(word) > 2 and len(users[word]) == 1 and word not in written
             if word.title() in written or each.name or any(c.facts for c in each.capabilities)
         }
+
+    def may_name_others(self, text: str, known: set[str]) -> bool:
+        """A quick look, which is never wrongly false."""
+        starts = self._starts.keys() & map(str.casefold, _WORD.findall(text))
+        return any(self._starts[word] - known for word in starts)
 
     def mentions(self, text: str) -> list[Mention]:
         """In order. Where two names overlap, the longer counts."""
