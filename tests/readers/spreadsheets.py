@@ -41,6 +41,11 @@ def edited(**cells):
     return rows
 
 
+def grid(text):
+    """Rows that are typed as `a|b // c|d`."""
+    return [row.split("|") for row in text.split(" // ")]
+
+
 def workbook(rows, *, numbers=True):
     """With `numbers`, a cell is stored as a number if an English Excel would make it one."""
     book = openpyxl.Workbook()

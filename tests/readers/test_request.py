@@ -6,7 +6,7 @@ from loop import InputError, PlanLoop, replay
 from loop.mcp.confine import request_from
 from loop.readers.request import load_request
 from loop.testing import ScriptedModel
-from tests.readers.spreadsheets import ROWS, TABLE, load, save
+from tests.readers.spreadsheets import ROWS, TABLE, facts, load, save
 from tests.samples import GOOD, REQUEST, changed, events, write
 
 
@@ -142,8 +142,10 @@ def test_rows_join_the_participants_that_are_listed():
     assert birch.source == request.sources[1].id == "quotes.csv, row 3"
     assert request.sources[1].text.startswith("Supplier: Birch\nPart: Housings\nUnit price: 19.75")
     assert load_request(request.model_dump()).participants == request.participants
-    with pytest.raises(InputError, match="row 3: 'Housings' from 'Birch' is in the request too"):
-        load("quotes.csv", participants=[{"id": "birch", "capabilities": "housings"}])
+    own = {"id": "birch", "capabilities": [{"id": "housings", "facts": {"price": 18}}]}
+    corrected = load("quotes.csv", participants=[own])
+    assert facts(corrected)["birch", "housings"] == [18, 1200, 30, "ISO 9001"]
+    assert corrected.remarks == ["quotes.csv, row 3: price is 18 as in the request, not 19.75."]
 
 
 def test_a_run_from_a_table_replays_without_the_file():

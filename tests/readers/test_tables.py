@@ -49,6 +49,13 @@ SAME = {
     "bare total": [*ROWS, ["", "", "1223.25", "", "", ""]],
     "subtotal": [HEAD, ALDER, ["Alder Total", "", "1200.50", "", "", ""], BIRCH, CEDAR],
     "sections and notes": [HEAD, ["Domestic"], *ROWS[1:], [], ["* Prices exclude VAT."]],
+    "weeks": edited(E2="6 weeks", E3="30 days", E4="1 wk"),
+    "a range of days": edited(E3="20-30"),
+    "a band": edited(D2="500-999", D3="1200+"),
+    "per hundred": edited(C3="$1975 per 100"),
+    "thousands": edited(C2="$1.2005k"),
+    "thousands in the heading": edited(C1="Unit price ($000)", C2="1.2005", C3=".01975", C4=".003"),
+    "ditto": edited(B3='"'),
     "pasted twice": [*ROWS, BIRCH],
 }
 
@@ -63,13 +70,7 @@ def with_column(*cells):
 
 
 REFUSED = {
-    "weeks among days": (
-        edited(E2="42 days", E3="6 weeks", E4="7 days"),
-        r"E3.*mixed: '6 weeks'",
-    ),
     "weeks among bare": (edited(E3="6 weeks"), r"row 3, cell E3 \(Lead time\): units are mixed"),
-    "all weeks": (edited(E2="6 wks", E3="4 wks", E4="1 wk"), "E2.*units are mixed.*days"),
-    "weeks in heading": (edited(E1="Lead time (weeks)"), "is in weeks, but the measure"),
     "working days": (
         edited(E2="42 days", E3="30 working days", E4="7 days"),
         "E3.*units are mixed",
@@ -77,27 +78,14 @@ REFUSED = {
     "all working days": (edited(E2="9 business days", E3="", E4=""), "E2.*units are mixed"),
     "currencies": (edited(C2="$1200.50", C3="€19.75", C4="$3"), "C3.*currencies are mixed.*C2"),
     "against heading": (edited(C1="Unit price (EUR)", C3="$19.75"), "C3.*currencies are mixed"),
-    "currency column": (with_column("Currency", "USD", "EUR", "USD"), "G3.*currencies are mixed"),
+    "currency column": (with_column("Currency", "USD", "EUR", "USD"), "C3.*currencies are mixed"),
     "per kilo": (edited(C3="19.75/kg"), "C3.*units are mixed"),
     "percent": (edited(C3="20%"), "C3.*units are mixed"),
     "two marks": (edited(C2="$1,200.50", C3="$19,75", C4="$3.00"), "C3.*decimal comma.*C2"),
     "ambiguous": (edited(C2="1,200", C3="19"), "C2.*may be 1200 or 1.2,.*decimal"),
-    "range": (edited(E3="30-40"), "E3.*'30-40' is not one plain number"),
-    "about": (edited(C3="approx. 20"), "C3.*not one plain number"),
-    "at least": (edited(D3="1200+"), "D3.*not one plain number"),
-    "per hundred": (edited(C3="$1975 per 100"), "C3.*not one plain number"),
-    "thousands": (edited(C2="$1.2k", C3="$2k", C4="$3k"), "C2.*not one plain number"),
-    "bad groups": (edited(C2="1,20,0.50"), "C2.*not one plain number"),
-    "date": (edited(E3="01.03.2026"), "E3.*is a date"),
-    "error": (edited(C3="#REF!"), "C3.*spreadsheet error #REF!"),
-    "too long": (edited(C3="$1234567890.1234567"), "C3.*more than 15 digits"),
-    "below zero": (edited(D3="-5"), "D3.*min_quantity is below 0"),
-    "no supplier": (edited(A3=""), r"A3 \(Supplier\): has no name"),
-    "ditto": (edited(B3='"'), r"B3 \(Part\): has no name"),
     "two quotes": ([*ROWS, ["birch", "housings", "18", *BIRCH[3:]]], "row 5.*row 3.*another price"),
     "heading twice": (with_column("unit price", "1", "2", "3"), "G1.*headed like C1"),
     "misspelt": (edited(C1="Unit prize"), "no column 'Unit price'. Did you mean 'Unit prize'"),
-    "scaled heading": (edited(C1="Unit price ($000)"), "no column 'Unit price'"),
     "second table": ([*ROWS, [*HEAD[:2], "MOQ", "Unit price", *HEAD[4:]]], "C5.*other headings"),
     "no rows": ([HEAD], "has no rows"),
     "empty": ([], "is empty"),
@@ -111,6 +99,33 @@ def test_what_is_unclear_is_refused_with_its_cell_and_cause(read, rows, expected
 
 
 @pytest.mark.parametrize(
+    ("cell", "text", "cause"),
+    [
+        ("C3", "approx. 20", "not one plain number"),
+        ("C3", "1,20,0.50", "not one plain number"),
+        ("C3", "#REF!", "spreadsheet error #REF!"),
+        ("C3", " $ -   ", "is no price"),
+        ("C3", "($19.75)", "is no price"),
+        ("C3", "0", "is no price"),
+        ("C3", "No Bid", "is no price"),
+        ("C3", "POA", "is no price"),
+        ("C3", "$1234567890123456789", "more than 15 digits"),
+        ("D3", "-5", "min_quantity is below 0"),
+        ("D3", "$500", "is money, not a quantity"),
+        ("E3", "01.03.2026", "is a date"),
+        ("E3", "-2", "below 0"),
+        ("E3", "2 quarters", "no unit that converts to days"),
+        ("A3", "", "has no name"),
+    ],
+)
+def test_an_unusable_row_is_left_out_and_the_result_says_why(read, cell, text, cause):
+    request = read(edited(**{cell: text}))
+    assert facts(request) == {key: value for key, value in FACTS.items() if key[0] != "birch"}
+    [said] = request.remarks
+    assert re.search(f"cell {cell}.*{cause}.*left out", said)
+
+
+@pytest.mark.parametrize(
     ("cells", "table", "expected"),
     [
         ({"C2": "1,200", "C3": "19,75"}, {}, "1.2"),
@@ -121,9 +136,6 @@ def test_what_is_unclear_is_refused_with_its_cell_and_cause(read, rows, expected
         ({"C2": "1,200", "C3": "19"}, {"decimal": ","}, "1.2"),
         ({"C2": "1,200", "C3": "19"}, {"decimal": "."}, "1200"),
         ({"C2": "₹1,20,000.50"}, {}, "120000.5"),
-        ({"C2": "($1,200.50)"}, {}, "-1200.5"),
-        ({"C2": "−$5"}, {}, "-5"),
-        ({"C2": " $ -   "}, {}, "0"),
         ({"C2": "15%", "C3": "2.5 %", "C4": "0"}, {}, "15"),
     ],
 )
@@ -154,19 +166,21 @@ def test_the_columns_of_one_measure_share_a_currency(read):
         [*row, fee] for row, fee in zip(edited(C3="$19.75"), ["Fee", "€5", "€6", "0"], strict=True)
     ]
     table = {"facts": {"price": "Unit price", "fee": "Fee"}}
-    with pytest.raises(InputError, match=r"'Unit price'.* is in ., but 'Fee'.* is in EUR"):
+    with pytest.raises(
+        InputError, match=r"currencies are mixed: '.19.75' is in \$, and .*G2.* is in EUR"
+    ):
         read(rows, table, measures={"cost": {"each": "price", "once": "fee"}})
 
 
-def test_whatever_is_left_out_or_assumed_is_said(read, caplog):
+def test_whatever_is_left_out_or_assumed_is_said(read):
     rows = [
         *edited(C2="€5", C3="€6", C4="€7", D4="TBD"),
         ["Dunn"],
         ["Cedar", "Seals", "€7", "", "7"],
     ]
-    read(rows, measures={"cost": {"each": "price", "unit": "USD"}})
-    for words in ("row 5: left out 'Dunn'", "'TBD' is read as unknown", "repeats row 4", "in EUR"):
-        assert words in caplog.text
+    said = " ".join(read(rows).remarks)
+    for words in ("'Dunn' is no offer", "'TBD' is read as unknown", "repeats row 4"):
+        assert words in said
 
 
 @pytest.mark.parametrize(

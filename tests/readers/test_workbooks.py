@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from loop import InputError
@@ -47,7 +49,6 @@ def test_a_format_does_not_change_a_stored_number(number_format):
     [
         ({"C2": '"$"0.00', "C3": "0.00\\ [$€-407]", "C4": "$0"}, "C3.*currencies are mixed"),
         ({"E3": '0" weeks"'}, "E3.*units are mixed: '30 weeks'"),
-        ({"E3": "yyyy-mm-dd"}, "E3.*is a date"),
         ({"C4": "0%"}, "C4.*units are mixed: '300%'"),
     ],
 )
@@ -57,13 +58,13 @@ def test_a_formats_unit_counts_like_a_typed_one(formats, expected):
 
 
 def test_stored_values_are_read_as_they_are_meant():
-    book = formatted(edited(C2="0.07", C3="0.125", C4="0"), C2="0%", C3="0%", F4="000")
+    book = formatted(edited(C2="0.07", C3="0.125", C4="2"), C2="0%", C3="0%", C4="0%", F4="000")
     book.active["E2"], book.active["E3"] = 0.1 + 0.2, 1.125
     book.active["F2"], book.active["F3"], book.active["F4"] = date(2026, 3, 1), True, 7
     assert list(read(book).values()) == [
         [7, 500, Decimal("0.3"), "2026-03-01"],
         [Decimal("12.5"), 1200, Decimal("1.125"), "TRUE"],
-        [0, None, 7, "007"],
+        [200, None, 7, "007"],
     ]
 
 
@@ -77,8 +78,7 @@ def test_a_formula_counts_by_its_saved_result():
         return facts(load("quotes.xlsx"))
 
     assert saved(3) == FACTS
-    with pytest.raises(InputError, match=r"C4.*spreadsheet error #DIV/0!"):
-        saved("#DIV/0!")
+    assert ("cedar", "seals") not in saved("#DIV/0!")
     for unsaved in (saved, lambda: read(workbook(edited(C4="=1+2")))):
         with pytest.raises(InputError, match=r"C4.*formula with no saved result"):
             unsaved()
@@ -107,14 +107,32 @@ def test_the_sheet_is_the_one_named_or_the_only_one_that_fits():
     assert read(book, sheet="april")["cedar", "seals"][0] == 4
 
 
-def test_a_row_that_is_hidden_or_struck_through_draws_a_warning(caplog):
+def test_a_row_that_is_hidden_or_struck_through_is_left_out():
     book = workbook(ROWS)
     book.active.row_dimensions[2].hidden = True
     for cell in book.active[4]:
         cell.font = Font(strike=True)
+    assert list(read(book)) == [("birch", "housings")]
+    hidden, struck = load("quotes.xlsx").remarks
+    assert "A2 (Supplier): the row is hidden" in hidden
+    assert "A4 (Supplier): 'Cedar' is struck through" in struck
+
+
+def test_a_struck_price_is_none_and_a_struck_part_of_a_cell_is_not_read():
+    book = workbook(ROWS)
+    book.active["C2"].font = Font(strike=True)
+    book.active["C3"] = CellRichText([TextBlock(InlineFont(strike=True), "25"), "19.75"])
+    book.active["C4"] = CellRichText(["3", TextBlock(InlineFont(vertAlign="superscript"), "1")])
+    assert read(book) == {key: value for key, value in FACTS.items() if "alder" not in key[0]}
+
+
+def test_a_long_sheet_that_is_not_asked_for_blocks_nothing(monkeypatch):
+    monkeypatch.setattr("loop.readers.tables.cells.MAX_ROWS", 150)
+    book = workbook(ROWS)
+    history = book.create_sheet("History")
+    for i in range(200):
+        history.append([i])
     assert read(book) == FACTS
-    assert "row 2: is hidden" in caplog.text
-    assert "row 4: is struck through" in caplog.text
 
 
 def test_a_formatted_cell_far_away_costs_nothing():
@@ -126,11 +144,11 @@ def test_what_is_no_workbook_is_refused():
     with zipfile.ZipFile("other.xlsx", "w") as archive:
         archive.writestr("a", "b")
     with zipfile.ZipFile("huge.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("a", bytes(50_000_001))
+        archive.writestr("a", bytes(100_000_001))
     for name, expected in {
         "text.xlsx": "is not an Excel workbook",
         "other.xlsx": "cannot be read as a workbook",
-        "huge.xlsx": "unpacks to more than 50 MB",
+        "huge.xlsx": "unpacks to more than 100 MB",
         "old.xls": "Save it as .xlsx",
         "absent.xlsx": "cannot be read",
     }.items():

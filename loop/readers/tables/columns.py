@@ -112,10 +112,14 @@ class Columns:
         """A row without its names, filled in, if it gives a lower price for a larger order."""
         if not above or least is None or price is None or row.number != above.number + 1:
             return None
-        smaller, larger = (self.plain(each.at(least)) or 0 for each in (above, row))
+        smaller, larger = (self.plain(_start(each.at(least))) or 0 for each in (above, row))
         dearer, cheaper = (self.plain(each.at(price)) or 0 for each in (above, row))
         if not (smaller < larger and 0 < cheaper < dearer):
             return None
+        for cell in map(row.at, self._layout.columns.values()):
+            if cell.text not in ("", above.at(cell.column).text) and not self._amount(_start(cell)):
+                return None
+        self._layout.remark(row.at(price), "is read as a price break of the row above.", "break")
         cells = [row.at(i) for i in range(max(len(row.cells), len(above.cells)))]
         return row._replace(cells=[c if c.text else above.at(c.column) for c in cells])
 
@@ -150,7 +154,7 @@ class Columns:
             raise Unusable(cell, cell.fault, is_meant=cell.is_struck)
         if not cell.text:
             return None
-        if amount := self._amount(cell):
+        if amount := self._amount(_start(cell) if role.name == "min_quantity" else cell):
             self._layout.check_footnote(cell)
             return amount
         text = quoted(cell.text)
@@ -161,9 +165,6 @@ class Columns:
             raise Unusable(cell, f"{text} is no price", is_meant=True)
         if NONE.fullmatch(cell.text) or (role.is_money and FREE.fullmatch(cell.text)):
             return None
-        band = _BAND.fullmatch(cell.text) if role.name == "min_quantity" else None
-        if band and (amount := amount_in(band.expand(r"\g<start>\g<from>\g<unit>"))):
-            return amount
         upper = _RANGE.fullmatch(cell.text) if is_time(role.unit) else None
         if upper and (amount := amount_in(upper[1])):
             self._layout.remark(cell, f"{text} is read as {upper[1]}, the longest.", "range")
@@ -291,6 +292,12 @@ def text_in(cell: Cell, *, whole: bool = False) -> Value | None:
 def rounded(number: Fraction) -> Decimal:
     """To the digits that a fact may have."""
     return Decimal(f"{Decimal(f'{as_decimal(number):.{DIGITS}g}').normalize():f}")
+
+
+def _start(cell: Cell) -> Cell:
+    """Of a band such as `100-499` or `500+`."""
+    band = _BAND.fullmatch(cell.text)
+    return cell._replace(text=band.expand(r"\g<start>\g<from>\g<unit>")) if band else cell
 
 
 def _converted(cell: Cell, value: Decimal, way: Way, role: Role) -> str:

@@ -1,6 +1,7 @@
 """The words by which a sheet says that something is no bid, or no longer one."""
 
 import re
+from functools import lru_cache
 
 from loop.readers.tables.cells import heading_key
 
@@ -29,6 +30,7 @@ _LAPSED = re.compile(
 _SAID = re.compile(rf"(?i)(?<!not )(?<!never )(?<!be )\b({_OUT})\b")
 
 
+@lru_cache(maxsize=4096)
 def is_estimate(name: str) -> bool:
     """Whether a bidder's name is the buyer's own figure, such as an engineer's estimate."""
     return bool(_ESTIMATE.search(" ".join(name.split())))
@@ -39,6 +41,7 @@ def is_withdrawn(text: str) -> bool:
     return len(text) > 6 and bool(_WITHDRAWN.search(text))
 
 
+@lru_cache(maxsize=4096)
 def is_out(heading: str, text: str) -> bool:
     """As `is_withdrawn`, and also for `Status: void` or `Responsive? No`."""
     if not text or text[0].isdigit():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from loop.readers.tables.cells import Cell, Row, heading_key
@@ -107,7 +107,7 @@ def in_heading(text: str) -> Stated:
     whole, inner = unit_of(rest), unit_of(" ".join(_BRACKETS.findall(rest)), beside_number=True)
     unit = whole.name or (inner.name if scale == 1 else "")
     basis = next((each for each in map(_plain_basis, reversed(bases)) if each), None)
-    if not basis and (sized := re.search(r"\((\d[^()]*)\)", rest)) and scale == 1:
+    if not basis and (sized := re.search(r"\(((?:\w+ of )?\d[^()]*)\)", rest)) and scale == 1:
         basis = _plain_basis(basis_of(sized[1]))  # "Price (25 kg)". A bare "(100)" may be a tier.
         basis = basis if basis and (basis.pack or is_known(basis.unit)) else None
     lot = None if basis or re.search(r"(?i)\b(unit|each)\b", rest) else _LOT.search(rest)
@@ -161,8 +161,9 @@ class Beside:
             for kind, ends in _BESIDE.items()
         }
         """Each column of a kind, with the words before: `leadtime` for `Lead time unit`."""
+        self.column = cache(self._column)
 
-    def column(self, kind: str, of: int) -> int | None:
+    def _column(self, kind: str, of: int) -> int | None:
         """That whose heading names the other, or else the nearest that is for any.
 
         The kind `own` is that of a number's own unit, such as weeks, and not of the goods.

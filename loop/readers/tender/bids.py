@@ -31,6 +31,7 @@ from loop.records.facts import BOUNDS, Value, bounds_problem
 from loop.records.tender import MAX_BIDS, Line
 from loop.records.text import listed, quoted
 
+_PRICED = re.compile("[1-9]").search
 _ROLES = {
     "price": Role("price", is_money=True, is_price=True, is_each=True),
     "fee": Role("fee", is_money=True),
@@ -46,6 +47,9 @@ class Bids:
         self._tab, self._table, self._given = tab, table, stated_facts(table)
         self._layout, self._at = tab.layout, tab.grid.shared
         self._rows = list(self._of_lines())
+        prices = [each.columns["price"] for each in tab.grid.blocks if "price" in each.columns]
+        if sum(bool(_PRICED(row.at(i).text)) for row, _ in self._rows for i in prices) > MAX_BIDS:
+            raise InputError(f"{self._layout.sheet.name}: has over {MAX_BIDS:,} bids. Split it.")
         self._suppliers: dict[str, str] = {}
         """By the text of a cell that names one. The empty text stands for the table's own."""
         if "supplier" in self._at:
@@ -76,10 +80,6 @@ class Bids:
             for block in blocks:
                 if bid := self._bid(row, block, line, goods[line.id]):
                     found.append(bid)
-            if len(found) > MAX_BIDS:
-                raise InputError(
-                    f"{self._layout.sheet.name}: has over {MAX_BIDS:,} bids. Split it."
-                )
         if self._table.across:
             self._tab.read_across(self._layout.notes)
         else:
@@ -160,7 +160,7 @@ class Bids:
         is_open = not (price.text or price.fault) or LUMP_SUM.fullmatch(price.text)
         if is_open and line.quantity == 1 and block.total is not None and "price" in block.columns:
             total = row.at(block.total)
-            if re.search(r"[1-9]", total.text):
+            if _PRICED(total.text):
                 cells = [total._replace(column=c.column) if c is price else c for c in row.cells]
                 row, price = row._replace(cells=cells), total
         if not (price.text or price.fault):

@@ -24,6 +24,8 @@ def read_lines(tab: Tab, table: LineTable) -> list[Line]:
     """A line may be in several rows only of a file that has a bid in each."""
     layout, at = tab.layout, tab.grid.shared
     rows = [row for row in shown_rows(layout, [at["id"]]) if _is_line(tab, row)]
+    if len({fold(row.at(at["id"]).text) for row in rows}) > MAX_LINES:
+        raise InputError(f"{layout.sheet.name}: has over {MAX_LINES:,} lines. Split it.")
     columns = tab.columns(rows, [at[key] for key in ("quantity", "baseline") if key in at])
     bids = (each for each in tab.setting.tender.bids if isinstance(each, BidTable))
     may_repeat = any(each.path == table.path and not each.across for each in bids)
@@ -34,8 +36,6 @@ def read_lines(tab: Tab, table: LineTable) -> list[Line]:
         if first is not row and not (may_repeat and same.quantity == line.quantity):
             problem = f"is the id of row {first.number} too. Give each line its own."
             raise layout.error(row.at(at["id"]), f"{quoted(line.id)} {problem}")
-        if len(found) > MAX_LINES:
-            raise InputError(f"{layout.sheet.name}: has over {MAX_LINES:,} lines. Split it.")
     if not found:
         raise InputError(f"{layout.sheet.name}: has no row with an id and a quantity. Add some.")
     return [line for _, line in found.values()]

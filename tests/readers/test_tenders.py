@@ -1,0 +1,248 @@
+"""Tenders, written out and in the layouts that buyers and agencies publish."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from loop import InputError, options
+from loop.readers.request import load_request
+from tests.readers.spreadsheets import grid, workbook
+from tests.samples import ROOT
+
+ACROSS = {"ash": "Ash Co", "bay": "Bay Inc"}
+NAMES = "||||Ash Co||Bay Inc"
+HEAD = "Item No.|Description|Qty|Unit|Unit Price|Total|Unit Price|Total"
+ITEMS = "1|Pipe|10|LF|2|20|3|30 // 2|Tee|5|EA|4|20|5|25"
+TAB = f"{NAMES} // {HEAD} // {ITEMS}"
+NARROW = "Item|Qty|Ash Co|Bay Inc // 1|10|2|3 // 2|5|4|5"
+
+
+def saved(name, text):
+    workbook(grid(text)).save(name)
+    return {"path": name}
+
+
+def load(only=None, sources=(), **tender):
+    tender = {"currency": "USD", "rates": {"EUR": 2}, **tender}
+    return load_request({"goal": "Buy.", "tender": tender, "only": only or {}, "sources": sources})
+
+
+def read(text, across=ACROSS, **tender):
+    table = saved("tab.xlsx", text)
+    return load(lines=[table], bids=[{**table, "across": across}], **tender)
+
+
+def totals(request):
+    """What each bidder asks for all that it bids on, in its own currency."""
+    quantities = {line.id: line.quantity for line in request.tender.lines}
+    return {
+        each.id: sum(quantities[b.id] * b.facts["price"] / b.facts.get("per", 1) for b in bids)
+        for each in request.participants
+        if (bids := each.capabilities)
+    }
+
+
+def terms(request, supplier="ash"):
+    own = next(each for each in request.participants if each.id == supplier).terms
+    return {key: value for key, value in own.model_dump().items() if value and value != "USD"}
+
+
+LAYOUTS = {
+    "names above two columns": TAB,
+    "one row of headings": NARROW,
+    "addresses between": f"{NAMES} // ||||12 Main St||PO Box 4 // {HEAD} // {ITEMS}",
+    "more in the names": f"||||1. Ash Co\nSalem||Bay Inc (Local) // {HEAD} // {ITEMS}",
+    "names beside the lines' headings": (
+        f"Item|Description|Qty|Unit|Ash Co||Bay Inc // ||||Rate|Amount|Rate|Amount // {ITEMS}"
+    ),
+    "names in each heading": (
+        f"Item|Name|Qty|Unit|Ash Co Unit Price|Ash Co Total|Bay Inc Price|Bay Inc Total // {ITEMS}"
+    ),
+    "other words for a price": f"{NAMES} // Item|Name|Qty|Unit|U.P.|Ext.|U.P.|Ext. // {ITEMS}",
+    "totals first": (
+        f"{NAMES} // Item|Name|Qty|Unit|Total|Price|Total|Price // 1|Pipe|10|LF|20|2|30|3"
+        " // 2|Tee|5|EA|20|4|25|5"
+    ),
+    "an estimate first": (
+        "Item|Qty|Engineer's Estimate|Ash Co|Bay Inc|Low // 1|10|1|2|3|2 // 2|5|1|4|5|4"
+    ),
+    "sections, zeros and sums": (
+        f"{NAMES} // {HEAD} // |SCHEDULE A // {ITEMS} // 0|0|0|0||0||0 // 3|Deleted|0|EA|1|0|2|0"
+        " // |Subtotal||||40||55 // |Sales tax (10%)||||4||5.5 // |Bid bond|||Yes||Yes"
+    ),
+    "two pages": f"{NAMES} // {HEAD} // {ITEMS.replace('//', f'// {NAMES} // {HEAD} //')}",
+    "a row of units": "Item|Qty|Ash Co|Bay Inc // ||per 100|each // 1|10|200|3 // 2|5|400|5",
+    "a basis beneath": "Item|Qty|Ash Co|Bay Inc // 1|10|200|3 // 2|5|400|5 // Price per||100|1",
+}
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_a_bid_tab_gives_its_totals(text):
+    assert totals(read(text)) == {"ash": 40, "bay": 55}
+
+
+@pytest.mark.parametrize("again", ["1|10|", "||"])
+def test_a_list_with_a_bid_in_each_row(again):
+    text = f"Item|Qty|Bidder|Unit Price // 1|10|Ash|2 // {again}Bay|3 // {again}Estimate|1"
+    assert totals(read(text, {})) == {"ash": 20, "bay": 30}
+
+
+@pytest.mark.parametrize(
+    "row", ["LS||100|100|200|200", "|LS|100|100|200|200", "1|LS||100|Lump sum|200"]
+)
+def test_a_lump_sum_is_one_of_its_kind(row):
+    assert totals(read(f"{TAB} // 3|Mobilization|{row}")) == {"ash": 140, "bay": 255}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"||||Ash Co||Bay Inc (Non-responsive) // {HEAD} // {ITEMS}",
+        f"{NAMES} // ||||||WITHDRAWN // {HEAD} // {ITEMS}",
+        f"{TAB} // |Responsive?|||Yes||No",
+        f"{TAB} // |Total||||40||$55* // *Bid rejected",
+        f"{TAB} // Note: Bay Inc withdrew its bid on 2 May.",
+    ],
+)
+def test_a_bidder_that_the_sheet_rules_out_has_no_bids(text):
+    request = read(text)
+    assert totals(request) == {"ash": 40}
+    assert any("left out" in each for each in request.remarks)
+
+
+def test_a_note_that_names_a_line_withdraws_only_that():
+    assert totals(read(f"{TAB} // Bay Inc withdrew item 2.")) == {"ash": 40, "bay": 30}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"|||||Ash Co||Bay Inc // {HEAD} // {ITEMS}", "does not stand above a unit price"),
+        (f"{TAB} // ||||Bay Inc||Ash Co // {HEAD} // 3|Cap|7|EA|1|7|2|14", "other suppliers"),
+        (f"{TAB} // |Cap|3|EA|1|3|2|6", "'Cap' has no id"),
+        (f"{TAB} // 1|Cap|3|EA|1|3|2|6", "'1' is the id of row 3 too"),
+        (f"{TAB} // 3|Cap|some|EA|1|3|2|6", "C5.*not one plain number"),
+        (TAB.replace("Bay Inc", "Bay Ink"), "Did you mean 'Bay Ink'"),
+        (f"{NARROW} // Currency||GBP", "Give it one rate"),
+    ],
+)
+def test_a_tab_that_is_unclear_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("Freight per order||600", {"fee": 600}),
+        ("Freight for the year||600 // One-time set-up fee||$50", {"fee": 650}),
+        ("Min. order ($)||2,500", {"min_order": 2500}),
+        ("Capacity (units)||12", {"capacity": 12}),
+        ("Currency||EUR", {"currency": "EUR"}),
+        ("Volume discount||3% over $10k", {"rebate": {"from": 10_000, "percent": 3}}),
+        ("Rebate %||3 // Rebate from||500", {"rebate": {"from": 500, "percent": 3}}),
+        ("Freight||Included // Delivery terms||DDP // Delivery (days)||14", {}),
+        ("Discount||2% 10 net 30 // Late fee||50 // Total incl. freight||640", {}),
+    ],
+)
+def test_terms_beneath_prices_are_that_suppliers_alone(rows, expected):
+    request = read(f"{NARROW} // {rows}")
+    assert (terms(request), terms(request, "bay")) == (expected, {})
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Freight||5%",
+        "Freight||TBD",
+        "Freight||$50, free over $1000",
+        "Monthly fee||20",
+        "Customs duty||300",
+        "Rebate||2% on the amount above $50k",
+    ],
+)
+def test_a_term_that_an_award_cannot_count_must_be_written(row):
+    with pytest.raises(InputError, match=r"C4.*for 'ash' under `suppliers`"):
+        read(f"{NARROW} // {row}")
+    written = {"id": "ash", "fee": 70, "rebate": {"from": 0, "percent": 1}}
+    assert terms(read(f"{NARROW} // {row}", suppliers=[written]))["fee"] == 70
+
+
+def quotes():
+    return [
+        saved("Ash Co.xlsx", "Item|Min qty|Price per 100|Lead time // 1|1|200|2 weeks // 1|8|150|"),
+        saved("Bay Inc.xlsx", "Item|Price (EUR) // 1|3 // 2|5 // Freight 9 per order. ISO 9001."),
+    ]
+
+
+def test_each_supplier_has_a_file_and_the_file_of_lines_has_terms():
+    request = load(lines=[saved("tab.xlsx", f"{NARROW} // Minimum order||12|")], bids=quotes())
+    pipe = request.capability("ash_co", "1")
+    assert pipe.facts == {"price": 200, "per": 100, "min_quantity": 1, "days": 14}
+    assert pipe.breaks == [{"min_quantity": 8, "price": 150}]
+    assert terms(request, "ash_co") == {"min_order": 12}
+    assert terms(request, "bay_inc") == {"currency": "EUR", "fee": 9}
+    # 10 at 1.50 from Ash; 5 at 5 EUR and 9 EUR of freight from Bay, at 2 USD each.
+    assert options(request, n=1).options[0].totals["cost"] == 83
+
+
+def test_terms_under_another_name_are_not_lost():
+    lines = saved("tab.xlsx", "Item|Qty|Ash Holdings // 1|10|2 // 2|5|4 // Freight||12")
+    with pytest.raises(InputError, match="has terms, and no column is headed 'Ash Co'"):
+        load(lines=[lines], bids=quotes())
+    named = load(lines=[lines], bids=quotes(), suppliers=[{"id": "ash_co", "name": "Ash Holdings"}])
+    assert terms(named, "ash_co") == {"fee": 12}
+
+
+@pytest.mark.parametrize("heading", ["Discount", "Price 100+"])
+def test_a_price_is_not_guessed_beside_a_column_that_changes_it(heading):
+    with pytest.raises(InputError, match=r"D1.*may change the price"):
+        read(f"Item|Qty|Price|{heading} // 1|10|2|1.5", {})
+
+
+def test_a_written_bid_corrects_a_tables():
+    table = saved("tab.xlsx", NARROW)
+    bid = {"supplier": "ash", "line": "2", "price": 4.5, "source": "mail", "quote": "is $4.50"}
+    given = {"lines": [table], "sources": [{"id": "mail", "text": "The tee is $4.50, not $4."}]}
+    request = load(bids=[bid, {**table, "across": ACROSS}], **given)
+    assert totals(request) == {"ash": Decimal("42.5"), "bay": 55}
+    assert "4.50, from the source 'mail', replaces 4 in tab.xlsx" in request.remarks[-1]
+    with pytest.raises(InputError, match=r"is 5 .*but its quote says \$4.50"):
+        load(bids=[bid | {"price": 5}], **given)
+
+
+def test_columns_that_are_not_named_are_in_no_record():
+    table = saved("tab.xlsx", "Item|Qty|Price|Mobile // 1|10|2|555-0100")
+    assert "555" not in load(lines=[table], bids=[table]).model_dump_json()
+
+
+LINE, BID = {"id": "a", "quantity": 1}, {"supplier": "s", "line": "a", "price": 1}
+
+
+@pytest.mark.parametrize(
+    ("tender", "cause"),
+    [
+        ({"lines": [LINE] * 2001}, "2,001 entries. Keep 2,000"),
+        ({"bids": [BID] * 100_001}, "100,001 entries. Keep 100,000"),
+        ({"bids": [BID | {"supplier": f"s{i}"} for i in range(2001)]}, "suppliers past 2,000"),
+        ({"lines": [LINE, LINE]}, "id of two lines"),
+        ({"bids": []}, "has none"),
+        ({"bids": [BID | {"line": "b"}]}, "'b' is no line"),
+        ({"bids": [BID, BID | {"price": 2}]}, "is given twice"),
+        ({"suppliers": [{"id": "s", "currency": "GBP"}]}, "Give it one rate"),
+        ({"suppliers": [{"id": "s_ltd", "fee": 5}]}, "If they are one"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_fix(tender, cause):
+    with pytest.raises(InputError, match=cause):
+        load(**{"lines": [LINE], "bids": [BID]} | tender)
+
+
+def test_the_documented_tender_costs_what_the_page_says():
+    page = (ROOT / "docs/tenders.md").read_text()
+    Path("request.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
+    # 12,000 at 1.62 and 2,500 at 13.40 are 52,940. Less 3%, plus 1,200.
+    assert options("request.yaml", n=1).options[0].totals["cost"] == Decimal("52551.8")
+    assert "52,551.80" in page
