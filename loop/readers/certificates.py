@@ -8,7 +8,7 @@ import calendar
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
@@ -54,6 +54,7 @@ _EXPIRY = re.compile(
     r"(?is)(.*?)(?:expir\w*(?: date| on)?|valid(?:ity)? ?(?:to|until|till|through)|gültig bis)(.*)"
 )
 _SHARED_BODY = re.compile(r"(ISO ?\d{4,5}(?::\d{4})?)( ?[/&+] ?| and )(?!20\d\d\b)(\d{4,5}\b)")
+_SERIAL = re.compile(rf"(?i)(\b(?:{_END}):? )([45]\d{{4}})(?:\.0)?$")
 _ISSUED = re.compile(
     r"(?i)\b(?:(?:cert\w*\.?|reg\w*\.?) ?(?:no\b\.?|nr\b\.?|number|#):? ?[\w/-]*\d[\w/-]*"
     r"|(?:by )?(?:tüv(?: süd| nord| rheinland)?|bsi|dnv|sgs|dekra|dqs|lrqa|ukas|bureau veritas)\b)"
@@ -154,7 +155,8 @@ def _held(items: tuple[str, ...], wanted: tuple[str, ...], day: date) -> tuple[s
 
 
 def _spelt_out(item: str) -> str:
-    """`ISO 9001/14001` names two standards."""
+    """`ISO 9001/14001` names two standards, and `valid to 46934` a day as spreadsheets count."""
+    item = _SERIAL.sub(lambda day: f"{day[1]}{date(1899, 12, 30) + timedelta(int(day[2]))}", item)
     while (longer := _SHARED_BODY.sub(r"\1\2ISO \3", item)) != item:
         item = longer
     return item

@@ -5,6 +5,7 @@ Suppliers are participants with `terms`, and a bid is its supplier's capability 
 
 from decimal import Decimal
 from typing import Annotated
+from unicodedata import normalize
 
 from pydantic import AfterValidator, Field
 
@@ -14,7 +15,7 @@ from loop.records.facts import Amount, Positive, Total
 MAX_LINES = 2000
 MAX_BIDS = 100_000
 
-Currency = Annotated[Text, AfterValidator(str.upper)]
+Currency = Annotated[Text, AfterValidator(lambda code: normalize("NFKC", code).upper().rstrip("."))]
 
 
 class Line(InputModel):

@@ -124,6 +124,7 @@ def test_a_note_that_names_a_line_withdraws_only_that():
         (f"{TAB} // |Cap|3|EA|1|3|2|6", "'Cap' has no id"),
         (f"{TAB} // 1|Cap|3|EA|1|3|2|6", "'1' is the id of row 3 too"),
         (f"{TAB} // 3|Cap|some|EA|1|3|2|6", "C5.*not one plain number"),
+        (f"{TAB} // 3|Cap||EA|1|3|2|6", "C5.*is empty for '3'"),
         (TAB.replace("Bay Inc", "Bay Ink"), "Did you mean 'Bay Ink'"),
         (f"{NARROW} // Currency||GBP", "Give it one rate"),
     ],
@@ -139,6 +140,7 @@ def test_a_tab_that_is_unclear_is_refused(text, cause):
         ("Freight per order||600", {"fee": 600}),
         ("Freight for the year||600 // One-time set-up fee||$50", {"fee": 650}),
         ("Min. order ($)||2,500", {"min_order": 2500}),
+        ("Freight||６００", {"fee": 600}),
         ("Capacity (units)||12", {"capacity": 12}),
         ("Currency||EUR", {"currency": "EUR"}),
         ("Volume discount||3% over $10k", {"rebate": {"from": 10_000, "percent": 3}}),
@@ -157,6 +159,7 @@ def test_terms_beneath_prices_are_that_suppliers_alone(rows, expected):
     [
         "Freight||5%",
         "Freight||TBD",
+        "Freight||#REF!",
         "Freight||$50, free over $1000",
         "Monthly fee||20",
         "Customs duty||300",

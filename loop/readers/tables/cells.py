@@ -111,7 +111,7 @@ def typed_cell(text: str, row: int, column: int) -> Cell:
 @lru_cache(maxsize=16_384)
 def heading_key(text: str) -> str:
     """The form in which headings are compared."""
-    return re.sub(r"[\s_*:.-]+", "", unicodedata.normalize("NFKC", text).casefold())
+    return re.sub(r"[\s_*:.'‘’‐–—-]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def name_key(name: str) -> str:

@@ -123,7 +123,7 @@ def in_heading(text: str) -> Stated:
 def after_name(heading: str) -> tuple[str, str]:
     """A supplier's heading as its name, and what follows of units: `Rhein (EUR)`."""
     heading = " ".join(heading.split())
-    for cut in re.finditer(r" ?[(\[,]| (?=[A-Z]{3}\b|[€£$]|in |per )", heading):
+    for cut in re.finditer(r" ?[(\[,（]| (?=[A-Z]{3}\b|[€£$]|in |per )", heading):
         if cut.start() and is_unit(rest := heading[cut.start() :]):
             return heading[: cut.start()], rest
     return heading, ""

@@ -9,7 +9,7 @@ from loop.readers.tables.columns import Columns, rounded
 from loop.readers.tables.conversion import Goods, Role
 from loop.readers.tables.layout import Unusable, is_total, shown_rows
 from loop.readers.tables.standing import is_withdrawn
-from loop.readers.tender.headings import LUMP_SUM
+from loop.readers.tender.headings import EXTENDED, LUMP_SUM
 from loop.readers.tender.tabs import Tab
 from loop.readers.tender.written import BidTable, LineTable, WideTable
 from loop.readers.units import basis_of, currency_of, may_be
@@ -66,12 +66,22 @@ def _is_line(tab: Tab, row: Row) -> bool:
         return False
     if has_quantity and first.column < at["quantity"] and not (name or is_term):
         raise layout.error(row.at(at["id"]), f"{quoted(first.text)} has no id. Give it one.")
+    if name and quantity and not (quantity.text or is_term) and _is_wanted(tab, row):
+        raise layout.error(quantity, f"is empty for {quoted(name)}. Write 0 if none is wanted.")
     if not is_term:
         lacks = "quantity" if name else "id"
         layout.remark(first, f"{quoted(first.text)} has no {lacks}, so it is no line.")
     elif all(each.path != tab.table.path for each in tables):
         tab.unread += [first] if row.filled[-1].column > max(at.values()) else []
     return False
+
+
+def _is_wanted(tab: Tab, row: Row) -> bool:
+    """Whether a row has a line's unit or baseline, and no total of nothing."""
+    at, headings = tab.grid.shared, tab.layout.header.filled
+    totals = [row.at(cell.column).text for cell in headings if EXTENDED.search(cell.text)]
+    is_void = bool(totals) and not any(text.strip("$0.- ") for text in totals)
+    return not is_void and any(row.at(at[key]).text for key in ("unit", "baseline") if key in at)
 
 
 def _is_lump_sum(tab: Tab, row: Row) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from loop.errors import InputError
 from loop.readers.tables.breaks import Band
 from loop.readers.tables.cells import Cell, Row
 from loop.readers.tables.columns import Columns
@@ -133,7 +134,7 @@ class Tab:
         layout, at = self.layout, self.grid.shared
         for row in shown_rows(layout, [at["id"]]):
             typed = row.at(at["id"]).text
-            if not typed or is_total(row, [at["id"]]) or is_estimate(typed):
+            if not words(typed) or is_total(row, [at["id"]]) or is_estimate(typed):
                 continue
             if not row.filled[1:] and len(words(typed)) > 5:
                 self.read_note(row)
@@ -143,12 +144,15 @@ class Tab:
                 label, cell = layout.heading(at[key]), row.at(at[key])
                 for said in self.setting.wording.in_row(label, cell, key):
                     self.add(supplier, said, cell, f"{label}: {cell.text}")
+        if not self.names:
+            raise InputError(f"{layout.sheet.name}: has no row that names a supplier. Add some.")
 
     def read_across(self, rows: Iterable[Row]) -> None:
         """The terms in rows that have a label on the left, and a cell for each supplier."""
         named = {fold(label): key for key, label in self.grid.labels.items()}
         for row in rows:
             left = [c.text for c in row.cells[: self.grid.first] if c.text and not c.stored]
+            left = left or [c.text for i in self.grid.shared.values() if (c := row.at(i)).text]
             if any(map(self.setting.line, left)):
                 continue
             own = {

@@ -1,6 +1,7 @@
 """A supplier's terms, as the rows beneath its prices or the notes on its sheet state them."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +12,7 @@ from loop.readers.figures import Figure, amount_in, figures
 from loop.readers.tables.cells import Cell
 from loop.readers.tables.columns import FREE, NONE, UNKNOWN, rounded, text_in
 from loop.readers.tables.stated import in_heading
-from loop.readers.units import EACH, WORKING, factor, is_known, is_time, split_basis, unit_of
+from loop.readers.units import EACH, factor, is_known, is_time, split_basis, unit_of
 from loop.records.data import Place
 from loop.records.facts import Value, as_number, written
 from loop.records.tender import Rebate
@@ -107,12 +108,16 @@ class Wording:
         if not cell.text or (not key and _SUM.search(label)):
             return
         key, text = key or self.kind(label), " ".join(cell.text.split())
+        text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+        text = f"{Decimal(text):f}" if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text) else text
         if not key and _MAY_COST.search(label) and amount_in(text):
             yield Said("fee", None, f"{quoted(f'{label} {text}', 120)} may be a fee.")
         elif not key:
             yield Said("")
         elif key.startswith(FACT) and key != DAYS:
             yield Said(key, self._fact(key, label, cell))
+        elif cell.fault:
+            yield Said(PERCENT if key == "rebate" else key, None, f"{cell.fault}.")
         elif key == "currency":
             yield Said(key, min(unit_of(text).currencies, default=text.upper()))
         else:
@@ -177,7 +182,7 @@ def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
     whole = f"{label} {text}".strip()
     found = [each for each in figures(text) if re.search(r"\d", text[each.start : each.end])]
     unit = in_heading(label).unit or unit_of(text[found[-1].end :] if found else "").name
-    if key == "fee" and (factor(unit.removeprefix(f"{WORKING} "), "days") or _TIME.search(label)):
+    if key == "fee" and (unit.endswith(("hours", "days", "weeks")) or _TIME.search(label)):
         is_money = any(each.currency for each in found) or _CHARGE.search(whole)
         key = key if is_money else DAYS
     if key == DAYS:
