@@ -87,11 +87,11 @@ def _what(row: Row, named: bool) -> str:
         return row.goal if row.job == "plan" else f"{row.job}: {row.goal}"
     of = f" of {row.parent.run_id}" * named
     if row.parent.plan is None:
-        return f"more plans{of}"
+        return f"{'update' if row.is_update else 'more plans'}{of}"
     plan = f"plan {row.parent.plan}{of}"
     if row.job == "choose":
         return f"{plan}{', which failed' * bool(row.despite)}, by {row.by}: {row.reason}"
-    return f"revises {plan}: {row.instruction or ''}".removesuffix(": ")
+    return f"revises {plan}: {row.instruction}" if row.instruction else f"replans {plan}"
 
 
 def _show(summary: Summary, shown: int) -> None:

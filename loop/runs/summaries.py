@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from statistics import fmean
+from typing import Annotated
 
-from pydantic import AliasPath, Field, JsonValue, ValidationError
+from pydantic import AliasPath, BeforeValidator, Field, JsonValue, ValidationError
 from pydantic_core import to_json
 
 from loop.errors import InputError
@@ -49,6 +50,9 @@ class Row(OutputModel):
         None, validation_alias=AliasPath("verdict", "closest", "distance")
     )
     history: list[AttemptSummary] = Field([], exclude=True)
+    is_update: Annotated[bool, BeforeValidator(lambda given: given is not None)] = Field(
+        False, validation_alias="repriced", exclude=True
+    )
 
     def matches(
         self,
@@ -176,10 +180,13 @@ def _row(entry: Entry) -> Row:
         return Row(run_id=run.name, outcome="unreadable")
     inputs = start.inputs
     asked = inputs.request if isinstance(inputs, PlanInputs) else inputs
+    revision = getattr(inputs, "revision", None)
     return Row(
         run_id=run.name,
         outcome="unreadable" if entry.result else "incomplete",
         parent=getattr(inputs, "parent", None),
+        instruction=revision and revision.instruction,
+        repriced=getattr(inputs, "update", None),
         goal=asked.goal,
         model=start.setup.model,
         started=start.time,
