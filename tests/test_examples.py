@@ -50,6 +50,18 @@ def run(*arguments):
     return done.stdout
 
 
+@pytest.fixture
+def run_here(monkeypatch, capsys):
+    """As `run`, in this process, which has imported the SDKs already."""
+
+    def run(script, *arguments):
+        monkeypatch.setattr(sys, "argv", [str(script), *arguments])
+        runpy.run_path(script, run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
 def test_the_guide_links_to_every_example():
     guide = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
     assert [path for path in EXAMPLES.glob("*.py") if f"/examples/{path.name})" not in guide] == []
@@ -59,9 +71,9 @@ def test_the_guide_links_to_every_example():
 @pytest.mark.parametrize(
     ("planned", "told"), [(batch(*GOOD), "Fix-it lessons"), (error(401), "The key was refused")]
 )
-def test_an_agent_is_given_the_plans_or_the_error(server, vendor, planned, told):
+def test_an_agent_is_given_the_plans_or_the_error(run_here, server, vendor, planned, told):
     server.script = [Answer(body=CALLS_THE_TOOL[vendor]), planned, "Take the second."]
-    assert run(EXAMPLES / f"{vendor}_tool.py", "What now?") == "Take the second.\n"
+    assert run_here(EXAMPLES / f"{vendor}_tool.py", "What now?") == "Take the second.\n"
     _, planning, last = (request["body"] for request in server.requests)
     assert GOAL["goal"] in json.dumps(planning)
     assert "call_1" in json.dumps(last["messages"][-1])
@@ -135,9 +147,9 @@ def test_a_second_handler_finishes_a_run_whose_signed_choice_verifies_anywhere(
     assert (found["status"], found["signatures"][0]["confirmed"]) == ("verified", True)
 
 
-def test_own_rules_map_a_synonym_and_turn_down_a_plan(server):
+def test_own_rules_map_a_synonym_and_turn_down_a_plan(run_here, server):
     server.script = list(REPLIES)
-    assert run(EXAMPLES / "own_rules.py").splitlines() == [
+    assert run_here(EXAMPLES / "own_rules.py").splitlines() == [
         "trade by ben (swap): 0 euros",
         "reduce by owner (reduce): 120 euros",
         "hire by agency (hire): 180 euros",
