@@ -21,7 +21,15 @@ import yaml
 from click.testing import CliRunner
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from benchmarks.damage import ODD_CELLS, damage_file, damage_log, damaged, damaged_file, spliced
+from benchmarks.damage import (
+    ODD_CELLS,
+    damage_file,
+    damage_log,
+    damaged,
+    damaged_file,
+    reshaped,
+    spliced,
+)
 from loop import (
     AttemptsExhausted,
     InputError,
@@ -37,11 +45,13 @@ from loop.cli import main as planloop
 from loop.readers.request import load_request
 from loop.testing import ScriptedModel
 from tests.draft.labeller import GOAL, NOTES, Labeller
+from tests.forging import as_a_later_release, forge
+from tests.golden.deciding import award_thread
 from tests.golden.scenes import Dice
 from tests.loopback import KEY, Answer, Loopback
 from tests.readers.documents import pdf, word
 from tests.readers.spreadsheets import MEASURES, ROWS, TABLE, save
-from tests.samples import GOOD, REPAIR, REQUEST, ROOT, THREE_ATTEMPTS, batch, changed
+from tests.samples import GOOD, REPAIR, REQUEST, ROOT, THREE_ATTEMPTS, batch, changed, run_folders
 from tests.sourcing import HOUSINGS, ORDERS, order
 
 DETAILS = {"properties": {"cost": {"type": "number", "multipleOf": 0.5}, "who": {"pattern": "^a"}}}
@@ -221,6 +231,28 @@ def fuzz_thread(dice):
     ):
         CliRunner().invoke(planloop, list(map(str, command)), catch_exceptions=False)
     return outcome
+
+
+def fuzz_award(dice):
+    """A thread with a signature and an update. The forger makes every hash and result agree."""
+    award_thread()
+    victim = dice.choice(run_folders())
+
+    def edit_line(logged):
+        at = dice.randrange(len(logged) - 1)
+        logged[at] = reshaped(logged[at], dice)
+
+    def edit_result(logged):
+        logged[-1]["result"] = reshaped(logged[-1]["result"], dice)
+
+    forge(victim, dice.choice([edit_line, edit_result]))
+    with suppress(InputError), as_a_later_release():
+        found = replay("last", signers="runs/signers", policy="default")
+        assert found.status != "verified" or victim == run_folders()[-1]
+        for command in (["runs"], ["show", "last"], ["report", "last"], ["export", "last"]):
+            CliRunner().invoke(planloop, command, catch_exceptions=False)
+        return found.status
+    return "refused"
 
 
 READERS = [value for name, value in list(globals().items()) if name.startswith("fuzz_")]

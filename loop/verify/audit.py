@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from loop.errors import InputError
 from loop.records.base import OutputModel
@@ -86,9 +86,6 @@ class Examined:
     tombstone: Tombstone | None = None
     misfit: str | None = None
     """Where it and a run that it names contradict each other, though each log holds by itself."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.replay, self.events, self.run and (*self.run, None)))
 
     @cached_property
     def lines(self) -> dict[str | None, AnyEvent]:

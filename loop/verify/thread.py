@@ -1,4 +1,4 @@
-"""How a thread stands: which of its choices is the decision, if that can be known."""
+"""How a thread stands: each of its runs, and which of its choices is the latest."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -36,42 +36,10 @@ class Thread:
         return [members[run_id] for run_id in choice_ids([each.link for each in self.members])]
 
     @property
-    def superseded(self) -> list[str]:
-        """The ids of the choices that no longer stand, oldest first."""
-        return [each.link.run_id for each in self.choices[:-1]]
-
-    @property
-    def stands(self) -> str | None:
-        """The id of the choice that is the decision. None if there is none, or it is unknown."""
-        return self.choices[-1].link.run_id if self.choices and not self.unknown else None
-
-    @property
     def missing(self) -> list[str]:
         """The ids of runs that others name, and that are not there."""
         named = {other for each in self.members for other in each.link.related}
         return sorted(named - {each.link.run_id for each in self.members})
-
-    @cached_property
-    def unknown(self) -> str | None:
-        """Why nobody can say what the decision is, as a sentence."""
-        if not self.choices:
-            return None
-        link, examined, _ = self.choices[-1]
-        found = examined.replay
-        is_sound = examined.record and found.outcome == "passed" and found.status != "tampered"
-        if not (
-            is_sound and {*found.ancestors.values()} == {"verified"} and self._is_priced(examined)
-        ):
-            why = found.difference or f"it ended as {found.outcome}"
-            return f"The latest choice, {link.run_id}, is {found.status}: {why}."
-        return None
-
-    def _is_priced(self, choice: Examined) -> bool:
-        """Whether any update that gave a choice its totals is still there to bear them out."""
-        update = getattr(choice.record and choice.record.result, "priced_by", None)
-        return not update or any(
-            m.link.run_id == update and m.examined.record for m in self.members
-        )
 
 
 def choice_ids(links: Sequence[Link]) -> list[str]:

@@ -51,7 +51,7 @@ def _always(event: AnyEvent, record: Record) -> Iterator[str]:
         case Solved() if event.answer.status == "infeasible":
             yield "the solver's word that the limits cannot be met"
         case Solved() if event.answer.options:
-            yield "the solver's word that no option is better"
+            yield "the solver's word on what is best"
         case Fitted() if not all(event.options):
             yield "the solver's word that no quantities would do"
         case Mended():
@@ -74,6 +74,10 @@ def _judgement(event: AnyEvent, record: Record) -> Iterator[str]:
             yield "claims, disguises, label mapping, reviews and the wording of findings"
             if inputs.strategy == "steps" and not isinstance(inputs, CheckInputs):
                 yield "how the answers to small questions were put together as plans"
+            if inputs.strategy == "none" and not isinstance(inputs, CheckInputs):
+                yield "the words in which PlanLoop put each option"
+        case Ended() if isinstance(inputs, PlanInputs):
+            yield "the result's sentences, and its summary of each attempt"
         case Ended() if _is_draft(record):
             yield "all of the draft but its quotes"
 

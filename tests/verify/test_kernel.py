@@ -1,6 +1,7 @@
 """Forged copies of the golden logs, with every hash redone. Nothing but the kernel reads them."""
 
 import json
+import random
 import subprocess
 import sys
 
@@ -11,8 +12,9 @@ from loop import PlanLoop, replay
 from loop.testing import ScriptedModel
 from tests.forging import as_a_later_release, forge
 from tests.golden.deciding import DECIDING
-from tests.samples import ROOT, batch
-from tests.sourcing import HOUSINGS, ORDERS
+from tests.golden.scenes import Dice
+from tests.samples import ROOT, batch, events
+from tests.sourcing import HOUSINGS, ORDERS, order, outcome
 
 
 @pytest.fixture(autouse=True)
@@ -86,6 +88,7 @@ FORGERIES = {
         (put("-1.result.model", "a dearer one"), "result.model"),
         (put("-1.result.goal", "Another."), "result.goal"),
         (put("-1.result.outcome", "exhausted", "-1.result.passed", False), "as exhausted"),
+        (put("-1.result.attempts", 4), "counts 4 attempts"),
         (put("-1.result.rejected", []), "other plans than its verdicts kept"),
         (put("3.verdict.passed", True), "verdict.passed"),
         (put("3.kept", [6]), "has kept a plan that fails"),
@@ -117,7 +120,10 @@ FORGERIES = {
         (swap("on Saturday.", "on Sunday.", "mend", "end"), "not as attempt 1 gave it"),
         (hide("wrong_shape"), "schema/wrong_shape"),
     ],
-    "0.2.0/details-lessons-and-a-check": [(hide("wrong_details"), "schema/wrong_details")],
+    "0.2.0/details-lessons-and-a-check": [
+        (hide("wrong_details"), "schema/wrong_details"),
+        (swap('"nothing"', '"arithmetic"', "end"), "result.constraints"),
+    ],
     "0.2.0/limits": [
         (swap("116200", "96200", *JUDGED), "totals[3].cost"),
         (swap("112360", "92360", "options", "end"), "an option that does not hold"),
@@ -243,6 +249,20 @@ def test_a_mending_may_change_no_word_and_no_number(mended, raw):
     said = broken.replace('"quantity": 1200}', '"quantity": 7}') if "1200" in raw else broken
     forge(run, put("3.text", said.replace(mended, raw)))
     assert "not as attempt 1 gave it" in replay(run).difference
+
+
+def test_a_plan_that_names_an_option_has_the_models_sentences():
+    run = PlanLoop(model=Dice(random.Random(0)), strategy="steps").run(HOUSINGS)
+    assert (run.plans[0].option, replay(run).status) == (1, "verified")
+    at = next(at for at, stage in enumerate(run.plans[0].stages) if stage.uses)
+    forge(run.path, put(f"-1.result.plans.0.stages.{at}.description", "The housings are free."))
+    assert "which is in no reply" in replay(run).difference
+
+
+def test_quantities_fitted_to_a_plan_need_not_have_what_is_required():
+    result, _ = outcome(HOUSINGS | {"require": ["alder"]}, *[[order(birch=4000)]] * 3)
+    assert any(any(e["options"]) for e in events(result.path) if e["event"] == "quantities")
+    assert replay(result).status == "verified"
 
 
 @pytest.mark.parametrize("scene", DECIDING)

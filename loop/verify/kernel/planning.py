@@ -221,7 +221,10 @@ class Planning:
 
     def _verify_assembled(self, plan: Plan | None, said: Said) -> None:
         """A plan that PlanLoop put together, from a model's answers or from the solver's option."""
-        if plan is None or plan.option is not None:  # It has the option's quantities and stages.
+        if plan is None:
+            return
+        option = plan.option and self.options and self.options.options[plan.option - 1]
+        if option and (option.stages or self.inputs.strategy == "none"):  # No model wrote in it.
             return
         which = f"has a plan, {quoted(plan.title)},"
         if self.inputs.strategy == "none":
@@ -230,15 +233,17 @@ class Planning:
             raise Wrong(f"{which} with {quoted(part)}, which is in no reply")
 
     def _unsaid(self, plan: Plan, said: Said) -> Iterator[object]:
-        """PlanLoop may name a stage's capability, and put an option that it takes into words."""
+        """PlanLoop may name a call's capability, and put an option that it takes into words."""
         options = self.options.options if self.options else []
-        is_option = any(self._rests_on(plan, option) for option in options)
-        for text in (plan.title, plan.summary, *(edge.what for edge in plan.edges)):
+        is_option = bool(plan.option) or any(self._rests_on(plan, option) for option in options)
+        has_calls = self.rules.problem and self.rules.problem.has_calls
+        texts = plan.title, plan.summary, *(edge.what for edge in plan.edges)
+        for text in () if plan.option else texts:
             if not (said.has_text(text) or (is_option and self._own_words >= set(words(text)))):
                 yield text
         for stage in plan.stages:
             name = self.inputs.request.name_of(plan.user(stage), stage.uses) if stage.uses else ""
-            is_named = name and set(words(name)) <= set(words(stage.description))
+            is_named = has_calls and name and set(words(name)) <= set(words(stage.description))
             if not (is_named or said.has_text(stage.description)):
                 yield stage.description
         for data in (plan.details, *(stage.arguments for stage in plan.stages)):
@@ -275,6 +280,11 @@ class Planning:
         }
         if not follows.get(result.outcome, not passes):
             raise Wrong(f"ends the run as {result.outcome}, which does not follow")
+        if result.attempts - len(self.verdicts) not in (0, result.outcome in STOPPED):
+            raise Wrong(f"counts {result.attempts} attempts, and has {len(self.verdicts)} verdicts")
+        unchecked = [each.rule for each in result.constraints if each.checked_by == "nothing"]
+        if result.constraints:
+            same(unchecked, result.unchecked_constraints, "result", "constraints")
 
     def _verify_echoes(self, result: Result) -> None:
         """What a result repeats from earlier lines."""
