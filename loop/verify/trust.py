@@ -51,7 +51,7 @@ def _always(event: AnyEvent, record: Record) -> Iterator[str]:
         case Solved() if event.answer.status == "infeasible":
             yield "the solver's word that the limits cannot be met"
         case Solved() if event.answer.options:
-            yield "the solver's word on what is best"
+            yield "the solver's word that no option is better"
         case Fitted() if not all(event.options):
             yield "the solver's word that no quantities would do"
         case Mended():
