@@ -1,39 +1,44 @@
-"""Draw the top of a run's report as docs/report.png: python docs/make_picture.py RUN
+"""Draw docs/report.png from examples/tender: python docs/make_picture.py
 
 Needs Playwright for Python, and `chromium` on PATH. It looks best with the fonts Inter and Charis.
 """
 
 import shutil
-import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
+import loop
 from loop.report.page import page
 from loop.report.story import read_story
-from loop.runs.references import RUNS, find_run
+from loop.runs.references import find_run
 
-WIDTH = 1280
+DOCS = Path(__file__).resolve().parent
+WIDTH = 1100
 
 
-def main(run: str) -> None:
-    html = page(read_story(find_run(run, RUNS)))
-    with sync_playwright() as playwright:
+def report(folder: Path) -> str:
+    """A choice, the next week's prices, and a second choice."""
+    shutil.copytree(DOCS.parent / "examples" / "tender", folder)
+    runs = folder / "runs"
+    first = loop.PlanLoop(model="none", runs=runs).run(folder / "request.yaml")
+    loop.choose(first, 1, by="Purchasing", reason="The cheapest.", runs=runs)
+    (folder / "bids_next_week.xlsx").replace(folder / "bids.xlsx")
+    later = loop.update(first, runs=runs)
+    loop.choose(later, 1, by="Purchasing", reason="The cheapest at the new prices.", runs=runs)
+    return page(read_story(find_run(first, runs)))
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5)
-        tab.set_content(html)
-        # Down to the first plan's diagram, or to the end of the header if there is no plan.
-        last = (
-            tab.locator("header.top, .card:first-child section:has(.diagram)")
-            .all()[:2][-1]
-            .bounding_box()
-        )
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"]}
-        tab.screenshot(path=Path(__file__).with_name("report.png"), full_page=True, clip=top)
-        browser.close()
+        tab.set_content(report(Path(folder, "tender")))
+        bottom = tab.evaluate("document.querySelector('#timeline').getBoundingClientRect().bottom")
+        top = {"x": 0, "y": 0, "width": WIDTH, "height": bottom + 24}
+        tab.screenshot(path=DOCS / "report.png", full_page=True, clip=top)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    main(sys.argv[1])
+    main()

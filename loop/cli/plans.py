@@ -9,7 +9,6 @@ from loop.cli.screens import (
     show_scope,
     show_sections,
     show_verdict,
-    spent,
 )
 from loop.cli.totals import show_schedule, show_table
 from loop.records.choice import Choice
@@ -55,7 +54,7 @@ def _show_ending(run: Overview, result: Result) -> None:
         paragraph(f"- {remedy}")
     passed = run.ending.tone == "good"
     verb = "Passed" if passed else f"Did not pass ({result.outcome})"
-    how = f"with {result.model}: {spent(result.usage)}"
+    how = f"with {result.model}: {run.spent}"
     if result.attempts:
         how = f"after {counted(result.attempts, 'attempt')} {how}"
     asked = run.has_model and result.outcome != "infeasible"
@@ -83,6 +82,8 @@ def show_decision(made: Decision, choice: Choice, rivals: Sequence[str], stands:
             "Despite": list(made.despite),
         }
     )
+    if card and card.schedule:
+        show_schedule(card.schedule)
     if card and card.award:
         say()
         show_award(card.award)
@@ -115,7 +116,7 @@ def takes(items: Sequence[Item], name_of: Callable[[str], str]) -> list[str]:
 
 
 def show_card(card: Card, run: Overview, in_full: bool = True) -> None:
-    """A tender's plan that PlanLoop wrote is its award and no more."""
+    """A plan that PlanLoop wrote is its award or its schedule, and no more."""
 
     def marked(text: str) -> str:
         return "".join(f"»{part}«" if hit else part for part, hit in pieces(text, card.quotes))
@@ -126,6 +127,11 @@ def show_card(card: Card, run: Overview, in_full: bool = True) -> None:
     show_sections({"Failed": card.faults})
     if card.award and not (run.has_model or card.items or card.findings):
         show_award(card.award, in_full)
+        return
+    if card.schedule and not (run.has_model or card.findings):
+        show_sections({"Takes": takes(card.amounts, name)})
+        show_schedule(card.schedule)
+        say()
         return
     paragraph(marked(plan.summary), 3)
     who = []

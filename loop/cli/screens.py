@@ -8,8 +8,7 @@ from loop.checks.rules import Rules
 from loop.cli.output import paragraph as paragraph
 from loop.cli.output import say
 from loop.cli.totals import show_totals
-from loop.records.calls import Usage
-from loop.records.text import counted, dollars, joined, listed, quoted, spaced
+from loop.records.text import counted, joined, listed, quoted, spaced
 from loop.records.verdict import Closest, Finding, Verdict
 from loop.report.comparison import Comparison, Entry, compare
 from loop.report.scope import Point, scope
@@ -112,12 +111,6 @@ def finding_line(finding: Finding) -> str:
     unquoted = finding.quote and finding.quote not in finding.message
     words = f"{quoted(finding.quote, 200)}. " if unquoted else ""
     return f"{finding.severity} ({finding.check}){where}: {words}{finding.message}"
-
-
-def spent(usage: Usage) -> str:
-    """'900 tokens in, 300 out, $0.0123'."""
-    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
-    return f"{tokens}, {dollars(usage.cost)}{' (partly estimated)' * usage.estimated}"
 
 
 def _show_distances(verdict: Verdict) -> None:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from loop.cli.output import paragraph, say, say_table
 from loop.records.facts import written
-from loop.records.text import capital
+from loop.records.text import capital, listed
 from loop.report.cards import Schedule
 from loop.report.comparison import Comparison
 from loop.report.tables import Table
@@ -53,17 +53,12 @@ def show_schedule(schedule: Schedule) -> None:
         start, end = (round(schedule.place(time) * _BAR / 100) for time in (slot.start, slot.end))
         start = min(start, _BAR - 1)
         bar = ("." * start + "-#"[slot.decides] * max(1, end - start)).ljust(_BAR, ".")
-        rows.append(
-            [
-                f"   {slot.number}. {_short(step.stage.uses)}",
-                written(slot.start),
-                written(slot.end),
-                bar,
-            ]
-        )
-    say_table(
-        ["   Schedule", "From", "To", f"In {schedule.unit}; # decides the end"], rows, fit=False
-    )
+        who = [_short(schedule.doers.get(step.stage.by or "", "")), listed(step.after, 4)]
+        times = written(slot.start), written(slot.end)
+        name = f"   {slot.number}. {_short(step.stage.uses)}"
+        rows.append([name, *(who if schedule.doers else ()), *times, bar])
+    heads = ["   Schedule", *(("By", "After") if schedule.doers else ()), "From", "To"]
+    say_table([*heads, f"In {schedule.unit}; # decides the end"], rows, fit=False)
 
 
 def _room() -> int:

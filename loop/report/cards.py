@@ -110,6 +110,8 @@ class Schedule(NamedTuple):
 
     steps: list[tuple[Step, Slot]]
     unit: str
+    doers: Mapping[str, str]
+    """Their names, by id. Empty if one does it all."""
 
     @property
     def end(self) -> Decimal:
@@ -235,7 +237,10 @@ def schedule(steps: Sequence[Step], problem: Problem) -> Schedule | None:
     """None unless the stages have times."""
     timed = [(step, step.slot) for step in steps if step.slot]
     units = (each.unit or spaced(each.finish) for each in problem.measures.values() if each.finish)
-    return Schedule(timed, next(units)) if timed else None
+    doers = {
+        step.stage.by: problem.request.name_of(step.stage.by) for step in steps if step.stage.by
+    }
+    return Schedule(timed, next(units), doers if len(doers) > 1 else {}) if timed else None
 
 
 def _sums(cited: Cited, use: Use, calls: int, problem: Problem) -> Iterator[Sum]:

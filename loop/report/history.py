@@ -17,7 +17,7 @@ from loop.records.result import Rejected, Result
 from loop.records.text import fold, joined
 from loop.records.verdict import Finding
 from loop.report.words import passage, plainly, without_advice
-from loop.runs.events import AnyEvent, Called, Judged, Origin, Replied
+from loop.runs.events import AnyEvent, Billed, Called, Judged, Origin, Replied
 
 
 @dataclass
@@ -26,6 +26,12 @@ class Exchange:
 
     call: Called
     reply: Replied | None = None
+    billed: list[Usage] = field(default_factory=list)
+    """Tries that gave no reply, and may have been paid for."""
+
+    @property
+    def usages(self) -> list[Usage]:
+        return [*self.billed, *([self.reply.usage] if self.reply else [])]
 
 
 class Written(NamedTuple):
@@ -50,7 +56,7 @@ class Attempt:
 
     @property
     def usage(self) -> Usage:
-        return total([each.reply.usage for each in self.exchanges if each.reply])
+        return total([usage for each in self.exchanges for usage in each.usages])
 
     @property
     def by_plan(self) -> dict[int | None, list[Exchange]]:
@@ -127,6 +133,8 @@ class History:
                     found[event.attempt].exchanges.append(waiting[event.key])
                     if event.purpose == "write" and (before := found.get(event.attempt - 1)):
                         before.next_prompts += [last["content"] for last in event.messages[-1:]]
+                case Billed() if event.key in waiting:
+                    waiting[event.key].billed.append(event.usage)
                 case Replied() if event.key in waiting:
                     waiting.pop(event.key).reply = event
                 case Judged():

@@ -24,7 +24,7 @@ from loop.report.lineage import Lineage, Place, lineage
 from loop.report.reading import Reading
 from loop.report.scope import Point, scope
 from loop.report.tables import Table
-from loop.report.words import gist, plainly
+from loop.report.words import gist, plainly, spent
 from loop.runs.events import Resumed, Started
 
 _UNSOLVED = Options(status="unknown", complete=False)
@@ -73,8 +73,16 @@ class Overview:
         return self.reading.inputs.strategy != "none"
 
     @property
-    def usage(self) -> Usage:
-        return self.reading.result.usage if self.reading.result else Usage()
+    def spent(self) -> str:
+        """A call that was still out when the run stopped may have been paid for."""
+        usage = self.reading.result.usage if self.reading.result else Usage()
+        last = [*self.history.attempts.values()][-1:]
+        is_out = any(not call.usages for attempt in last for call in attempt.exchanges)
+        if not (is_out and self.ending.outcome in ("interrupted", "unfinished")):
+            return spent(usage)
+        if not (usage.tokens or usage.cost):
+            return spent(Usage())
+        return f"{spent(usage)}, and an unknown amount on what got no reply"
 
     @property
     def pairs(self) -> list[Pair]:

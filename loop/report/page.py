@@ -8,11 +8,10 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from loop.problem.wording import limits_of
-from loop.records.calls import Usage
 from loop.records.draft import Draft
 from loop.records.facts import written
 from loop.records.request import MAX_PLANS_PER_RUN
-from loop.records.text import capital, counted, dollars, joined, listed, spaced
+from loop.records.text import capital, counted, joined, listed, spaced
 from loop.report import tables, words
 from loop.report.diagram import panels
 from loop.report.differences import differences
@@ -92,15 +91,6 @@ def _environment() -> Environment:
         "shade": lambda distance: sum(distance >= step for step in _SHADES),
         "json": lambda data, indent=None: json.dumps(data, ensure_ascii=False, indent=indent),
         "when": words.when,
-        "cost": lambda usage: dollars(usage.cost),
-        "tokens": _tokens,
+        "spent": words.spent,
     }
     return environment
-
-
-def _tokens(usage: Usage) -> str:
-    if usage.cost is None and not usage.tokens:
-        return "tokens unknown"
-    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
-    guessed = " (partly estimated)" * usage.estimated
-    return f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out{guessed}"

@@ -193,7 +193,8 @@ class Story:
             *((each.time, decided, _chose(each)) for each in filter(None, [self.decision])),
         ]
         rows = [[when(time), *rest] for time, *rest in sorted(steps)]
-        return Table("How it came about", ["When", "Step", "Result"], rows) if rows[2:] else None
+        is_long = rows[2:] or self.rounds[1:]
+        return Table("How it came about", ["When", "Step", "Result"], rows) if is_long else None
 
     @property
     def _is_settled(self) -> bool:

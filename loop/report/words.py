@@ -9,7 +9,8 @@ from itertools import groupby
 from pydantic import JsonValue
 
 from loop.jobs.plan.failure import OWN_CHECKS
-from loop.records.text import capital, spaced
+from loop.records.calls import Usage
+from loop.records.text import capital, dollars, spaced
 from loop.records.verdict import Finding
 
 # Control characters but white space, marks that reverse text, and what UTF-8 cannot encode.
@@ -130,6 +131,15 @@ def _is_plain(value: JsonValue) -> bool:
     if isinstance(value, list):
         return not any(isinstance(item, dict | list) for item in value)
     return not (isinstance(value, dict) and value)
+
+
+def spent(usage: Usage) -> str:
+    """'$0.0123; 900 tokens in, 300 out'. Neither is ever 0 for want of a count."""
+    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+    tokens = f"{usage.input_tokens:,} tokens in{cached}, {usage.output_tokens:,} out"
+    if usage.cost is None and not usage.tokens:
+        tokens = "tokens unknown"
+    return f"{dollars(usage.cost)}; {tokens}" + " (partly estimated)" * usage.estimated
 
 
 def when(time: datetime) -> str:

@@ -212,6 +212,32 @@ def awarded():
     return first.path
 
 
+def large():
+    """The choice of an award of 200 lines among 30 suppliers, each of whom is cheapest on some."""
+    lines = [
+        {
+            "id": f"P-{1000 + n}",
+            "name": "Gasket, EPDM, full face",
+            "quantity": 12500,
+            "baseline": 21,
+        }
+        for n in range(200)
+    ]
+    suppliers = [
+        {"id": f"s{n}", "name": f"Brightwater Industrial {n}", "currency": ["USD", "EUR"][n % 2]}
+        for n in range(30)
+    ]
+    offers = [
+        {"supplier": f"s{s}", "line": line["id"], "price": 17.35 if n % 30 == s else 20.15}
+        for n, line in enumerate(lines)
+        for s in range(30)
+    ]
+    tender = TENDER["tender"] | {"lines": lines, "suppliers": suppliers, "bids": offers}
+    run = PlanLoop(model="none").run({"goal": "Award the parts.", "tender": tender, "plans": 1})
+    loop.choose(run, 1, by="The buyer", reason="It is the cheapest.")
+    return run.path
+
+
 def tool(name, minutes, **more):
     parameters = {"type": "object", "properties": {"table": {"type": "string"}}}
     return {"id": name, "parameters": parameters, "facts": {"minutes": minutes}, **more}

@@ -17,7 +17,7 @@ from loop.records.measure import Measure
 from loop.report.tables import price, shown
 from tests.report import scenes
 from tests.report.test_export import sheets
-from tests.samples import changed, run_folders, write
+from tests.samples import batch, changed, run_folders, write
 
 AWARD = [
     "A Bolt North 1,000 each 1.80 1,800.00 2.00 1.85 East",
@@ -190,3 +190,36 @@ def test_an_award_has_breaks_and_other_currencies_as_quoted(read):
     text = read(PlanLoop(model="none").run(scenes.TENDER).path)
     assert "1.85 East 1.80 from 1,000 up" in text
     assert "4.80 East 4.01 EUR" in text
+
+
+def test_a_schedule_from_the_solver_says_who_does_what_and_heads_the_decision(read, screen):
+    def doer(who, step, days, **more):
+        return {"id": who, "capabilities": [{"id": step, "gives": [step], "facts": days, **more}]}
+
+    request = {
+        "goal": "Paint the shed.",
+        "policy": "agent",
+        "vocabulary": "agent",
+        "plans": 1,
+        "participants": [
+            doer("joiner", "build", {"days": 3}),
+            doer("painter", "paint", {"days": 1}, needs=["build"]),
+        ],
+        "done_when": ["paint"],
+        "measures": {"finish": {"finish": "days", "unit": "days", "prefer": "low"}},
+    }
+    ran = screen("run", write("r.json", request), "--model", "none")
+    chosen = screen("choose", "last:1", "--by", "The owner", "--reason", "No other way.")
+    for text in (ran, chosen):
+        assert f"2. paint painter 1 3 4 {'.' * 30}{'#' * 10}" in text
+    assert re.search(
+        "1. build joiner 0.3 2. paint painter 3.4 decides the end No oth", read("last")
+    )
+
+
+def test_a_stage_that_only_cites_a_capability_is_no_call(screen):
+    cited = changed(scenes.CHEAP)
+    cited["stages"][1]["uses"] = "housings"
+    shown = screen("show", scenes.make_run([batch(cited)], scenes.SOURCING | {"plans": 1}))
+    assert "2. produce (Corvo Metals): Corvo Metals casts" in shown
+    assert "call" not in shown.replace("call_notes", "")

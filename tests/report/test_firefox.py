@@ -51,13 +51,13 @@ def show(firefox, cli):
     return open_report
 
 
-@pytest.mark.parametrize("width", [320, 1100])
 @pytest.mark.parametrize("scene", [scenes.thread, scenes.awarded, scenes.replanned, awkward_run])
-def test_nothing_is_cut_off(show, scene, width):
-    evaluate = show(scene(), width)
-    assert evaluate("innerWidth") == width
-    assert evaluate(OVERFLOWING) == []
-    assert scene is awkward_run or evaluate(f"({BROKEN_WORDS})()") == []
+def test_nothing_is_cut_off(show, scene):
+    run = scene()
+    for width in (320, 1100):
+        evaluate = show(run, width)
+        assert (evaluate("innerWidth"), evaluate(OVERFLOWING)) == (width, [])
+        assert scene is awkward_run or evaluate(f"({BROKEN_WORDS})()") == []
 
 
 def test_a_cell_opens_its_pair_and_no_other(show, firefox):

@@ -270,3 +270,22 @@ def test_bad_arguments_lose_nothing(cli):
         refused = cli("report", *arguments)
         assert (refused.exit_code, message in refused.stderr) == (2, True)
     assert cli("replay", run).exit_code == 0
+
+
+def test_a_try_that_broke_off_counts_in_its_attempt(read):
+    golden = Path(__file__).parents[1] / "golden" / "0.2.0" / "billed"
+    events = map(json.loads, (golden / "events.jsonl").read_text("utf-8").splitlines())
+    usages = [e["usage"] for e in events if e["event"] in ("billed", "reply") and e["attempt"] == 1]
+    tokens = sum(usage["input_tokens"] for usage in usages)
+    assert len(usages) > 1
+    assert re.search(f"Attempt 1 [^;]*; {tokens:,} tokens in", read(golden))
+
+
+def test_a_call_that_was_cut_off_is_not_free(read, screen):
+    class Stopped:
+        def complete(self, call):
+            raise KeyboardInterrupt
+
+    run = make_run([], model=Stopped())
+    assert "Spent Cost unknown; tokens unknown" in read(run)
+    assert "cost unknown; tokens unknown" in screen("show", run)

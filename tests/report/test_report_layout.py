@@ -63,6 +63,19 @@ def test_paper_opens_with_the_decision_and_loses_no_stage(visit):
     assert " ".join(printed).count("The plant inspects each delivery.") == 5
 
 
+def test_a_large_award_has_one_page_to_sign_and_every_line_within_the_margins(visit):
+    tab = visit(scenes.large(), 703)
+    tab.emulate_media(media="print")
+    assert tab.evaluate("document.documentElement.scrollWidth") == 703
+    assert tab.evaluate(SMALLEST_POINTS) >= 8.5
+    first, *rest = pages(tab)
+    # Half the lines are in EUR: 100 x 12,500 x 17.35 x (1 + 1.08).
+    assert re.search("45,110,000 USD.* Brightwater Industrial 29.* Signed Date$", first)
+    with_lines = [page for page in rest if "Gasket" in page and "12,500" in page]
+    assert sum(page.count("12,500") for page in with_lines) == 200
+    assert all(re.search("Line Item Supplier Quantity", page) for page in with_lines)
+
+
 def test_cards_lead_to_their_sources_and_participants(visit):
     tab = visit(scenes.thread())
     astray = """all => all.map(a => a.hash.slice(1)).filter(id => !document.getElementById(id))"""

@@ -267,7 +267,7 @@ def _record(story: Story) -> Rows:
     yield from ([log.run_id, log.status, log.digest] for log in story.thread.logs)
 
 
-_SHEETS = {
+_SHEETS: dict[str, Callable[[Story], Rows]] = {
     "Summary": _summary,
     "Award": partial(_award, "lines"),
     "Suppliers": partial(_award, "suppliers"),
