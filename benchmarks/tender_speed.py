@@ -1,14 +1,15 @@
 """Tenders, beside HiGHS alone on the textbook model of each.
 
-    python benchmarks/tender_speed.py --request REQUEST      # five options of a request file
-    python benchmarks/tender_speed.py --warehouses DIR [cap41 ...]
-    python benchmarks/tender_speed.py --random 200 30 5 [--seed 0] [--seconds 30] [--alone 240]
+    python benchmarks/tender_speed.py [--request REQUEST] [--warehouses DIR [cap41 ...]]
+    python benchmarks/tender_speed.py --random 2000 1999 1999 --quoted 0.0175 --alone 0
 
-DIR has the capacitated warehouse problems of J. E. Beasley's OR-Library (EJOR 33, 1988) and their
+Five options of a request file, the best of each warehouse problem, and five of a random tender. DIR
+has the capacitated warehouse problems of J. E. Beasley's OR-Library (EJOR 33, 1988) and their
 `optima.csv`. `--random LINES SUPPLIERS MOST` has breaks, fees, minimum orders and rebates.
 
 PlanLoop's time is that of `loop.options`: reading, solving, exact checks and reasons. That of HiGHS
-alone is solving a model that is already built. Imports are not timed. Memory is the peak so far.
+alone is solving, and then also building its model with highspy. Imports are not timed. Memory is
+the peak so far.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import time
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import highspy
 
@@ -44,11 +46,12 @@ def warehouses(path):
     return {"goal": "Serve all.", "tender": {"lines": lines, "suppliers": suppliers, "bids": bids}}
 
 
-def random_tender(line_count, supplier_count, most, seed):
+def random_tender(line_count, supplier_count, most, seed, quoted=0.85):
     rng = random.Random(seed)
     lines = [{"id": f"L{j}", "quantity": rng.randrange(100, 20_000, 50)} for j in range(line_count)]
     usual = [round(rng.lognormvariate(1.5, 0.8), 2) for _ in lines]
     spend = sum(line["quantity"] * price for line, price in zip(lines, usual, strict=True))
+    spend *= quoted / 0.85  # A supplier's terms are in proportion to what it quotes for.
     suppliers, bids = [], []
     for name in (f"s{i}" for i in range(supplier_count)):
         rebate = {"from": round(spend * rng.uniform(0.1, 0.35)), "percent": rng.choice([2, 3, 5])}
@@ -62,7 +65,7 @@ def random_tender(line_count, supplier_count, most, seed):
         )
         level = rng.uniform(0.97, 1.03)
         for line, price in zip(lines, usual, strict=True):
-            if rng.random() < 0.15:
+            if rng.random() < 1 - quoted:
                 continue
             price = round(price * level * rng.uniform(0.8, 1.25), 2)
             bids.append(bid := {"supplier": name, "line": line["id"], "price": price})
@@ -126,44 +129,67 @@ def textbook(problem, solver):
     return cost, used
 
 
+class Result(NamedTuple):
+    costs: list[float]
+    gap: float | None
+    """Of the last cost for HiGHS alone, and of the first for PlanLoop."""
+    cpu: float
+    building: float = 0
+
+
 def highs_alone(request, count, seconds):
     """Each answer's set is ruled out. Nothing is checked, and most quantities need not be whole."""
-    solver, found = highspy.Highs(), []
+    problem, solver, found, gap = Problem(load_request(request)), highspy.Highs(), [], None
     solver.silent()
     solver.setOptionValue("mip_rel_gap", 0.0)
-    solver.setOptionValue("time_limit", float(seconds))
-    cost, used = textbook(Problem(load_request(request)), solver)
-    start = time.process_time()
-    while len(found) < count:
+    begun = time.process_time()
+    cost, used = textbook(problem, solver)
+    start, deadline = time.process_time(), time.monotonic() + seconds
+    while len(found) < count and gap is None:
+        solver.setOptionValue("time_limit", max(0.0, deadline - time.monotonic()))
         solver.minimize(cost)
         found.append(solver.getObjectiveValue())
         if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            return found, solver.getInfo().mip_gap * 100, time.process_time() - start
+            gap = solver.getInfo().mip_gap * 100
         chosen = [flag for flag, value in zip(used, solver.vals(used), strict=True) if value > 0.5]
-        solver.addConstr(solver.qsum(chosen) <= len(chosen) - 1)
-    return found, None, time.process_time() - start
+        solver.addConstr(solver.qsum([0 * used[0], *chosen]) <= len(chosen) - 1)
+    return Result(found, gap, time.process_time() - start, start - begun)
 
 
 def planloop(request, count, seconds):
     start = time.process_time()
     options = loop.options(request, count, seconds=seconds).options
     costs = [float(option.totals["cost"]) for option in options]
-    return costs, options[0].gap if options else None, time.process_time() - start
+    return Result(costs, options[0].gap if options else None, time.process_time() - start)
 
 
 def compare(name, request, count, args):
-    """Prints a row for each side. Returns PlanLoop's least cost, and both times."""
-    rows = {"PlanLoop": (planloop, args.seconds), "HiGHS alone": (highs_alone, args.alone)}
+    """Prints a row for each side, and returns their results."""
+    sides = {"PlanLoop": (planloop, args.seconds), "HiGHS alone": (highs_alone, args.alone)}
     results = []
-    for side, (solve, seconds) in rows.items():
-        costs, gap, cpu = solve(request, count, seconds) if seconds else ([], None, 0)
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        shown = " ".join(f"{cost:,.2f}" for cost in costs) + (
-            "" if gap is None else f" gap {gap:.2f}%"
+    for side, (solve, seconds) in sides.items():
+        if seconds:
+            results.append(found := solve(request, count, seconds))
+            megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            costs = " ".join(f"{cost:,.2f}" for cost in found.costs)
+            gap = "proven" if found.gap is None else f"gap {found.gap:.2f}%"
+            times = f"{found.cpu:7.2f} + {found.building:.2f} CPU s"
+            print(f"{name:8} {side:12} {times} {megabytes:5.0f} MB  {costs}  {gap}", flush=True)
+    return results
+
+
+def compare_warehouses(args):
+    rows = csv.DictReader((args.warehouses / "optima.csv").read_text().splitlines())
+    published = {Path(row["instance"]).stem: float(row["optimum"]) for row in rows}
+    optima = {name: published[name] for name in args.names or published}
+    found = [compare(n, warehouses(args.warehouses / f"{n}.txt"), 1, args) for n in optima]
+    for side, results in zip(("PlanLoop", "HiGHS alone"), zip(*found, strict=True), strict=False):
+        pairs = zip(results, optima.values(), strict=True)
+        right = sum(abs(each.costs[0] - optimum) < 0.01 for each, optimum in pairs)
+        cpu, building = sum(r.cpu for r in results), sum(r.building for r in results)
+        print(
+            f"all      {side:12} {cpu:7.2f} + {building:.2f} CPU s  {right} of {len(optima)} optima"
         )
-        print(f"{name:8} {side:12} {cpu:7.2f} CPU s {megabytes:5.0f} MB  {shown}", flush=True)
-        results.append((costs, cpu))
-    return results[0][0][0], results[0][1], results[1][1]
 
 
 def main():
@@ -171,7 +197,8 @@ def main():
     parser.add_argument("names", nargs="*", help="only these warehouse problems")
     parser.add_argument("--request", type=Path)
     parser.add_argument("--warehouses", type=Path)
-    parser.add_argument("--random", type=int, nargs=3)
+    parser.add_argument("--random", type=int, nargs="*", default=[200, 30, 5], help="bare for none")
+    parser.add_argument("--quoted", type=float, default=0.85, help="the share of lines with a bid")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--alone", type=float, default=30, help="seconds for HiGHS alone, or 0")
@@ -180,15 +207,9 @@ def main():
     if args.request:
         compare("request", args.request, 5, args)
     if args.warehouses:
-        rows = csv.DictReader((args.warehouses / "optima.csv").read_text().splitlines())
-        published = {Path(row["instance"]).stem: float(row["optimum"]) for row in rows}
-        optima = {name: published[name] for name in args.names or published}
-        found = [compare(n, warehouses(args.warehouses / f"{n}.txt"), 1, args) for n in optima]
-        costs, ours, theirs = zip(*found, strict=True)
-        right = sum(abs(a - b) < 0.01 for a, b in zip(costs, optima.values(), strict=True))
-        print(f"{right} of {len(optima)} optima, in {sum(ours):.1f} s against {sum(theirs):.1f} s")
+        compare_warehouses(args)
     if args.random:
-        compare("random", random_tender(*args.random, args.seed), 5, args)
+        compare("random", random_tender(*args.random, args.seed, args.quoted), 5, args)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from loop.readers.request import load_request
 from loop.records.options import Option, Options
 from loop.records.request import LoadedRequest
 from loop.records.text import capital, counted, spaced
-from loop.report import cards, solved
+from loop.report import cards, remarks, solved
 from loop.report.award import Awards
 from loop.report.tables import Table, heading, total
 from loop.runtime.options import SECONDS, ChangeOptions, explore, problem_of
@@ -65,7 +65,7 @@ def _show(found: Options, problem: Problem, wanted: int, in_full: bool) -> None:
         {
             "What each limit costs": solved.worth(found, request),
             "In no option": solved.unused(found, request),
-            "How the files were read": request.remarks,
+            "How the files were read": [*remarks.brief(request.remarks)],
         }
     )
     said, is_impossible = set(request.remarks), found.status == "infeasible"

@@ -39,6 +39,7 @@ class Tree:
         self.whole = np.array([column not in question.fractional for column in question.bounds])
         self.yes_or_no = self.whole & (self.relaxed.bounds[1] <= 1)
         self.first = np.array([column in first for column in question.bounds])
+        self.free = np.array([column not in question.cost for column in question.bounds])
         self.best: Values | None = None
         self.cutoff = _just_above(min(ceilings, default=inf))
         """No point that costs more is wanted: there is a better one, or a row forbids it."""
@@ -81,7 +82,7 @@ class Tree:
             unsettled = self.first & (values > NEARLY) & (bounds[0] < bounds[1])
             undecided = undecided & self.first if (undecided & self.first).any() else unsettled
         elif not undecided.any():
-            self._leave_to_highs(np.where(values > NEARLY, bounds, 0))
+            self._leave_to_highs(np.where((values > NEARLY) | self.free, bounds, 0))
         if undecided.any():
             column = np.argmax(undecided * (1 + off + self.first))
             far = (near := self._narrowed(bounds, *solved)).copy()

@@ -169,6 +169,8 @@ class _Search:
             return loose
         switches = self.program.switches
         unused = [c for c, n in loose.items() if n + loose.get(switches.get(c, c), 0) <= NEARLY]
+        if self.program.first:  # A whole pack may lift a line's ceiling, whose column has no cost.
+            unused = [column for column in unused if column in self.cost]
         try:
             return run(
                 question._replace(bounds=_without(question.bounds, unused)), self.effort.deadline

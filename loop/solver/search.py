@@ -14,8 +14,9 @@ from loop.solver.rows import Undecided
 from loop.solver.unused import reasons
 
 _COLUMNS_PER_OPTION = 2000  # What may be solved, in all, to say why participants are in no option.
-# Of a tender's time limit, by which each must end. The rest is for what explains the options.
-_PROVING_SHARE, _GUESSING_SHARE = 0.65, 0.82
+_MANY_PIECES = 5000  # With more, a proof is unlikely to be quick, so guesses come first.
+# Shares of a tender's time: for whichever comes first, and for both. The rest is for explaining.
+_GUESSING, _PROVING, _BOTH = 0.45, 0.6, 0.85
 _MOST_PIECES = 130_000  # Of bids at a break and a rebate tier. More would not fit in a gigabyte.
 
 
@@ -26,20 +27,27 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     has no best value, or the solver's extra is missing.
     """
     with needs_extra("solver"):
-        from loop.solver.guesses import filled, pieces
+        from loop.solver.guesses import Guesses, pieces
         from loop.solver.questions import Found, Search
 
     start, market = time.monotonic(), problem.market
     barred = left_out(problem)
     shortages, remarks = uncovered(problem, barred), notes(problem, barred)
-    effort = Effort(start + seconds * (_PROVING_SHARE if market else 1))
-    if market and pieces(market) > _MOST_PIECES:
+    guesses = Guesses(problem, barred, count) if market and not shortages else None
+    size = pieces(market) if market else 0
+    effort = Effort(start + seconds * (_PROVING if guesses else 1))
+    if size > _MOST_PIECES:
         search, found = None, Found([], bool(shortages), "The tender is too large to solve whole")
     else:
+        if guesses and size > _MANY_PIECES:
+            guesses.improve(start + _GUESSING * seconds)
+            effort.deadline = start + _BOTH * seconds
         search = Search(problem, effort)
         found = search.options(count)
-    if market and found.doubt and not found.complete:
-        found = filled(problem, barred, found, count, start + _GUESSING_SHARE * seconds)
+    if guesses and guesses.options and found.complete and not found.options:
+        found = Found([], False, "The solver contradicted itself")
+    if guesses and found.doubt and sum(each.gap is None for each in found.options) < count:
+        found = guesses.beside(found, start + _BOTH * seconds)
     effort.deadline = start + seconds
     if found.complete and not found.options:
         if explain and search:

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from loop.problem.offers import Cited
+from loop.problem.problem import Problem
 from loop.problem.tenders import Market
 from loop.records.text import fold
-from loop.solver.columns import Member
 from loop.solver.highs import Vector
 from loop.solver.tenders import orderable, tiers
 
@@ -24,18 +24,40 @@ Chosen = frozenset[int]
 _ROUNDS = 200  # Of the lines' prices.
 _EXCHANGES = 300
 _PREMIUM = 0.1  # A guess at how much dearer goods are when moved to meet a supplier's terms.
+_ABOVE_FLOOR = 1.06  # A guess at a cost that the best award is within, as a multiple.
 _DEPTH = 4  # How many times over a line is covered by the bids that are kept.
 _WIDE = 15_000  # Bids, in a selection that is not held to one set.
+
+
+def shortlist(problem: Problem, bids: Sequence[Cited]) -> "Shortlist":
+    """Under a limit on shares, a first floor shows whose rebates are out of reach."""
+    market = problem.market
+    assert market
+    limits = {of.award: float(of.at_most) for of in problem.measures.values() if of.at_most}
+    most, share = limits.get("suppliers", inf), limits.get("largest_share", 100) / 100
+    first = Shortlist(market, bids, most, share)
+    ceiling = first.floor * _ABOVE_FLOOR
+    if share < 1 and ceiling > 0 and (first.rebate_from * first.paid > share * ceiling).any():
+        second = Shortlist(market, bids, most, share, share * ceiling)
+        second.floor = max(first.floor, min(second.floor, ceiling))
+        return second
+    return first
 
 
 class Shortlist:
     """Only `floor` is proven. The rest is guesswork, to be solved and checked."""
 
-    def __init__(self, market: Market, bids: Sequence[Cited], most: float) -> None:
-        """`most` is how many suppliers an award may have."""
+    def __init__(
+        self, market: Market, bids: Sequence[Cited], most: float, share: float, bill: float = inf
+    ) -> None:
+        """Of awards with at `most` so many suppliers, each within a `share` and a `bill`."""
         self.suppliers, lines = list(market.terms), {line: i for i, line in enumerate(market.lines)}
         number = {supplier: i for i, supplier in enumerate(self.suppliers)}
-        paid = {supplier: float(tiers(market, supplier)[-1].paid) for supplier in self.suppliers}
+        best = {
+            supplier: [t for t in tiers(market, supplier) if t.start * t.paid <= bill][-1]
+            for supplier in self.suppliers
+        }
+        paid = {supplier: float(tier.paid) for supplier, tier in best.items()}
         least = {cited: _least(market, cited, paid[cited[0]]) for cited in bids}
         self.bids = sorted(
             (cited for cited in bids if least[cited][1]), key=lambda c: (lines[c[1]], least[c])
@@ -45,25 +67,30 @@ class Shortlist:
         self.cost, self.reach = np.array([least[cited] for cited in self.bids]).T
         self.needed = np.array([float(line.quantity) for line in market.lines.values()])
         self.paid = np.array(list(paid.values()))
-        self.fee, self.min_order, self.rebate_from, self.capacity = np.array(
+        self.rebate_from = np.array([float(tier.start) for tier in best.values()])
+        self.fee, self.min_order, self.capacity = np.array(
             [_terms(market, supplier) for supplier in self.suppliers]
         ).T
         required = set(map(fold, market.request.require))
         self.kept = frozenset(int(i) for i in set(self.who) if fold(self.suppliers[i]) in required)
-        self.most = int(min(most, len(self.suppliers)))
+        self.most, self.share = int(min(most, len(self.suppliers))), share
         self._ruin = abs(self.cost).max() + self.fee.max() + 1  # For a line that nobody covers.
         self._guessed: dict[Chosen, float] = {}
         bound = self._price_the_lines()
         self.floor = bound * (1 - 1e-9) if self.cost.min() >= 0 else -inf
         """No award costs less."""
-        self._exchange()
 
-    def selections(self, taken: Sequence[frozenset[Member]]) -> Iterator[list[Cited]]:
-        """The bids worth solving for, of each set in turn that contains none of those `taken`."""
+    def selections(self) -> Iterator[list[Cited]]:
+        """The bids worth solving for, of each set in turn."""
+        self._exchange()
         for chosen in sorted(self._guessed, key=self._guessed.__getitem__):
-            named = {(self.suppliers[i],) for i in chosen}
-            if not any(each <= named for each in taken):
-                yield self._cheapest(self._of(chosen), _DEPTH)
+            yield self._cheapest(self._of(chosen), _DEPTH)
+
+    def around(self, won: Collection[Cited]) -> list[Cited]:
+        """An award's bids, and more of its suppliers' than a selection has."""
+        winners = {supplier for supplier, _ in won}
+        theirs = self._of([i for i, supplier in enumerate(self.suppliers) if supplier in winners])
+        return list(dict.fromkeys([*won, *self._cheapest(theirs, 2 * _DEPTH)]))
 
     def wide(self) -> list[Cited]:
         """For when limits that the guesses do not see leave no set with an award."""
@@ -117,11 +144,13 @@ class Shortlist:
         units = np.maximum(1e-9, self._by_supplier(self.needed[self.line] * won))
         lost = np.clip(_PREMIUM * (self.rebate_from - goods), 0, goods * (1 - self.paid))
         over = goods * np.maximum(0, 1 - self.capacity / units)
+        over = np.maximum(over, goods - self.share * lowest.sum())
         moved = over + np.maximum(0, self.min_order - goods)
         extra = (self.fee + lost + _PREMIUM * moved)[list(chosen)].sum()
         partial = _PREMIUM * (self.cost * (1 - self.reach)) @ won
         short = np.bincount(self.line, self.reach * among, len(lowest)) < 1 - 1e-9
         faults = short.sum() + (self.capacity[list(chosen)].sum() < self.needed.sum())
+        faults += len(chosen) * self.share < 1
         self._guessed[chosen] = float(lowest.sum() + extra + partial + faults * self._ruin)
 
     def _cheapest(self, among: NDArray[np.bool_], depth: float) -> list[Cited]:
@@ -155,8 +184,8 @@ def _least(market: Market, cited: Cited, paid: float) -> tuple[float, float]:
     return cost, reach
 
 
-def _terms(market: Market, supplier: str) -> tuple[float, float, float, float]:
+def _terms(market: Market, supplier: str) -> tuple[float, float, float]:
     terms = market.terms[supplier]
     fee, min_order = (float(market.money(supplier, n)) for n in (terms.fee, terms.min_order))
     capacity = inf if terms.capacity is None else float(terms.capacity)
-    return fee, min_order, float(tiers(market, supplier)[-1].start), capacity
+    return fee, min_order, capacity

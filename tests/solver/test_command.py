@@ -32,18 +32,16 @@ def test_the_example_trades_cost_against_lead_time():
 def test_the_screen_shows_options_limits_and_who_was_left_out(cli):
     done = cli("options", PATH, "-n", "2")
     assert done.exit_code == 0
-    assert done.stdout.splitlines() == [
-        "   housings  cost         lead time  takes",
-        "1  5,000     107,500 USD  56 days    5,000 x Housings from Alder Castings",
-        "2  5,000     110,740 USD  45 days    3,800 x Housings from Birch Foundry",
-        "                                     1,200 x Housings from Dogwood Machining",
-        "",
-        *done.stdout.splitlines()[5:-1],
-        "2 options, lowest cost first. For more, raise -n.",
+    lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert lines[:3] == [
+        "Option Housings Cost (USD) Lead time (days) With",
+        "1 5,000 107,500 56 Alder Castings",
+        "2 5,000 110,740 45 Birch Foundry and Dogwood Machining",
     ]
+    assert lines[-1] == "2 options, lowest cost first. For more, raise -n."
     said = " ".join(done.stdout.split())
     assert "cost at most 120,000 USD; lead time at most 60 days." in said
-    assert "each by itself: cost 107,500 USD; lead time 14 days." in said
+    assert "lead time, 14 days, is from Fir Supply: cost 119,500 USD." in said
     assert "over 60 days: Cedar Metals" in said
     assert "the record says 'ISO 14001': Elm Industrial" in said
 
