@@ -44,7 +44,7 @@ class Guesses:
     def improve(self, deadline: float) -> None:
         """Until then, or until every promising set is done."""
         while (left := deadline - time.monotonic()) > 0 and (step := next(self._steps, None)):
-            self._solve(*step, left / 2)
+            self._solve(*step, left / (6 if self.options else 2))  # One hard set must not take all.
 
     def beside(self, found: Found, deadline: float) -> Found:
         """After those that the whole search proved. May pass the deadline to have any award."""

@@ -46,7 +46,11 @@ class Program:
     def tightened(self, cost: Linear) -> Self | None:
         """Without what cannot matter to the least cost. None if a row plainly cannot be met."""
         upper = _upper_bounds(self, cost)
-        rows = [Row(_among(row.terms, upper), row.bound) for row in self.rows]
+        kept = upper.keys()
+        rows = [
+            row if row.terms.keys() <= kept else Row(_among(row.terms, upper), row.bound)
+            for row in self.rows
+        ]
         if any(row.bound < 0 and not row.terms for row in rows):
             return None
         rows = list(filter(_can_fail, rows))
@@ -96,6 +100,4 @@ def _can_fail(row: Row) -> bool:
 
 
 def _among(terms: Linear, columns: Mapping[int, float]) -> Linear:
-    if terms.keys() <= columns.keys():
-        return terms
     return {column: a for column, a in terms.items() if column in columns}

@@ -61,13 +61,13 @@ class Search:
         self.anything = model.free.meeting(*model.required, *model.limits(model.measures))
         self.program = self.anything.meeting(model.something)
 
-    def options(self, count: int) -> Found:
-        """The best ones, up to so many."""
+    def options(self, count: int, known: Sequence[Option] = ()) -> Found:
+        """The best ones, up to so many. Awards that are `known`, best first, shorten the search."""
         model, program = self.model, self.program
         options: list[Option] = []
         try:
             wanted = count + 1 if self.goals[1:] else count  # One more shows a tie for last place.
-            for point in islice(self._points(program, self.goals[:1]), wanted):
+            for point in islice(self._points(program, self.goals[:1], known), wanted):
                 options.append(model.option(point))
             if not options:
                 if model.may_be_empty and minimum(model.within(self.anything, []), {}) is not None:
@@ -163,13 +163,17 @@ class Search:
         near = [*last, *islice((each for each in self.model.columns.used if each not in last), 3)]
         return all(minimum(each, {}) is None for each in (self.model.within(rest, near), rest))
 
-    def _points(self, program: Program, goals: list[Goal]) -> Iterator[Point]:
+    def _points(
+        self, program: Program, goals: list[Goal], known: Sequence[Option] = ()
+    ) -> Iterator[Point]:
         """Every option's point, in the order of the goals. Those with no rank come last."""
         model = self.model
         while True:
-            point, _ = self._in_turn(program, goals)
+            point, _ = self._in_turn(program.meeting(*self._no_dearer(known[:1])), goals)
             if point is None and (not goals or model.unknown(goals[0].name)):
                 point = minimum(program, self._fewest)
+            if point is None and known:
+                raise Undecided("The solver contradicted itself")
             if point is None:
                 return
             try:
@@ -177,7 +181,15 @@ class Search:
             except OutOfTime:
                 raise self._settled(point) from None
             yield point
-            program = program.meeting(model.not_all(model.members(point)))
+            program = program.meeting(model.not_all(chosen := model.members(point)))
+            known = [each for each in known if not members(self.problem, each).issuperset(chosen)]
+
+    def _no_dearer(self, options: Sequence[Option]) -> Iterator[Row]:
+        for option in options if options and self.goals[0].cheapest else ():
+            name, side, _ = self.goals[0]
+            total = self.problem.exact(self.problem.use_of(option))[name]
+            assert total is not None
+            yield from self.model.limit(name, side, total)
 
     def _shrunk(self, program: Program, point: Point, goals: list[Goal]) -> Point:
         """The best point of the smallest part of this one's set that does as well."""

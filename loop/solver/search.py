@@ -43,9 +43,7 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
             guesses.improve(start + _GUESSING * seconds)
             effort.deadline = start + _BOTH * seconds
         search = Search(problem, effort)
-        found = search.options(count)
-    if guesses and guesses.options and found.complete and not found.options:
-        found = Found([], False, "The solver contradicted itself")
+        found = search.options(count, guesses.options if guesses else ())
     if guesses and found.doubt and sum(each.gap is None for each in found.options) < count:
         found = guesses.beside(found, start + _BOTH * seconds)
     effort.deadline = start + seconds

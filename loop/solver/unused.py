@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 
 from loop.problem.offers import Cited
 from loop.problem.problem import Problem
@@ -76,25 +75,24 @@ def _tried(problem: Problem, first: Option, other: Option | list[str]) -> str:
     return f"meets every limit, with {spaced(name)} {by} {'higher' if theirs > ours else 'lower'}"
 
 
-def _paid(option: Option) -> dict[str, Fraction]:
+def _paid(option: Option) -> dict[str, float]:
     """The average unit price of each line."""
     orders = defaultdict(list)
     for order in option.award.orders if option.award else ():
         orders[order.line].append(order)
     return {
-        line: Fraction(sum(o.total for o in each)) / Fraction(sum(o.quantity for o in each))
+        line: float(sum(o.total for o in each)) / float(sum(o.quantity for o in each))
         for line, each in orders.items()
     }
 
 
-def _prices(market: Market, bids: list[Cited], paid: Mapping[str, Fraction]) -> str:
+def _prices(market: Market, bids: list[Cited], paid: Mapping[str, float]) -> str:
     """How a supplier's unit prices compare with those paid, weighted by the lines' quantities."""
     asked = given = 0.0
     for supplier, line in bids:
         needed = market.lines[line].quantity
-        asked += float(needed) * market.unit_price(
-            supplier, market.bids[supplier, line].band(needed)
-        )
+        price = market.unit_price(supplier, market.bids[supplier, line].band(needed))
+        asked += float(needed) * float(price)
         given += float(needed) * paid[line]
     quotes = f"it quotes {len(bids):,} of {counted(len(market.lines), 'line')}"
     if not given:

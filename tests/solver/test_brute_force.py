@@ -4,6 +4,7 @@ from math import inf
 
 import pytest
 
+from loop.solver import search
 from loop.solver.search import best_quantities, solve
 from tests.solver.brute import choices, problem_of, random_request, without_capacities
 from tests.solver.brute_tenders import awards, random_tender
@@ -110,4 +111,10 @@ def test_random_requests_without_capacities(seed):
 
 @pytest.mark.parametrize("seed", range(50))
 def test_random_tenders(seed):
+    agrees(request := random_tender(seed), list(awards(request)))
+
+
+@pytest.mark.parametrize("seed", range(50, 65))
+def test_random_tenders_that_are_guessed_first(seed, monkeypatch):
+    monkeypatch.setattr(search, "_MANY_PIECES", 0)
     agrees(request := random_tender(seed), list(awards(request)))

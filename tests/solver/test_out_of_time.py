@@ -45,9 +45,9 @@ def test_a_guess_is_within_its_gap(seed):
 def test_an_unproven_worth_is_a_note_with_what_is_certain(monkeypatch):
     prove = Search.options
 
-    def with_a_limit(self, count):
+    def with_a_limit(self, *arguments):
         is_limited = self.problem.measures["suppliers"].at_most
-        return prove(self, count) if is_limited else Found([], False, "Time ran out")
+        return prove(self, *arguments) if is_limited else Found([], False, "Time ran out")
 
     monkeypatch.setattr(Search, "options", with_a_limit)
     found = loop.options(FASTENERS, limits={"suppliers": 1})
