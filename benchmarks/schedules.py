@@ -120,6 +120,8 @@ def plain(project):
 def main(folder, *wanted):
     print(f"{'':14}{'published':>10}{'PlanLoop':>10}{'CPU s':>8}{'plain':>10}{'CPU s':>8}")
     summaries = []
+    for side in (planloop, plain):  # So that neither pays for its imports.
+        side(Project({1: [(1, {})]}, {1: []}, {}))
     for optima in sorted(Path(folder).glob("*/optima.csv")):
         rows = list(csv.DictReader(optima.read_text().splitlines()))
         rows = [row for row in rows if any(part in row["instance"] for part in wanted or [""])]

@@ -118,7 +118,9 @@ def within(sets, measures):
 
 
 @pytest.mark.parametrize("seed", range(100))
-def test_options_conflicts_and_nearest_values_are_those_of_brute_force(seed):
+def test_options_conflicts_and_nearest_values_are_those_of_brute_force(seed, monkeypatch):
+    if seed % 4 == 0:
+        monkeypatch.setattr("loop.solver.schedules.network._LARGE", 0)
     request, capabilities = project(seed)
     measures, sets = request["measures"], sound_sets(request, capabilities)
     signs = {n: 1 if of["prefer"] == "low" else -1 for n, of in measures.items() if "prefer" in of}
@@ -140,6 +142,12 @@ def test_options_conflicts_and_nearest_values_are_those_of_brute_force(seed):
     if right:
         best = {n: sign * min(sign * each[n] for each in fit.values()) for n, sign in signs.items()}
         assert found.best == best
+        worth = {}
+        for ranking, sign in list(signs.items())[:1]:
+            for name in measures:
+                free = within(sets, measures | {name: {}}).values()
+                worth[name] = sign * best[ranking] - min(sign * each[ranking] for each in free)
+        assert found.worth == {name: gain for name, gain in worth.items() if gain}
         return
     conflict = {name: measures[name] for name in found.conflict}
     assert not within(sets, conflict)

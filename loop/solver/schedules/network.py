@@ -10,10 +10,17 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from ortools.sat.python.cp_model import CpModel, Domain, IntervalVar, IntVar, LinearExpr
+from ortools.sat.python.cp_model import (
+    CpModel,
+    Domain,
+    IntervalVar,
+    IntVar,
+    LinearExpr,
+)
 
 from loop.errors import InputError
 from loop.problem.offers import Cited
+from loop.problem.schedules import Task, placed
 from loop.records.measure import Side
 from loop.records.text import quoted
 from loop.solver.rows import SIGN, Linear, Row, Sum, at_least, at_most
@@ -21,6 +28,7 @@ from loop.solver.schedules.project import Choice, Project, Way
 
 _MOST_TICKS = 2**40  # Of time, or of a resource. CP-SAT multiplies the two.
 _MOST_UNITS = 2**61
+_LARGE = 40  # Jobs. With more that compete for resources, a proof is seldom in reach.
 
 Aim = tuple[str, Side]
 """A measure, and the side on which it is limited or preferred."""
@@ -46,16 +54,15 @@ class Timing(NamedTuple):
 
 
 class Network:
-    """The schedules that can be best for these aims, and that use one of each list in `wanted`."""
+    """The schedules that can be best for these aims."""
 
-    def __init__(
-        self, project: Project, aims: Collection[Aim], wanted: Sequence[Sequence[Cited]]
-    ) -> None:
+    def __init__(self, project: Project, aims: Collection[Aim]) -> None:
         self.project, self.model = project, CpModel()
         self.ways = list(project.ways.values())
         self.used = {way.cited: self.model.new_bool_var("") for way in self.ways}
-        self.jobs = self._jobs(aims, {cited for named in wanted for cited in named})
-        self.required = [at_least(1, self.columns(named)) for named in wanted]
+        self.jobs = self._jobs(aims, {cited for named in project.required for cited in named})
+        self.is_large = len(self.jobs) > _LARGE
+        self.required = [at_least(1, self.columns(named)) for named in project.required]
         self._needed_by: dict[str, list[int]] = defaultdict(list)
         for number, job in enumerate(self.jobs):
             for state in dict.fromkeys(need for way in job.ways for need in way.needs):
@@ -75,6 +82,8 @@ class Network:
         ):
             rules()
         self._sums: dict[str, Sum] = {}
+        self.finish = self.model.new_int_var(0, self._horizon(self._lengths), "")
+        """No stage ends later, once a measure's total has asked for it."""
 
     def columns(self, among: Iterable[Cited]) -> list[int]:
         """The variables that say whether these are used."""
@@ -98,9 +107,11 @@ class Network:
         """The rows by which a measure's total is known, and on the right side of a value."""
         return [self.known(name), self.total(name).limit(side, value)]
 
-    def asking(self, rows: Iterable[Row], cost: Linear) -> CpModel:
-        """A copy of the model, with these rows to meet and this sum to minimise."""
+    def asking(self, rows: Iterable[Row], cost: Linear, start: Sequence[int]) -> CpModel:
+        """A copy of the model, with rows to meet, a sum to minimise and values to try first."""
         model = self.model.clone()
+        for column, value in enumerate(start):
+            model.add_hint(model.get_int_var_from_proto_index(column), value)
 
         def summed(terms: Linear) -> LinearExpr:
             variables = [model.get_int_var_from_proto_index(column) for column in terms]
@@ -111,6 +122,33 @@ class Network:
         if cost:
             model.minimize(summed(cost))
         return model
+
+    def greedy(self, cost: Linear) -> list[Row]:
+        """Rows that fix one schedule: the cheapest ways, or the shortest, each at its earliest."""
+        stages = self.project.draft(
+            lambda way: (cost.get(self.used[way.cited].index, 0), self._lengths.get(way.cited, 0))
+        )
+        index = {cited: i for i, cited in enumerate(stages)}
+        tasks = [
+            Task(way.length or Fraction(), tuple(index[each] for each in after), way.holds)
+            for cited, after in stages.items()
+            for way in [self.project.ways[cited]]
+        ]
+        spans = placed(tasks, self.project.resources) or []
+        rows = self.exactly(stages)
+        for job, timing in zip(self.jobs, self._timings, strict=True):
+            for i in (index[way.cited] for way in job.ways if way.cited in index):
+                tick, start = int(spans[i].start / self._tick), [timing.start.index]
+                rows += [at_least(tick, start), at_most(tick, start)]
+        return rows
+
+    def within(self, chosen: Collection[Cited]) -> Row:
+        """Nothing else is used."""
+        return at_most(0, self.columns(cited for cited in self.used if cited not in chosen))
+
+    def exactly(self, chosen: Collection[Cited]) -> list[Row]:
+        """All of these are used, and nothing else."""
+        return [self.within(chosen), at_least(len(chosen), self.columns(chosen))]
 
     def choice(self, values: Sequence[int]) -> Choice:
         """What the values of the model's variables stand for."""
@@ -193,10 +231,9 @@ class Network:
         model, measure = self.model, self.project.problem.measures[name]
         terms = {way.cited: way.terms[name] for way in self.ways if name in way.terms}
         if measure.finish:
-            finish = model.new_int_var(0, self._horizon(self._lengths), "")
             for job, timing in zip(self.jobs, self._timings, strict=True):
-                model.add(finish >= timing.end).only_enforce_if(job.used)
-            return Sum({finish.index: 1}, self._tick)
+                model.add(self.finish >= timing.end).only_enforce_if(job.used)
+            return Sum({self.finish.index: 1}, self._tick)
         if measure.count:
             members = defaultdict(list)
             for cited in terms:

@@ -1,57 +1,46 @@
-"""The questions that are put to CP-SAT: the best options, the best totals, and conflicts.
+"""The questions that are put to CP-SAT: the best options and totals, what limits cost, conflicts.
 
 The best set of capabilities is found and shrunk until no part of it does as well. Every set that
 contains it is then ruled out, since none can do better, and the search is repeated.
 """
 
-import time
-from collections.abc import Collection, Iterable, Sequence
+import itertools
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from math import inf
-from typing import NamedTuple
-
-from ortools.sat.python import cp_model
 
 from loop.errors import InputError
-from loop.problem.offers import Cited
+from loop.records.facts import as_decimal
 from loop.records.measure import Side
 from loop.records.options import Option, Options
 from loop.solver.conflict import limited, narrowed
-from loop.solver.ranking import Goal, goals_of, rank, with_gap
-from loop.solver.rows import SIGN, Linear, OutOfTime, Row, Undecided, at_least, at_most, value_of
+from loop.solver.ranking import Goal, Rank, goals_of, rank, with_gap
+from loop.solver.rows import SIGN, OutOfTime, Row, Undecided, at_least, at_most
+from loop.solver.schedules.cpsat import Question, Solution, Solver
 from loop.solver.schedules.network import Network
 from loop.solver.schedules.project import Choice, Project
 from loop.solver.unused import BestWith
 
 _MOST_TRIALS = 10  # Of participants that are in no option, to say what using them would cost.
-_SIDE_WORK = 0.25  # For each question that no option's rank rests on, in CP-SAT's own seconds.
-
-
-class Solution(NamedTuple):
-    """One answer of CP-SAT's."""
-
-    choice: Choice
-    cost: int
-    bound: float
-    """No cost is lower."""
-    is_proven: bool
+_GOAL_SHARE = 0.75  # Of the time that is left, for a goal that has others after it.
 
 
 class Unproven(OutOfTime):
     """Time ran out. `choice` is the best found, and no ranking total is better than `limit`."""
 
-    def __init__(self, choice: Choice, limit: float) -> None:
+    def __init__(self, choice: Choice, limit: float, *, is_tie: bool = False) -> None:
         super().__init__()
-        self.choice, self.limit = choice, limit
+        self.choice, self.limit, self.is_tie = choice, limit, is_tie
+        """Whether only what breaks ties is unproven."""
 
 
 class Planning:
     """One project's questions, which share a deadline."""
 
-    def __init__(self, project: Project, deadline: float) -> None:
-        self.project, self.deadline = project, deadline
+    def __init__(self, project: Project, seconds: float) -> None:
+        self.project, self._solver = project, Solver(seconds)
         self.measures, self.goals = project.problem.measures, goals_of(project.problem)
         self._timed = next((name for name, each in self.measures.items() if each.finish), None)
 
@@ -59,29 +48,34 @@ class Planning:
         """The best ones, up to so many."""
         network, rows = self._network(self.measures, self.goals[:1])
         found: list[Option] = []
-        complete, doubt = False, ""
+        complete, missing, reason = False, "further options", ""
         try:
-            while (choice := self._best(network, rows, self.goals)) is not None:
-                floor = rank(self.project.option(choice), self.goals)
-                choice = self._shrunk(network, rows, choice)
-                found.append(self._option(network, choice, found))
-                rows.append(at_most(len(choice.starts) - 1, network.columns(choice.starts)))
+            for option, floor in self._in_turn(network, rows, count):
+                found.append(option)
                 # A set that has shrunk may lose a tie to one that is yet to be found.
-                if sum(rank(option, self.goals) <= floor for option in found) >= count:
+                if sum(rank(each, self.goals) <= floor for each in found) >= count:
+                    with suppress(Undecided):
+                        rest, work = Question(network, rows), self._solver.side_work
+                        complete = len(found) == count and not self._solver.solved(rest, work)
                     break
-            with suppress(Undecided):
-                complete = len(found) <= count and not (choice and self._solved(network, rows))
+            else:
+                complete = len(found) <= count
         except Unproven as stop:
-            doubt = f"{stop}, so there may be better options."
-            found.append(with_gap(self.project.option(stop.choice), self.goals, stop.limit))
-        except Undecided as reason:
-            doubt = f"{reason}, so there may be {'further options' if found else 'an option'}."
-        found.sort(key=lambda each: (each.gap is not None, rank(each, self.goals), len(each.cited)))
+            with suppress(Undecided):
+                found.append(with_gap(self.project.option(stop.choice), self.goals, stop.limit))
+            reason = str(stop)
+        except Undecided as stop:
+            reason = str(stop)
+        if any(each.gap is not None for each in found):
+            missing, reason = "better options", reason or str(OutOfTime())
+        self._solver.turn_to_explaining()
+        found.sort(key=lambda each: (bool(each.gap), rank(each, self.goals), len(each.cited)))
+        doubt = f"{reason}, so there may be {missing if found else 'an option'}."
         return Options(
             status="feasible" if found else "infeasible" if complete else "unknown",
             complete=complete,
             options=found[:count],
-            notes=[doubt] if doubt else [],
+            notes=[doubt] if reason else [],
         )
 
     def best_totals(self, options: list[Option]) -> tuple[dict[str, Decimal], dict[str, Option]]:
@@ -96,29 +90,57 @@ class Planning:
                     reaching |= {} if option in options else {goal.name: option}
         return best, reaching
 
+    def worth(self, first: Option) -> dict[str, Decimal | None]:
+        """How much better the best would rank without each limit. None where that is not proven."""
+        if not self.goals or first.gap is not None:
+            return {}
+        goal, problem = self.goals[0], self.project.problem
+        if (reached := problem.exact(problem.use_of(first))[goal.name]) is None:
+            return {}
+        gains: dict[str, Decimal | None] = {}
+        for name in limited(problem):
+            network, rows = self._network(self.measures.keys() - {name}, [goal])
+            total = network.total(goal.name)
+            terms, bound = total.limit(goal.side, reached)
+            try:
+                better = _extreme(network, [*rows, Row(terms, bound - 1)], goal)
+                found = self._solver.solved(better, self._solver.side_work)
+            except Undecided:
+                gains[name] = None
+                continue
+            if found:
+                gain = as_decimal((bound - found.cost) * total.unit)
+                gains[name] = gain if found.is_proven else None
+        return gains
+
     def trials(self) -> BestWith:
-        """The best way to use each of the first few participants that it is asked about."""
+        """The best way to give needed work to each of the first few participants asked about."""
         turns = iter(range(_MOST_TRIALS))
 
         def best_with(participant: str) -> Option | list[str]:
             if next(turns, None) is None:
                 raise OutOfTime
             owned = [cited for cited in self.project.ways if cited[0] == participant]
-            network, rows = self._network(self.measures, self.goals[:1], owned)
-            if choice := self._best(network, rows, self.goals[:1], _SIDE_WORK):
-                return self.project.option(choice)
+
+            def asked(limits: Collection[str]) -> tuple[Network, list[Row]]:
+                network, rows = self._network(limits, self.goals[:1])
+                return network, [*rows, at_least(1, network.columns(owned))]
 
             def hold(names: list[str]) -> bool:
-                return bool(self._solved(*self._network(names, [], owned), work=_SIDE_WORK))
+                return bool(self._solver.solved(Question(*asked(names)), self._solver.side_work))
 
+            if choice := self._best(*asked(self.measures), self.goals[:1], self._solver.side_work):
+                return self.project.option(choice)
             conflict = limited(self.project.problem)
-            return [conflict, *narrowed(conflict, hold)][-1]
+            if not (conflict := [conflict, *narrowed(conflict, hold)][-1]):
+                raise Undecided("No limit is to blame")
+            return conflict
 
         return best_with
 
     def hold(self, names: Collection[str]) -> bool:
         """Whether the request has a solution with only these measures' limits."""
-        return bool(self._solved(*self._network(names, [])))
+        return bool(self._solver.solved(Question(*self._network(names, []))))
 
     def nearest(self, name: str, side: Side) -> Fraction | None:
         """Without this one limit, the total that comes closest to it. None if none is possible."""
@@ -127,75 +149,116 @@ class Planning:
         network, rows = self._network(others, [Goal(name, each) for each in limits])
         if len(limits) > 1:  # Every schedule lies beyond this limit or the other one.
             rows += network.limit(name, next(s for s in limits if s != side), limits[side])
-        found = self._extreme(network, rows, Goal(name, side))
+        found = self._solver.solved(_extreme(network, rows, Goal(name, side)))
         if found and not found.is_proven:
             raise OutOfTime
         return None if found is None else SIGN[side] * found.cost * network.total(name).unit
 
-    def _network(
-        self, limits: Iterable[str], goals: list[Goal], *wanted: Sequence[Cited]
-    ) -> tuple[Network, list[Row]]:
+    def _network(self, limits: Collection[str], goals: list[Goal]) -> tuple[Network, list[Row]]:
         """A model for these goals, and the rows of the request's limits on these measures."""
-        held = [(name, *limit) for name in limits for limit in self.measures[name].limits()]
+        held = [
+            (n, *limit) for n, of in self.measures.items() if n in limits for limit in of.limits()
+        ]
         aims = {(name, side) for name, side, _ in (*held, *goals)}
-        network = Network(self.project, aims, [*self.project.required, *wanted])
+        network = Network(self.project, aims)
+        for goal in self.goals:  # So that one goal's answer is a whole start for the next.
+            network.total(goal.name)
         return network, [row for each in held for row in network.limit(*each)]
 
+    def _in_turn(
+        self, network: Network, rows: list[Row], count: int
+    ) -> Iterator[tuple[Option, Rank]]:
+        """Each option, with a rank that no later one betters. Rules it out by adding to `rows`."""
+        start = self._start(network, rows)
+        for turn in itertools.count():
+            share = 1 / max(count - turn, 1) if network.is_large else 1
+            try:
+                choice, gap = self._best(network, rows, self.goals, inf, start, share), None
+            except Unproven as stop:
+                if not (stop.is_tie and self.project.is_lean(stop.choice.starts)):
+                    raise
+                choice, gap = stop.choice, Decimal()
+            if choice is None:
+                return
+            if not choice.starts and not turn:
+                raise InputError("request: all of `done_when` is `given`, so nothing is left.")
+            start, option = None, self.project.option(choice)
+            floor = rank(option, self.goals)
+            if smaller := self._shrunk(network, rows, choice, option):
+                choice, option = smaller, self.project.option(smaller)
+            option = self._hastened(network, choice, option).model_copy(update={"gap": gap})
+            rows.append(at_most(len(choice.starts) - 1, network.columns(choice.starts)))
+            yield option, floor
+
     def _best(
-        self, network: Network, rows: list[Row], goals: list[Goal], work: float = inf
+        self,
+        network: Network,
+        rows: list[Row],
+        goals: list[Goal],
+        work: float = inf,
+        start: Solution | None = None,
+        tie_share: float = 1,
     ) -> Choice | None:
         """The best by each goal among the ties of those before. With no rank, the fewest.
 
-        A goal is passed over if no schedule has a known total for it.
+        A goal is passed over if no schedule has a known total for it. One that is hard to prove
+        leaves time for the rest, so that the quickest found is not dearer than it need be.
         """
-        best, limit = None, 0.0
+        best: Solution | None = None
+        limit, proofs = 0.0, []
         for goal in goals:
+            share = 1 if goal == goals[-1] else _GOAL_SHARE
+            asked = _extreme(network, rows, goal, best or start)
             try:
-                found = self._extreme(network, rows, goal, work)
+                found = self._solver.solved(asked, work, share * (tie_share if best else 1))
             except OutOfTime:
-                if best is None:
+                if not best:
+                    if start:
+                        raise Unproven(start.choice, inf) from None
                     raise
-                raise Unproven(best, limit) from None
+                proofs.append(False)
+                break
             if found is None:
                 if best is None and not network.known(goal.name).terms:
                     return None
                 continue
-            best, total = found.choice, network.total(goal.name)
+            best, total = found, network.total(goal.name)
             if goal == goals[0]:
                 limit = float(SIGN[goal.side] * found.bound * total.unit)
-            if not found.is_proven:
-                raise Unproven(best, limit)
+            proofs.append(found.is_proven)
             rows = [*rows, network.known(goal.name), Row(total.toward(goal.side), found.cost)]
-        return best or self._fewest(network, rows, work)
+        if best and not all(proofs):
+            raise Unproven(best.choice, limit, is_tie=proofs[0])
+        return best.choice if best else self._fewest(network, rows, work, start)
 
-    def _shrunk(self, network: Network, rows: list[Row], choice: Choice) -> Choice:
-        """The best schedule of the smallest part of this set that does as well."""
+    def _shrunk(
+        self, network: Network, rows: list[Row], choice: Choice, option: Option
+    ) -> Choice | None:
+        """The best schedule of the smallest part of this set that does as well, if one does."""
         chosen = set(choice.starts)
-        if not self.goals or self.project.indispensable(chosen) == chosen:
-            return choice
+        if not self.goals or self.project.is_lean(chosen):
+            return None
         name, side, _ = self.goals[0]
         problem = self.project.problem
-        reached = problem.exact(problem.use_of(self.project.option(choice)))[name]
+        reached = problem.exact(problem.use_of(option))[name]
         as_good = [] if reached is None else network.limit(name, side, reached)
         fewer = at_most(len(chosen) - 1, network.columns(choice.starts))
         try:
-            part = self._fewest(network, [*rows, *as_good, fewer, _within(network, chosen)])
-            smaller = part and self._best(network, [*rows, *_exactly(network, part)], self.goals)
+            part = self._fewest(network, [*rows, *as_good, fewer, network.within(chosen)])
+            return part and self._best(network, [*rows, *network.exactly(part.starts)], self.goals)
         except OutOfTime:
             raise Unproven(choice, float(reached or 0)) from None
-        return smaller or choice
 
-    def _option(self, network: Network, choice: Choice, found: list[Option]) -> Option:
+    def _hastened(self, network: Network, choice: Choice, option: Option) -> Option:
         """With a quick schedule, even where no goal asks for one."""
-        if not choice.starts and not found:
-            raise InputError("request: all of `done_when` is `given`, so nothing is left to do.")
-        option = self.project.option(choice)
         timed = self._timed
         if not timed or self.measures[timed].prefer or not (finish := option.totals[timed]):
             return option
-        rows = [*_exactly(network, choice), network.total(timed).below(Fraction(finish))]
+        rows = [*network.exactly(choice.starts), network.total(timed).below(Fraction(finish))]
         with suppress(Undecided):
-            if quicker := self._extreme(network, rows, Goal(timed, "at_most"), 4 * _SIDE_WORK):
+            if quicker := self._solver.solved(
+                _extreme(network, rows, Goal(timed, "at_most")), 4 * self._solver.side_work
+            ):
                 return self.project.option(quicker.choice)
         return option
 
@@ -203,61 +266,47 @@ class Planning:
         network, rows = self._network(self.measures, [goal, self.goals[0]])
         if (choice := self._best(network, rows, [goal, self.goals[0]])) is None:
             return None
-        option = self._option(network, choice, options)
+        option = self._hastened(network, choice, self.project.option(choice))
         return next((o for o in options if rank(o, [goal]) <= rank(option, [goal])), option)
 
-    def _fewest(self, network: Network, rows: list[Row], work: float = inf) -> Choice | None:
-        found = self._solved(network, rows, {job.used.index: 1 for job in network.jobs}, work)
+    def _fewest(
+        self, network: Network, rows: list[Row], work: float = inf, start: Solution | None = None
+    ) -> Choice | None:
+        jobs = {job.used.index: 1 for job in network.jobs}
+        found = self._solver.solved(Question(network, rows, jobs, start), work)
         if found and not found.is_proven:
             raise Unproven(found.choice, 0)
         return found.choice if found else None
 
-    def _extreme(
-        self, network: Network, rows: list[Row], goal: Goal, work: float = inf
-    ) -> Solution | None:
-        """The lowest known total for `at_most`, or the highest for `at_least`."""
-        cost = network.total(goal.name).toward(goal.side)
-        is_timed = bool(self.measures[goal.name].finish)
-        return self._solved(network, [*rows, network.known(goal.name)], cost, work, is_timed)
-
-    def _solved(
-        self,
-        network: Network,
-        rows: list[Row],
-        cost: Linear | None = None,
-        work: float = inf,
-        is_timed: bool = False,
-    ) -> Solution | None:
-        """None if it is proven that there is no solution."""
-        model, solver = network.asking(rows, cost or {}), cp_model.CpSolver()
-        if (seconds := self.deadline - time.monotonic()) <= 0:
-            raise OutOfTime
-        settings = solver.parameters
-        settings.max_time_in_seconds, settings.max_deterministic_time = seconds, work
-        settings.num_workers = 1  # So that answers repeat.
-        settings.absolute_gap_limit = 0
-        settings.catch_sigint_signal = False
-        settings.linearization_level = 0 if is_timed or not cost else 1
-        status = solver.solve(model)
-        if status == cp_model.INFEASIBLE:
+    def _start(self, network: Network, rows: list[Row]) -> Solution | None:
+        """A large project's first schedule: a greedy one, hastened until it is in time."""
+        if not network.is_large or not self._timed:
             return None
-        if status == cp_model.UNKNOWN:
-            raise OutOfTime
-        if status == cp_model.MODEL_INVALID:
-            raise Undecided("The figures are too large for the solver")
-        values = list(solver.response_proto.solution)
-        return Solution(
-            network.choice(values),
-            value_of(cost or {}, dict(enumerate(values))),
-            solver.best_objective_bound,
-            status == cp_model.OPTIMAL,
-        )
+        finish, deadline = network.total(self._timed), self.measures[self._timed].at_most
+        limit = None if deadline is None else finish.limit("at_most", deadline)
+        others = [row for row in rows if row != limit]
+        ranking = [network.total(goal.name).toward(goal.side) for goal in self.goals[:1]]
+        drafts = []
+        with suppress(OutOfTime):
+            for cost in (*ranking, {}, *(row.terms for row in others if row.bound)):
+                asked = Question(network, [*others, *network.greedy(cost)], finish.terms)
+                if found := self._solver.solved(asked, self._solver.side_work):
+                    if not limit or found.cost <= limit.bound:
+                        return found
+                    drafts.append(found)
+            if limit:
+                # The sum may exceed the true finish, so this row only ends the search in time.
+                others.append(at_least(limit.bound, finish.terms))
+                quickest = min(drafts, key=lambda draft: draft.cost, default=None)
+                asked = Question(network, others, finish.terms, quickest)
+                found = self._solver.solved(asked, share=_GOAL_SHARE)
+                return found if found and found.cost <= limit.bound else None
+        return None
 
 
-def _within(network: Network, chosen: Collection[Cited]) -> Row:
-    return at_most(0, network.columns(cited for cited in network.used if cited not in chosen))
-
-
-def _exactly(network: Network, choice: Choice) -> list[Row]:
-    chosen = choice.starts
-    return [_within(network, chosen), at_least(len(chosen), network.columns(chosen))]
+def _extreme(
+    network: Network, rows: list[Row], goal: Goal, start: Solution | None = None
+) -> Question:
+    """The lowest known total for `at_most`, or the highest for `at_least`."""
+    cost = network.total(goal.name).toward(goal.side)
+    return Question(network, [*rows, network.known(goal.name)], cost, start)

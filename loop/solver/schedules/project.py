@@ -1,20 +1,19 @@
 """What a schedule can be made of, and how a solver's choice becomes an option. Needs no solver."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from loop.checks.exact.options import option_fault, option_of
-from loop.errors import InputError
 from loop.problem.offers import ONE, Cited, Term
 from loop.problem.problem import Problem, Use
 from loop.problem.states import state, step
 from loop.records.facts import written
 from loop.records.options import Option, OptionStage
-from loop.records.text import quoted, spaced, suggestion
+from loop.records.text import listed, quoted, spaced, suggestion
 from loop.solver.notes import left_out, required, usable
 from loop.solver.rows import Undecided
 
@@ -58,7 +57,7 @@ class Project:
         # What only a limit bars stays in, since the search for a conflict drops limits.
         bars = {c: cause for c in everything if (cause := self._bar(c))}
         self._allowed = [self._recorded[cited] for cited in everything if cited not in bars]
-        self._reached = _reached(self._allowed)
+        self._reached = {s for ready in _rounds(self._allowed) for way in ready for s in way.gives}
         self.ways = {w.cited: w for w in self._allowed if self._reached.issuperset(w.needs)}
         stuck = {
             way.cited: f"it rests on {self._lack(way.needs)[0]}"
@@ -67,13 +66,44 @@ class Project:
         }
         self.left_out = self._untimed() | left_out(problem) | stuck | bars
         """For each, what completes "left out, as ..."."""
-        self._refuse_quantities()
 
     @property
     def dead_ends(self) -> list[str]:
         """Sentences on the parts of `done_when` that nothing reaches, whatever the limits."""
         lacks = {self._lack([goal]): goal for goal in self.goals if goal not in self._reached}
         return [f"`done_when` rests on {lack}.{self._advice(lacking)}" for lack, lacking in lacks]
+
+    def doubts(self) -> Iterator[str]:
+        """Sentences on what a slip in a table of tasks looks like, though it may be meant."""
+        ways, name_of = self._recorded.values(), self.problem.request.name_of
+        needed = _needed(self.goals, ways)
+        tasks = {way.cited[1] for way in ways if not needed.isdisjoint(way.gives)}
+        loose = (w.cited for w in self.ways.values() if w.gives and w.cited[1] not in tasks)
+        required = {cited for named in self.required for cited in named if not named[1:]}
+        if names := dict.fromkeys(name_of(*cited) for cited in loose if cited not in required):
+            yield (
+                f"Nothing in `done_when` rests on {listed(names)}. If that work must be done, add "
+                "what it gives to `done_when`."
+            )
+        waiting = {way.cited[1] for way in ways if way.needs}
+        if names := dict.fromkeys(
+            f"{name_of(*cited)} from {name_of(cited[0])}"
+            for cited in self.ways
+            if cited[1] in waiting and not self.problem.capabilities[cited].needs
+        ):
+            yield f"Waits for nothing, unlike others of its name: {listed(names)}."
+
+    def doubled(self, options: list[Option]) -> Iterator[str]:
+        """Sentences on work that is done twice over, as when a firm is required but too slow."""
+        name_of = self.problem.request.name_of
+        for number, option in enumerate(options, 1):
+            doers = defaultdict(list)
+            for cited in option.cited:
+                if self.ways[cited].gives:
+                    doers[name_of(*cited)].append(name_of(cited[0]))
+            for task, names in doers.items():
+                if names[1:]:
+                    yield f"Option {number} has {task} more than once: from {listed(names)}."
 
     def option(self, choice: Choice) -> Option:
         """The choice in the request's terms, once the exact checks have passed it."""
@@ -96,15 +126,29 @@ class Project:
             raise Undecided("An answer of the solver failed the exact check")
         return option
 
-    def indispensable(self, chosen: Collection[Cited]) -> set[Cited]:
-        """Those without which no part of this set reaches `done_when`, as far as is plain."""
+    def draft(self, cost: Callable[[Way], tuple[int, int]]) -> dict[Cited, list[Cited]]:
+        """Ways that reach `done_when`, chosen greedily, each after those that it rests on."""
+        givers: dict[str, Way] = {}
+        order = [way for ready in _rounds(sorted(self.ways.values(), key=cost)) for way in ready]
+        for way in order:
+            givers |= {each: way for each in way.gives if each not in givers}
+        chosen = {givers[goal].cited for goal in self.goals}
+        for named in self.required:
+            chosen.update([way.cited for way in order if way.cited in named][:1])
+        for way in reversed(order):
+            if way.cited in chosen:
+                chosen.update(givers[need].cited for need in way.needs)
+        return {w.cited: [givers[n].cited for n in w.needs] for w in order if w.cited in chosen}
+
+    def is_lean(self, chosen: Collection[Cited]) -> bool:
+        """Whether it is plain that no smaller part of this set reaches `done_when`."""
         givers = _givers(self.ways[cited] for cited in chosen)
         found, wanted = set(), list(self.goals)
         while wanted:
             if len(ways := givers.pop(wanted.pop(), [])) == 1:
                 found.add(ways[0].cited)
                 wanted += ways[0].needs
-        return found
+        return found == set(chosen)
 
     def _take_turns(self, order: list[Cited], before: dict[Cited, list[Cited]]) -> None:
         """With no times, only `after` can keep two stages from holding one resource at once."""
@@ -167,16 +211,6 @@ class Project:
         known = [*self._given, *(each for way in self._recorded.values() for each in way.gives)]
         return "" if lacking in known or not known else f" {suggestion(lacking, sorted(known))}"
 
-    def _refuse_quantities(self) -> None:
-        request, offers = self.problem.request, self.problem.offers
-        if cited := next((c for c in self.ways if c in offers and offers[c].needs_quantity), None):
-            raise InputError(
-                f"request: {quoted(request.name_of(*cited))} from "
-                f"{quoted(request.name_of(cited[0]))} comes in quantities, and a schedule uses "
-                "each capability once. Give it the total as a fact, and add that with `once` in "
-                "place of `each`."
-            )
-
 
 def _givers(ways: Iterable[Way]) -> dict[str, list[Way]]:
     givers = defaultdict(list)
@@ -186,10 +220,19 @@ def _givers(ways: Iterable[Way]) -> dict[str, list[Way]]:
     return givers
 
 
-def _reached(ways: list[Way]) -> set[str]:
-    """All the states that these ways can bring about."""
+def _needed(goals: Iterable[str], ways: Iterable[Way]) -> set[str]:
+    """These states, and all that any way to one of them needs."""
+    givers, needed, wanted = _givers(ways), set(), list(goals)
+    while wanted:
+        needed.add(each := wanted.pop())
+        wanted += (need for way in givers.pop(each, []) for need in way.needs)
+    return needed
+
+
+def _rounds(ways: list[Way]) -> Iterator[list[Way]]:
+    """The ways that need nothing, then those that need only what these give, and so on."""
     reached: set[str] = set()
     while ready := [way for way in ways if reached.issuperset(way.needs)]:
         ways = [way for way in ways if not reached.issuperset(way.needs)]
         reached.update(each for way in ready for each in way.gives)
-    return reached
+        yield ready
