@@ -76,6 +76,7 @@ def show_decision(made: Decision, choice: Choice, rivals: Sequence[str], stands:
         {
             "Totals": [f"{capital(cell.column.name)}: {cell.text}" for cell in made.cells],
             "Takes": takes(card.amounts, run.name_of) if card and run else [],
+            "Terms": [made.terms] * bool(made.terms),
             "Beside": list(rivals),
             "By": [f"{made.by}, {when(made.time)}. {made.signature}"],
             "Reason": [made.reason],

@@ -10,6 +10,7 @@ from loop.report.cards import Card
 from loop.report.comparison import Cell, Column
 from loop.report.overview import Overview
 from loop.report.reading import Reading
+from loop.report.remarks import suppositions
 from loop.report.words import when, without_advice
 from loop.verify.signatures import Signature
 
@@ -45,6 +46,16 @@ class Decision(NamedTuple):
             Cell(Column(n, of, best.get(n)), of, totals.get(n))
             for n, of in self.run.measures.items()
         ]
+
+    @property
+    def terms(self) -> str:
+        """What its totals and limits rest on that the request's files do not say."""
+        if not (run := self.run):
+            return ""
+        asked = run.lineage.terms if run.reading.inputs.revision else ()
+        supposed = suppositions(run.request.remarks) if run.private else []
+        told = " ".join(dict.fromkeys([*asked, *supposed]))
+        return told and f"On changed terms. {told}"
 
     @property
     def forced(self) -> str:

@@ -22,9 +22,10 @@ def ordered(remarks: Sequence[str], hidden: Iterable[str] = ()) -> list[str]:
 
 
 def brief(remarks: Sequence[str]) -> Iterator[str]:
-    """The same, with one example of each kind of conversion."""
+    """The same, with one example of each kind of conversion, and of suppliers' terms."""
     alike: dict[str, list[str]] = defaultdict(list)
-    for remark in ordered(remarks):
+    terms = [each for each in remarks if _TERMS in each]
+    for remark in ordered([each for each in remarks if each not in terms]):
         found = _CONVERSION.match(remark)
         alike[found["kind"] if found else remark].append(remark)
     for first, *rest in alike.values():
@@ -33,6 +34,14 @@ def brief(remarks: Sequence[str]) -> Iterator[str]:
             yield f"{_CELLS.sub('', first)} Likewise in {listed(files, 3)}."
         else:
             yield first
+    yield from terms[:1]
+    if terms[1:]:
+        yield f"Terms were also read for {listed(t.partition(_TERMS)[0] for t in terms[1:])}."
+
+
+def suppositions(remarks: Iterable[str]) -> list[str]:
+    """Each that a `--set` or a scenario left."""
+    return [each for each in remarks if each.startswith("Supposing ")]
 
 
 def corrections(remarks: Iterable[str]) -> dict[tuple[str, str], str]:

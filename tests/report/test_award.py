@@ -223,3 +223,12 @@ def test_a_stage_that_only_cites_a_capability_is_no_call(screen):
     shown = screen("show", scenes.make_run([batch(cited)], scenes.SOURCING | {"plans": 1}))
     assert "2. produce (Corvo Metals): Corvo Metals casts" in shown
     assert "call" not in shown.replace("call_notes", "")
+
+
+def test_a_decision_on_supposed_figures_says_so_at_the_top(read, screen):
+    screen("run", write("tender.json", scenes.TENDER), "--model", "none")
+    screen("revise", "last:1", "--set", "quantity=+100%", "--model", "none")
+    chosen = screen("choose", "last:1", "--by", "The buyer", "--reason", "A busy year.")
+    for text in (chosen, read("last").partition("Chosen by")[0], markdown("last")):
+        assert "On changed terms. Supposing quantity" in text
+    assert "Supposing quantity" in str(sheets(loop.export("last", "a.xlsx"))["Summary"][:3])

@@ -64,6 +64,7 @@ def _decision(made: Decision, story: Story) -> Iterator[str]:
     yield made.forced and f"**{_text(made.forced)}**"
     yield _list(made.despite)
     yield _text(" · ".join(f"{capital(cell.column.name)}: {cell.text}" for cell in made.cells))
+    yield _text(made.terms)
     yield _list(story.rivals)
     yield story.standing and f"**The files have changed since. {_text(story.standing)}**"
 
@@ -105,6 +106,8 @@ def _card(card: Card, run: Overview, is_above: bool) -> Iterator[str]:
     yield _list(f"Check this: {run.remark(finding)}" for finding in card.findings)
     for table in () if is_above or not card.award else reversed(card.award):
         yield _grid(table)
+    if card.award and not (run.has_model or card.items):
+        return
     rows: list[list[Value]] = []
     for role in card.plan.roles:
         party = [run.name_of(role.participant), spaced(role.role)]

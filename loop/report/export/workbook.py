@@ -111,6 +111,7 @@ def _summary(story: Story) -> Rows:
     if made := story.decision:
         yield ["Decision", capital(made.sentence)]
         yield from (["Chosen despite", fault] for fault in made.despite)
+        yield from (["Its terms", terms] for terms in [made.terms] if terms)
         yield from (["Beside it", rival] for rival in story.rivals)
     if story.standing:
         yield ["Since the decision", story.standing]
@@ -244,9 +245,9 @@ def _quantities(story: Story) -> Rows:
 
 
 def _stages(story: Story) -> Rows:
-    return _stacked(
-        "Plan", ((c.label, c.stages(run.name_of)) for run in story.rounds for c in run.cards)
-    )
+    """An award that no model put into words has only stock ones."""
+    cards = ((r, card) for r in story.rounds for card in r.cards if r.has_model or not card.award)
+    return _stacked("Plan", ((card.label, card.stages(run.name_of)) for run, card in cards))
 
 
 def _details(story: Story) -> Rows:
