@@ -55,6 +55,10 @@ _EXPIRY = re.compile(
 )
 _SHARED_BODY = re.compile(r"(ISO ?\d{4,5}(?::\d{4})?)( ?[/&+] ?| and )(?!20\d\d\b)(\d{4,5}\b)")
 _SERIAL = re.compile(rf"(?i)(\b(?:{_END}):? )([45]\d{{4}})(?:\.0)?$")
+_DENIED = re.compile(
+    r"(?i)(?<!not )\b(expired|lapsed|suspended|revoked|pending|working towards?|applied for)\b"
+    r"|\b(not|no longer|n't)( yet)?( (hold|have|certified( to| for)?))?\W*(certified\W*)?$"
+)
 _ISSUED = re.compile(
     r"(?i)\b(?:(?:cert\w*\.?|reg\w*\.?) ?(?:no\b\.?|nr\b\.?|number|#):? ?[\w/-]*\d[\w/-]*"
     r"|(?:by )?(?:tüv(?: süd| nord| rheinland)?|bsi|dnv|sgs|dekra|dqs|lrqa|ukas|bureau veritas)\b)"
@@ -86,6 +90,31 @@ def settled(request: LoadedRequest, day: date) -> list[Participant]:
         each.model_copy(update={"capabilities": list(map(changed, each.capabilities))})
         for each in request.participants
     ]
+
+
+def denial(quote: str, fact: Value | None, day: date) -> tuple[str, str] | None:
+    """A standard in a fact that its quote says is not held on that day, with those words."""
+    items = _items(fact) if isinstance(fact, str | list) else ()
+    clauses = re.split(r"(?<=[a-z\d]{3})\. |[;\n]|,? but |, and ", quote) if items else []
+    for own in filter(None, map(STANDARD.fullmatch, items)):
+        about = [
+            (clause, qualifier)
+            for clause in clauses
+            for name, qualifier in _named(clause)
+            if (other := STANDARD.fullmatch(name)) and _core(other) == _core(own)
+        ]
+        if about and all(_is_denied(*each, day) for each in about):
+            return own[0], about[0][0].strip()
+    return None
+
+
+def _is_denied(clause: str, qualifier: str, day: date) -> bool:
+    if re.search(r"(?i)renewed|recertified", clause):
+        return False
+    until = re.search(
+        rf"(?i)\b(?:valid (?:{_END})|until|expir\w+)(?: on| in)? ({DATE.pattern})", qualifier
+    )
+    return bool(_lack(f"until {until[1]}", day) if until else _DENIED.search(qualifier))
 
 
 def certificate(label: str, value: str) -> str:

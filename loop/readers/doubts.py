@@ -54,13 +54,21 @@ def check_doubts(request: LoadedRequest) -> None:
     ]
     if not request.tender:
         offers = [each for _, each in capabilities(request) if each.facts]
-        doubts += [f"The measure {quoted(n)} {what}" for n, what in other_goods(offers, request)]
+        for name, problem, is_sure in other_goods(offers, request):
+            if is_sure:
+                raise Mistake(("measures", name), problem)
+            doubts.append(f"The measure {quoted(name)} {problem}")
     for doubt in doubts:
         logging.getLogger("loop").warning("%s", doubt)
 
 
-def other_goods(offers: list[Capability], request: LoadedRequest) -> Iterator[tuple[str, str]]:
-    """Each need for, say, valves that gaskets would meet too, and what to do about it."""
+def other_goods(
+    offers: list[Capability], request: LoadedRequest
+) -> Iterator[tuple[str, str, bool]]:
+    """Each need for, say, valves that gaskets would meet too, and what to do about it.
+
+    It is sure if some offers are called valves, and not merely described so.
+    """
     for name, measure in request.measures.items():
         if measure.each != COUNT or measure.where or not measure.at_least:
             continue
@@ -69,7 +77,7 @@ def other_goods(offers: list[Capability], request: LoadedRequest) -> Iterator[tu
         wanted = [word for word in map(form, label_words(called)) if word not in vague][-1:]
         described: dict[str, set[str]] = defaultdict(set)
         for each in offers if wanted else ():
-            described[each.name or each.id].add(each.description)
+            described[each.name or each.id].add(f"{each.description} {each.quote or ''}")
         by_name = {each for each in described if _has(wanted, [each])}
         sizes = {word for word in words(spaced(name)) if re.fullmatch(r"[a-z]+\d+", word)}
         by_name = {each for each in by_name if sizes <= set(words(spaced(each)))} or by_name
@@ -84,6 +92,7 @@ def other_goods(offers: list[Capability], request: LoadedRequest) -> Iterator[tu
                 name,
                 f"counts {listed(map(quoted, others), 5)} as {spaced(name)} too. Give offers a "
                 "fact such as `part`, and the measure a `where`. If all count, call it `units`.",
+                bool(by_name) and not any(_has(wanted, described[each]) for each in others),
             )
 
 

@@ -4,14 +4,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from datetime import date
 from decimal import Decimal
 
+from loop.readers.certificates import denial
 from loop.readers.contradictions import contradiction
 from loop.readers.documents.marks import NOTE
 from loop.readers.units import unit_of
 from loop.records.base import Mistake
 from loop.records.data import Place
 from loop.records.facts import written
+from loop.records.measure import COUNT
 from loop.records.request import Capability, Condition, LoadedRequest, Participant
 from loop.records.text import fold, quoted, suggestion
 
@@ -34,17 +37,28 @@ def check_evidence(request: LoadedRequest) -> None:
     _check_quotes(request)
     units = _units(request)
     lines = {line.id: line.unit for line in request.tender.lines} if request.tender else {}
+    counts = [each for each in request.measures.values() if each.each == COUNT]
+    in_pieces = bool(counts) and not any(each.unit for each in counts)
     for place, participant, citing in _citations(request):
         if not (
             isinstance(citing, Capability) and citing.quote and (citing.facts or citing.breaks)
         ):
             continue
         facts, own = citing.facts, units
+        for name, fact in facts.items():
+            if denied := denial(citing.quote, fact, request.as_of or date.today()):
+                raise Mistake(
+                    (*place, "facts", name),
+                    f"has {quoted(denied[0])}, but its quote says {quoted(denied[1], 120)}. "
+                    "Correct it, or quote the words that state it.",
+                )
         if request.tender and participant.terms and citing.id in lines:
             currency = participant.terms.currency or request.tender.currency or ""
             own = units | {"price": currency, "fee": currency}
             if not unit_of(lines[citing.id]).words:  # The line is counted in single pieces.
                 facts = {"per": Decimal(1)} | facts
+        elif in_pieces:
+            facts = {"per": Decimal(1)} | facts
         if found := contradiction(citing.quote, facts, citing.breaks, own):
             at, value, said = found
             raise Mistake(

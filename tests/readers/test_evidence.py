@@ -186,3 +186,32 @@ def test_each_break_is_held_to_its_own_clause():
     ):
         with pytest.raises(InputError, match=expected):
             with_breaks(tiers, price, *breaks)
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_denied"),
+    [
+        ("Our ISO 9001 has expired", True),
+        ("We are not ISO 9001 certified", True),
+        ("We do not hold ISO 9001", True),
+        ("We are working towards ISO 9001", True),
+        ("ISO 9001, valid to 2001-05-31", True),
+        ("We hold ISO 9001 until 2091-05-31", False),
+        ("We hold ISO 9001, but our ISO 14001 has expired", False),
+        ("Our ISO 9001 expired in 2001 and was renewed", False),
+        ("We are ISO 9001 certified and do not ship abroad", False),
+    ],
+)
+def test_a_certificate_must_not_be_denied_by_its_quote(quote, is_denied):
+    if is_denied:
+        with pytest.raises(InputError, match="has 'ISO 9001', but its quote says"):
+            load(quote, facts={"certified": ["ISO 9001"]})
+    else:
+        assert load(quote, facts={"certified": ["ISO 9001"]})
+
+
+def test_a_price_per_hundred_is_not_one_for_each_piece():
+    quote, facts = "They are $20 per 100", {"price": 20}
+    assert load(quote, measures={"clips": {"each": 1, "unit": "hundreds"}}, facts=facts)
+    with pytest.raises(InputError, match=r"is 20 .*its quote says \$20 per 100"):
+        load(quote, measures={"clips": {"each": 1}}, facts=facts)

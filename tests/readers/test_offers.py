@@ -314,3 +314,15 @@ def test_a_misspelt_resource_is_no_second_one():
             table={"holds": "Uses"},
             resources={"crane": 1},
         )
+
+
+def test_other_goods_that_are_written_out_meet_no_need_either():
+    def load(other):
+        own = [{"id": "valves", "facts": {"price": 9}}, {**other, "facts": {"price": 1}}]
+        need = {"valves": {"each": 1, "at_least": 5}}
+        ash = {"id": "ash", "capabilities": own}
+        return load_request({"goal": "Buy.", "participants": [ash], "measures": need})
+
+    assert load({"id": "stock", "description": "Sells valves from stock."})
+    with pytest.raises(InputError, match="counts 'gaskets' as valves"):
+        load({"id": "gaskets"})

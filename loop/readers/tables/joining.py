@@ -50,7 +50,7 @@ def with_tables(
         if t.capability
         for e in each.entries
     ]
-    for name, problem in other_goods(named, request):
+    for name, problem, _ in other_goods(named, request):
         raise Mistake(("measures", name), problem)
     resources = _resources(request.resources, tables, loaded)
     doers = {name_key(each.participant) for each in entries}

@@ -72,7 +72,8 @@ def _is_line(tab: Tab, row: Row) -> bool:
         lacks = "quantity" if name else "id"
         layout.remark(first, f"{quoted(first.text)} has no {lacks}, so it is no line.")
     elif all(each.path != tab.table.path for each in tables):
-        tab.unread += [first] if row.filled[-1].column > max(at.values()) else []
+        beyond = "".join(cell.text for cell in row.cells[max(at.values()) + 1 :])
+        tab.unread += [first] if any(map(str.isdigit, beyond)) else []
     return False
 
 

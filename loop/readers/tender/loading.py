@@ -190,7 +190,9 @@ class Loader:
             with self._opened(table, found.place) as tab:
                 tab.read_across(found.layout.notes)
         bare = [each for each in self._bidders.values() if not (each.entry or each.id in known)]
-        if missing := [each.name or each.id for each in bare if not _has_terms(each)]:
+        missing = [each.name or each.id for each in bare if not _has_terms(each)]
+        kinds = (self._setting.wording.kind(cell.text) for cell in found.unread)
+        if missing and (known or {"fee", "min_order", "rebate", "capacity"}.intersection(kinds)):
             raise Mistake(
                 found.place,
                 f"{found.layout.place(found.unread[0])}: has terms, and no column is headed "
