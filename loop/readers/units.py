@@ -256,7 +256,7 @@ class Unit(NamedTuple):
 class Basis(NamedTuple):
     """What one price, or one of a quantity, stands for: 100, a kg, a box of 25."""
 
-    count: Decimal | None = None
+    count: Decimal | None = None  # type: ignore[assignment]
     unit: str = ""
     """`each`, a known unit, or other words as they were typed."""
     pack: str = ""

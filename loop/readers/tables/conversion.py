@@ -92,6 +92,7 @@ class Conversion:
         scale = self.noted.scale if role.is_money and scale == 1 else scale
         currency, per, basis = self._currency(), _ONE, Basis()
         self._check_fits()
+        unit: Basis | str
         if role.is_bound:
             size = self._size(unit := self._bound_basis())
         else:

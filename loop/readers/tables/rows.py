@@ -121,8 +121,8 @@ class Offers:
             raise self._layout.error(
                 hard[0].cell, f"{hard[0]}, and no row can be used. Correct it."
             )
-        for row, fault in unusable:
-            self._layout.remark(fault.cell, f"{fault}, so {self._called(row)} is left out.")
+        for row, cause in unusable:
+            self._layout.remark(cause.cell, f"{cause}, so {self._called(row)} is left out.")
         left_out = [(self._who(row), self._id(row)) for row, _ in unusable]
         return Loaded(entries, left_out, list(self._layout.remarks()))
 

@@ -112,7 +112,8 @@ class Bids:
         """With no line, for a row that names none and may be a price break."""
         layout, at = self._layout, self._at
         names = [at[key] for key in ("supplier", "line") if key in at]
-        above = last = None
+        above: Row | None = None
+        last: Line | None = None
         for row in shown_rows(layout, names or [self._tab.grid.blocks[0].facts[0][1]]):
             row = with_dittos(row, above, names) if above else row
             line = self._tab.setting.line(text := self._table.line or row.at(at["line"]).text)

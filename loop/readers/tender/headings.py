@@ -54,7 +54,7 @@ class Across(NamedTuple):
 
 def plain_columns(cells: Sequence[Cell], keys: Collection[str]) -> dict[str, str]:
     """For each of these keys of lines, suppliers or bids, the one heading that plainly means it."""
-    found = {}
+    found: dict[str, str] = {}
     bare = [(_bare(cell.text), cell.text) for cell in cells]
     for key in keys:
         for pattern in _PLAIN.get(key, ()):

@@ -126,9 +126,9 @@ def _at_most(most: int) -> BeforeValidator:
 class WrittenTender(Tender):
     """Lines to award, and who bids what for them."""
 
-    lines: Annotated[  # type: ignore[assignment]
+    lines: Annotated[
         list[Annotated[Line | LineTable, _entry(Line, LineTable)]], _at_most(MAX_LINES)
-    ] = Field(min_length=1)
+    ] = Field(min_length=1)  # type: ignore[assignment]
     suppliers: Annotated[
         list[Annotated[Supplier | SupplierTable, _entry(Supplier, SupplierTable)]],
         _at_most(MAX_PARTICIPANTS),
