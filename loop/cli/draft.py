@@ -31,7 +31,8 @@ def draft(
 ) -> None:
     """Write a request from your notes and spreadsheets, for you to check.
 
-    FILE is text, Markdown, PDF, Word, e-mail (.eml), CSV, TSV or XLSX.
+    FILE is text, Markdown, PDF, Word, e-mail (.eml), CSV, TSV or XLSX, or a folder of them.
+    Quotes and bid tabs with plain headings become a tender, with no model.
     """
     carry_out(
         lambda planner: planner.draft(files, goal=goal, output=out, force=force), settings, as_json

@@ -32,7 +32,8 @@ def add_draft_tools(tools: Tools, space: Workspace) -> None:
 
         Put any quantity, deadline and budget in `goal`. Every quote and number in the request is
         in the documents, but the server's model chose what each means: check it, and read
-        `missing`, `doubts` and `dropped`. If `passed` is false, `error` says why.
+        `missing`, `doubts` and `dropped`. The request is refused while it has `unsettled`
+        questions: put them to a person. If `passed` is false, `error` says why.
         """
         launcher = launcher_of(space.planner)
 

@@ -13,14 +13,14 @@ from loop.readers.documents import read_source
 from loop.readers.figures import amount_in
 from loop.readers.files import is_inside
 from loop.readers.sentences import sentences
-from loop.readers.tables.cells import Row, Sheet
+from loop.readers.tables.cells import MAX_CELLS, Cell, Row, Sheet
 from loop.readers.tables.sheets import TABLES, read_sheets
 from loop.records.draft import DraftDocument, DraftSheet
 from loop.records.text import fold, well_formed
 
-MAX_SENTENCES = 5000
-MAX_TEXT = 2_000_000
-MAX_SHEETS = 20
+MAX_SENTENCES = 50_000
+MAX_TEXT = 5_000_000
+MAX_SHEETS = 300
 
 _ROWS_SEARCHED = 30
 
@@ -39,7 +39,8 @@ def read_material(files: Iterable[str | os.PathLike[str]], folder: Path | None) 
     texts: list[tuple[str, str | None, str]] = []
     sheets: list[DraftSheet] = []
     copies: dict[str, Path] = {}
-    for path in {os.path.abspath(each): Path(each) for each in files}.values():
+    cells = 0
+    for path in {os.path.abspath(each): each for each in _within(files)}.values():
         place = _place(path, folder)
         if path.suffix.lower() not in TABLES:
             texts.append((well_formed(path.name), place, read_source(path)))
@@ -50,9 +51,23 @@ def read_material(files: Iterable[str | os.PathLike[str]], folder: Path | None) 
         if not place:
             copies[place := _free_name(path, folder, copies)] = path
         sheets += [_logged(sheet, place) for sheet in found]
-    if len(sheets) > MAX_SHEETS:
-        raise InputError(f"The files hold {len(sheets)} sheets. Keep {MAX_SHEETS} at most.")
+        cells += sum(len(row.cells) for sheet in found for row in sheet.rows)
+        if len(sheets) > MAX_SHEETS or cells > MAX_CELLS:
+            raise InputError(
+                f"{path}: brings the files past {MAX_SHEETS} sheets or {MAX_CELLS:,} cells. "
+                "Keep those that bear on the goal."
+            )
     return Material(documents_of(texts), sheets, copies)
+
+
+def _within(files: Iterable[str | os.PathLike[str]]) -> Iterator[Path]:
+    """A folder stands for its files. Hidden ones and a spreadsheet program's locks are left out."""
+    for path in map(Path, files):
+        if path.is_dir():
+            own = (each for each in sorted(path.iterdir()) if each.is_file())
+            yield from (each for each in own if not each.name.startswith((".", "~$")))
+        elif not path.name.startswith("~$"):
+            yield path
 
 
 def documents_of(texts: Iterable[tuple[str, str | None, str]]) -> list[DraftDocument]:
@@ -66,7 +81,7 @@ def documents_of(texts: Iterable[tuple[str, str | None, str]]) -> list[DraftDocu
         spans = sentences(text) if size <= MAX_TEXT else []
         if size > MAX_TEXT or (number := number + len(spans)) > MAX_SENTENCES:
             raise InputError(
-                f"{name}: brings the files past {MAX_SENTENCES:,} sentences or 2 MB of text. "
+                f"{name}: brings the files past {MAX_SENTENCES:,} sentences or 5 MB of text. "
                 "Keep the pages that bear on the goal."
             )
         if not spans:
@@ -109,11 +124,21 @@ def _numbered(name: str, joint: str) -> Iterator[str]:
     return (f"{name}{joint}{number}" if number > 1 else name for number in count(1))
 
 
+def sheet_of(logged: DraftSheet) -> Sheet:
+    """A sheet as the table readers take it."""
+    rows = [Row(n, [Cell(*each) for each in cells], remark) for n, cells, remark in logged.rows]
+    return Sheet(logged.path, logged.title, rows, frozenset(logged.hidden))
+
+
 def _logged(sheet: Sheet, place: str) -> DraftSheet:
     def headings(row: Row) -> int:
         return len({cell.text for cell in row.filled if not amount_in(cell.text)})
 
     counts = list(map(headings, sheet.rows[:_ROWS_SEARCHED]))
     return DraftSheet(
-        path=place, title=sheet.title, header=counts.index(max(counts)), rows=list(sheet.rows)
+        path=place,
+        title=sheet.title,
+        header=counts.index(max(counts)),
+        rows=list(sheet.rows),
+        hidden=sorted(sheet.hidden),
     )

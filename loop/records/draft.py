@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
 
-from loop.records.base import OutputModel
+from loop.records.base import OutputModel, optional
 from loop.records.calls import Strategy
 from loop.records.result import JobResult
 
@@ -41,6 +41,8 @@ class DraftSheet(OutputModel):
     """The place in `rows` of the row that looks like the headings."""
     rows: list[tuple[int, list[tuple[str, int, int, bool, str]], str]]
     """Each is a `Row` of `readers/tables/cells.py`."""
+    hidden: list[int] = optional([])
+    """The columns that are."""
 
 
 class DraftInputs(OutputModel):
@@ -49,15 +51,15 @@ class DraftInputs(OutputModel):
     goal: str
     documents: list[DraftDocument]
     sheets: list[DraftSheet]
-    strategy: Strategy
-    """`steps` asks about one sentence at a time, and `batch` about a whole part."""
+    strategy: Strategy | Literal["none"]
+    """`steps` asks about one sentence at a time, `batch` about a whole part, `none` nothing."""
     templates: dict[str, str]
     output: str | None
     """Where the request is to be written. None stands for the run's folder."""
 
 
 class Draft(JobResult):
-    """A request that a model proposed, for a person to check."""
+    """A request that was drafted from files, for a person to check."""
 
     job: Literal["draft"] = "draft"
     """The kind of result."""
@@ -73,6 +75,8 @@ class Draft(JobResult):
     """What was decided on thin evidence, such as two spellings taken for one firm."""
     missing: list[str]
     """What the files do not say, such as a supplier's price."""
+    unsettled: list[str] = optional([])
+    """Questions for a person. The request does not run until each is settled."""
     output: str | None
     """Where the request was written. None stands for the run's folder."""
 

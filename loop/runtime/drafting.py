@@ -8,11 +8,12 @@ from pathlib import Path
 
 from loop.errors import InputError
 from loop.readers.drafting import Material, read_material
-from loop.records.calls import NO_MODEL
+from loop.records.calls import LOCAL, NO_MODEL
 from loop.records.draft import DraftInputs
 from loop.records.text import well_formed
+from loop.runs.folder import FolderRuns
 from loop.runtime.hooks import Hooks
-from loop.runtime.launcher import Launcher, started
+from loop.runtime.launcher import WITHOUT_MODEL, Launcher, started
 from loop.runtime.live import LiveRun
 from loop.runtime.request_file import write_request
 
@@ -32,6 +33,8 @@ def begin_draft(
     """`PlanLoop.draft` describes the arguments. All that can be refused is, before any call."""
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     target = None if output is None else _writable(Path(output), force, paths)
+    if not (target or isinstance(launcher.runs, FolderRuns)):
+        raise InputError("output: runs in a database have no folder. Name a file for the request.")
     material = read_material(paths, target and target.parent)
     run = begin_from(launcher, material, goal, hooks, target)
     run.afterwards = lambda _job, result: write_request(result, force=force, anywhere=True)
@@ -50,23 +53,38 @@ def begin_from(
     if not (material.documents or material.sheets):
         raise InputError("There is nothing to draft from. Give at least one file.")
     config = launcher.config(None, hooks).model_copy(update={"reviewer": None})
-    if config.model == NO_MODEL and material.documents:
-        raise InputError("Only a model can read notes and letters. Name one with --model.")
+    if config.model == NO_MODEL and not material.sheets:
+        raise InputError("Only a model can read notes and letters alone. Name one with --model.")
     inputs = DraftInputs(
         goal=goal,
         documents=material.documents,
         sheets=material.sheets,
-        strategy=launcher.strategy(config),
+        strategy="none",
         templates=launcher.templates("draft"),
         output=target and well_formed(str(target)),
     )
+    if config.model != NO_MODEL and _needs_model(
+        inputs, is_named=config.model != LOCAL or bool(launcher.models.given)
+    ):
+        inputs = inputs.model_copy(update={"strategy": launcher.strategy(config)})
+    else:
+        config = WITHOUT_MODEL
     run = launcher.launch(started("draft", inputs, config), hooks)
+    if not (target or isinstance(launcher.runs, FolderRuns)):
+        run.afterwards = lambda _job, result: result
+        return run
     try:
         _copy_tables(material, target.parent if target else run.log.store.run.path)
     except BaseException as error:
         run.abort(error)
         raise
     return run
+
+
+def _needs_model(inputs: DraftInputs, *, is_named: bool) -> bool:
+    from loop.jobs.draft.job import needs_model  # It brings the tender's readers.
+
+    return needs_model(inputs, is_named=is_named)
 
 
 def _writable(target: Path, force: bool, files: list[FilePath]) -> Path:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import yaml
 
 from loop import Call, InputError, PlanLoop
 from loop.readers.request import load_request
@@ -58,6 +59,9 @@ def test_the_request_loads_wherever_it_is_written(draft):
     Path("far/away/quotes.xlsx").write_text("another file")
     for out in ("here.yaml", "far/away/there.yaml", "new/folder/there.yml"):
         assert draft(save(ROWS, "xlsx"), "-o", out).exit_code == 0
+        Path(out).write_text(
+            yaml.safe_dump(yaml.safe_load(Path(out).read_text()) | {"unsettled": []})
+        )
         assert facts(load_request(out)) == facts(load_request("here.yaml"))
     assert "path: calls.docx" in Path("here.yaml").read_text()
     assert Path("far/away/quotes.xlsx").read_text() == "another file"
@@ -79,16 +83,25 @@ def test_a_stopped_draft_is_resumed_without_paying_twice(draft, cli, server, tak
     assert cli("replay", "last").exit_code == 0
 
 
+def test_runs_may_be_in_a_database(draft, cli):
+    assert draft("--runs", "runs.db").exit_code == 0
+    assert load_request("request.yaml").goal == GOAL
+    assert cli("replay", "last", "--runs", "runs.db").stdout.startswith("verified")
+    with pytest.raises(InputError, match="Name a file for the request"):
+        PlanLoop(model=Labeller(), runs="runs.db").draft("calls.docx", goal=GOAL)
+    assert not any(each.is_dir() for each in Path().iterdir())
+
+
 def test_files_that_cannot_be_used_are_refused_before_any_call(tmp_path):
     pdf(tmp_path / "scan.pdf", [])
-    for name, text in {"empty.txt": " ", "blob.bin": "ab\0", "long.md": "Go on. " * 5001}.items():
+    for name, text in {"empty.txt": " ", "blob.bin": "ab\0", "long.md": "Go on. " * 50_001}.items():
         Path(name).write_text(text)
     planner = PlanLoop(model=(model := Labeller()))
     for files, goal, expected in [
         ("scan.pdf", GOAL, "probably a scan"),
         ("empty.txt", GOAL, "holds no text"),
         ("blob.bin", GOAL, "is not text"),
-        ("long.md", GOAL, "past 5,000 sentences"),
+        ("long.md", GOAL, "past 50,000 sentences"),
         ("absent.md", GOAL, "cannot be read"),
         ([], GOAL, "nothing to draft from"),
         (save(ROWS, "csv"), " ", "goal: say what"),

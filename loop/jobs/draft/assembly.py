@@ -1,14 +1,25 @@
 """Put a request together from what was labelled, and see what it lacks."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from loop.jobs.draft.limits import CERTIFIED, PRICE, Limits
+from loop.jobs.draft.corrections import Correction
+from loop.jobs.draft.limits import CERTIFIED, ITEM, PRICE, Limits
+from loop.jobs.draft.mentions import mentions
+from loop.jobs.draft.needs import forms
 from loop.jobs.draft.offers import Offer
 from loop.jobs.draft.questions import Desk
-from loop.jobs.draft.statements import NOBODY, OFFER, RESTRICTION, RULE, US, Line, Statement
+from loop.jobs.draft.statements import (
+    NOBODY,
+    OFFER,
+    RESTRICTION,
+    RULE,
+    US,
+    Statement,
+    cited,
+    sources,
+)
 from loop.jobs.draft.tables import Tables
 from loop.records.draft import DraftDocument
 from loop.records.facts import as_json
@@ -19,7 +30,6 @@ Data = dict[str, Any]
 
 _OUR_NAME = "Our team"
 _SMALL_WORDS = {"a", "an", "the", "of", "for", "to", "in", "on", "and", "with", "can", "has", "its"}
-_THING = re.compile(r" (\D{2,40}?)(?: (?:within|by|for|in|at|from|to|that|with)\b|[,.]|$)")
 _SPOKEN = {"max_quantity": "capacity", CERTIFIED: "word on certificates"}
 
 
@@ -31,6 +41,7 @@ class Findings(NamedTuple):
     limits: Limits
     offers: list[Offer]
     tables: Tables
+    corrections: list[Correction]
 
 
 def assemble(
@@ -40,40 +51,46 @@ def assemble(
     limits, tables = found.limits, found.tables
     parties = list(_participants(desk, found))
     held = [
-        (each["name"], c.get("facts", {})) for each in parties for c in each.get("capabilities", [])
+        (each["name"], c.get("facts", {}))
+        for each in parties
+        for c in each.get("capabilities", [])
+        if "quote" in c
     ]
     held += [(p.name, c.facts) for p in tables.rows.participants for c in p.capabilities]
     facts = {name for _, known in held for name in known}
     measures, basis = limits.measures(facts)
-    if tables.where and "quantity" in measures:
-        measures["quantity"]["where"] = tables.where
+    counts = [thing for thing in limits.things if limits.measure_of(thing) in measures]
+    offered = {each.thing for each in found.offers if each.facts.get(PRICE)}
+    in_rows = {c.name for each in tables.rows.participants for c in each.capabilities}
+    for thing in counts if tables.items else ():
+        measures[limits.measure_of(thing)]["where"] = {ITEM: tables.items[thing]}
+        if thing not in offered and tables.items[thing] not in in_rows:
+            desk.unsettled.append(
+                f"The goal asks for {thing}, and no offer is plainly of that. Give each that is "
+                f"the fact `item: {tables.items[thing]}`, or correct that measure's `where`."
+            )
     only = {CERTIFIED: limits.certificates} if limits.certificates and CERTIFIED in facts else {}
     if only:
         basis["only"] = next(each.basis for each in limits.found if each.label == "required")
     for limit in limits.found:
         if not (only if limit.label == "required" else limit in limits.usable(facts)):
-            desk.missing.append(f"No facts to hold plans to {quoted(limit.mention.context)}.")
+            desk.unsettled.append(
+                f"No offer has the facts to hold plans to {quoted(limit.mention.context)}. Add "
+                "them and the limit, unless it can go unchecked."
+            )
     desk.missing += _gaps(found, parties, held) if measures else []
-    cited = {
-        each["source"]
-        for party in parties
-        for each in (*party.get("capabilities", []), *party.get("conditions", []))
-    }
+    citing = [e for p in parties for e in (*p.get("capabilities", []), *p.get("conditions", []))]
     rules = [each.line.text for each in found.statements if is_our_rule(each)]
     request = {
         "goal": desk.goal,
-        "policy": "sourcing" if "quantity" in measures else None,
-        "vocabulary": "procurement" if "quantity" in measures else None,
+        "policy": "sourcing" if counts else None,
+        "vocabulary": "procurement" if counts else None,
         "measures": measures,
         "only": only,
         "constraints": list(dict.fromkeys(rules)),
         "tables": [table.model_dump(exclude_defaults=True) for table in tables.tables],
         "participants": parties,
-        "sources": [
-            {"id": each.id, **({"path": each.path} if each.path else {"text": each.text})}
-            for each in documents
-            if each.id in cited
-        ],
+        "sources": sources(documents, citing),
     }
     return _without_empty(request), basis
 
@@ -90,20 +107,32 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
             said.setdefault(each.who, []).append(each)
         elif each.kind in (OFFER, RESTRICTION):
             place, text = each.line.document.name, quoted(each.line.text, 120)
-            desk.dropped.append(f"{place}: {text} is about none of the parties.")
+            has_money = any(one.kind == "money" for one in mentions(each.line.text))
+            (desk.unsettled if has_money else desk.dropped).append(
+                f"{place}: {text} is about none of the parties."
+                + " If it bears on the goal, write it in." * has_money
+            )
     in_tables = {each.name: each for each in found.tables.rows.participants}
+    corrected_ids = {each.supplier for each in found.corrections}
+    said |= {n: said.get(n, []) for n, each in in_tables.items() if each.id in corrected_ids}
     ids = {fold(each.id) for each in in_tables.values()}
     for who, statements in said.items():
         name = found.our_name or _OUR_NAME if who == US else who
         listed_too = in_tables.get(who)
         taken = {fold(each.id) for each in listed_too.capabilities} if listed_too else set()
-        capabilities = list(_capabilities(desk.goal, found, who, statements, taken))
+        corrected = [e for e in found.corrections if listed_too and e.supplier == listed_too.id]
+        statements = [s for s in statements if all(s.line != each.line for each in corrected)]
+        capabilities = [
+            {"id": each.item, "facts": _plain({PRICE: each.facts[PRICE]})} for each in corrected
+        ]
+        capabilities += _capabilities(found, who, statements, taken)
         restricting = [
             each.line
             for each in statements
             if each.kind in (RESTRICTION, RULE) and not is_our_rule(each)
         ]
-        conditions = list({line.text: _cited(line, line) for line in restricting}.values())
+        restricting += [each.line for each in corrected]
+        conditions = list({line.text: cited(line, line) for line in restricting}.values())
         if not (capabilities or conditions or who == US):
             continue
         if not listed_too and len(ids) >= MAX_PARTICIPANTS:
@@ -120,17 +149,21 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
 
 
 def _capabilities(
-    goal: str, found: Findings, who: str, statements: list[Statement], taken: set[str]
+    found: Findings, who: str, statements: list[Statement], taken: set[str]
 ) -> Iterator[Data]:
     """Offers with facts, then each other offer whose sentence none of those quotes."""
     offers = [offer for offer in found.offers if offer.who == who]
     for offer in offers:
-        facts = {k: as_json(v) if isinstance(v, Decimal) else v for k, v in offer.facts.items()}
-        what = offer.what or _thing(goal, found.limits)
+        item = found.tables.items.get(offer.thing or "")
+        is_named = not found.limits.things[1:] or forms(offer.what) & forms(offer.thing or "")
+        what = (
+            (offer.what if is_named else "") or offer.thing or offer.what or "what the goal needs"
+        )
         yield {
             **_named(what, taken),
-            "facts": facts | found.tables.where,
-            **_cited(offer.first, offer.last),
+            "facts": _plain(offer.facts) | ({ITEM: item} if item else {}),
+            **({"breaks": list(map(_plain, offer.breaks))} if offer.breaks else {}),
+            **cited(offer.first, offer.last),
         }
     seen = set()
     for line, _, kind, what in statements:
@@ -141,14 +174,11 @@ def _capabilities(
         )
         if kind == OFFER and not is_quoted and key not in seen:
             seen.add(key)
-            yield {**_named(what or line.text, taken), **_cited(line, line)}
+            yield {**_named(what or line.text, taken), **cited(line, line)}
 
 
-def _thing(goal: str, limits: Limits) -> str:
-    """What the goal counts: the words after its quantity."""
-    quantity = limits.first("quantity_needed")
-    found = _THING.match(goal.partition(quantity.text)[2]) if quantity else None
-    return found[1] if found else "what the goal needs"
+def _plain(facts: Data) -> Data:
+    return {k: as_json(v) if isinstance(v, Decimal) else v for k, v in facts.items()}
 
 
 def _named(what: str, taken: set[str]) -> Data:
@@ -162,10 +192,6 @@ def _unique(name: str, taken: set[str]) -> str:
     numbered = (f"{name}_{n}" if n > 1 else name for n in range(1, len(taken) + 2))
     taken.add(fold(found := next(each for each in numbered if fold(each) not in taken)))
     return found
-
-
-def _cited(first: Line, last: Line) -> Data:
-    return {"source": first.document.id, "quote": first.until(last)}
 
 
 def _gaps(found: Findings, parties: list[Data], held: list[tuple[str, Data]]) -> Iterator[str]:

@@ -25,7 +25,8 @@ _EACH = r"#[ /](?:each|apiece|per|unit|piece|pc)$"
 _FIGURES = {
     "quantity_needed": r"\b(?:get|buy|order|source|procure|purchase|need)s? #(?! suppliers)",
     "deadline": r"\bwithin #",
-    "total_budget": r"(?:at most|under|more than|budget(?: of| is)?) #(?![ /](?:each|ap|per|a$))",
+    "total_budget": r"(?:at most|under|not? more than|budget(?: of| is)?) #"
+    r"(?![ /](?:each|ap|per|a$))",
     "highest_unit_price": _EACH,
     "required": r"\b(?:from|only|must (?:be|hold|have)) (?:an? )?#",
     "unit_price": _EACH,
@@ -34,12 +35,42 @@ _FIGURES = {
     "smallest_order": r"\b(?:minimum(?: order)?|MOQ)(?: is| of|:)? #",
     "most_available": r"\b(?:up to|capacity(?: is| of|:)?) #",
 }
+_CEILING = re.compile(
+    r"(?i)\b(?:at most|under|below|less than|up to|within|budget|max\w*|caps?|capped|ceiling"
+    r"|limit\w*)\b|[≤<]"
+)
+_FLOOR = re.compile(
+    r"(?i)(?:\b(?:(?:more|longer|later|higher|greater) than|over|above|exceed\w*|beyond"
+    r"|excess of)|>) ?(?:(?:a|the|our) (?:total|budget) of )?$"
+)
+_LEAST = re.compile(r"(?i)(?:\b(?:at least|not? (?:less|fewer) than|min(?:imum)?(?: of)?)|≥) ?$")
+_DENIES = re.compile(r"(?i)\b(?:no|not|none|never|nobody|cannot|without|avoid)\b|n['’]t")
+_SIGN_OFF = re.compile(r"(?i)\b(?:approval|sign(?:-off|s|ed|ature)|authori[sz]\w+|unless)\b")
 _OF_TIME = {"time", "days", "weeks", "hours"}
 
 
 def restricts(text: str) -> bool:
     """Whether it denies something, or sets terms of payment."""
     return bool(_RESTRICTS.search(text))
+
+
+def is_ceiling(before: str, after: str) -> bool:
+    """Whether the words around a figure make it the most that is allowed."""
+    if is_floor(before, after):
+        return False
+    is_after = re.match(r"(?i) ?(?:or (?:less|fewer|under)|at (?:the )?most|max|budget|cap)", after)
+    return bool(_FLOOR.search(before) or _CEILING.search(before) or is_after)
+
+
+def is_floor(before: str, after: str) -> bool:
+    """Whether they make it no such thing: "more than $500", or a sum that needs approval."""
+    clause = re.split(r"[,;:] | (?:and|but) ", before)[-1]
+    return bool(
+        (_FLOOR.search(before) and not _DENIES.search(clause))
+        or _LEAST.search(before)
+        or re.match(r"(?i) ?(?:or (?:more|above|over)|\+)", after)
+        or _SIGN_OFF.search(clause + re.split(r"[,;.] | (?:and|but) ", after)[0])
+    )
 
 
 def sets_a_rule(text: str) -> bool:

@@ -1,10 +1,12 @@
 """Find the limits in the goal and in our own rules, and make measures of them."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from loop.jobs.draft.cues import narrowed
+from loop.jobs.draft.cues import is_floor, narrowed
 from loop.jobs.draft.mentions import Mention, mentions
+from loop.jobs.draft.needs import forms, need_at, needs
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
 from loop.jobs.state import Steps
 from loop.readers.units import codes
@@ -29,6 +31,8 @@ class Limit(NamedTuple):
     mention: Mention
     basis: str
     """Where it is said, and in which words."""
+    thing: str = ""
+    """What a quantity counts."""
 
     @property
     def fact(self) -> str:
@@ -44,6 +48,15 @@ class Limits(NamedTuple):
 
     def first(self, label: str) -> Mention | None:
         return next((each.mention for each in self.found if each.label == label), None)
+
+    @property
+    def things(self) -> list[str]:
+        """The line items: what each quantity counts."""
+        return [each.thing for each in self.found if each.label == "quantity_needed"]
+
+    def measure_of(self, thing: str) -> str:
+        """The name of the measure that counts it."""
+        return f"quantity_{fold(thing)}".rstrip("_") if self.things[1:] else "quantity"
 
     @property
     def certificates(self) -> list[str]:
@@ -84,20 +97,21 @@ class Limits(NamedTuple):
     def measures(self, facts: Collection[str]) -> tuple[dict[str, dict[str, Any]], dict[str, str]]:
         """Those that these facts allow, and the basis of each limit."""
         cost: dict[str, Any] = {"once": PRICE}
-        found, basis = {}, {}
+        found: dict[str, dict[str, Any]] = {}
+        basis = {}
         if self.first("quantity_needed") and PRICE in facts:
             cost = {"each": PRICE, **({"once": FEE} if FEE in facts else {}), "prefer": "low"}
-            found = {"quantity": {}, "cost": cost}
+            found = {**{self.measure_of(each): {} for each in self.things}, "cost": cost}
         sooner = {"prefer": "low"} if found else {}
         for limit in self.usable(facts):
             value, unit = as_json(limit.mention.value), codes(limit.mention.unit)[0]
             most = {"at_most": value, **({"unit": unit} if unit else {})}
             kinds: dict[str, tuple[str, dict[str, Any]]] = {
-                "quantity_needed": ("quantity", {"each": 1, "at_least": value}),
+                "quantity_needed": (self.measure_of(limit.thing), {"each": 1, "at_least": value}),
                 "total_budget": ("cost", cost | most),
                 "highest_unit_price": ("unit_price", {"highest": PRICE, **most}),
                 "deadline": ("lead_time", {"highest": limit.fact, **most, **sooner}),
-                "most_suppliers": ("suppliers", {"once": 1, "at_most": value}),
+                "most_suppliers": ("suppliers", {"count": "participants", "at_most": value}),
                 _ANOTHER_TOTAL: (f"total_{unit}", {"each": limit.fact, **most}),
             }
             name, measure = kinds[limit.label]
@@ -111,7 +125,9 @@ def read_limits(desk: Desk, rules: Iterable[tuple[str, str]]) -> Steps[Limits]:
         (where, text, m) for where, text in [(_GOAL, desk.goal), *rules] for m in mentions(text)
     ]
     asked = keyed((each[2].context, each) for each in said[:_MOST_MENTIONS])
-    options = {key: _options(mention, desk.small) for key, (_, _, mention) in asked.items()}
+    options = {
+        key: _options(text, mention, desk.small) for key, (_, text, mention) in asked.items()
+    }
     question = Question(
         "limits",
         "the limits",
@@ -124,30 +140,60 @@ def read_limits(desk: Desk, rules: Iterable[tuple[str, str]]) -> Steps[Limits]:
         labelling(options),
         lambda answer, faults: labels(answer, options, faults),
     )
-    kept: dict[tuple[str, str], Limit] = {}
+    kept: dict[tuple[str, object], Limit] = {}
     for answer in (yield from desk.ask([question] if asked else [])):
-        desk.doubts += [
-            f"{_GOAL}: {quoted(mention.text)} became no limit, so nothing holds plans to it."
-            for key, (where, _, mention) in asked.items()
-            if where == _GOAL and key not in answer
-        ]
-        for key, label in answer.items():
-            where, text, mention = asked[key]
-            limit = Limit(label, mention, f"{where}: {quoted(text, 200)}")
-            variety = {"required": mention.text, _ANOTHER_TOTAL: mention.unit}.get(label, "")
-            first = kept.setdefault((label, variety), limit).mention
-            if first.value != mention.value:
-                desk.dropped.append(
-                    f"{where}: {quoted(mention.context)} is a second {label.replace('_', ' ')}. "
-                    f"Only {quoted(first.text)} became a limit."
-                )
-            elif mention.doubtful:
-                desk.doubts.append(f"{where}: {quoted(mention.text)} is read as {mention.value:f}.")
+        for key, (where, text, mention) in asked.items():
+            if label := answer.get(key):
+                thing = need_at(text, mention).thing if label == "quantity_needed" else ""
+                limit = Limit(label, mention, f"{where}: {quoted(text, 200)}", thing)
+                _keep(desk, kept, limit, where)
+            elif where == _GOAL:
+                _no_limit(desk, mention)
+    desk.unsettled += [
+        f"{where}: the figures from {quoted(mention.context)} on are not read. Add their limits."
+        for where, _, mention in said[_MOST_MENTIONS : _MOST_MENTIONS + 1]
+    ]
     return Limits(list(kept.values()))
 
 
-def _options(mention: Mention, small: bool) -> list[str]:
-    if small:
-        return narrowed([*_LABELS[mention.kind], OTHER], mention)
-    another = mention.kind == "count" and mention.unit.isascii() and mention.unit
-    return [*_LABELS[mention.kind], *([_ANOTHER_TOTAL] if another else []), OTHER]
+def _keep(desk: Desk, kept: dict[tuple[str, object], Limit], limit: Limit, where: str) -> None:
+    """One limit of a kind, but for certificates, other totals and line items."""
+    label, mention = limit.label, limit.mention
+    variety = {"required": mention.text, _ANOTHER_TOTAL: mention.unit}.get(label)
+    is_repeated = where != _GOAL and any(
+        (each.label, each.mention.value) == (label, mention.value) for each in kept.values()
+    )
+    if is_repeated and not variety:
+        return
+    first = kept.setdefault((label, variety or frozenset(forms(limit.thing))), limit).mention
+    if first is not mention and (first.value != mention.value or limit.thing):
+        desk.unsettled.append(
+            f"{where}: {quoted(mention.context)} is a second {label.replace('_', ' ')}, and only "
+            f"{quoted(first.text)} became a limit. Put the one that holds under `measures`."
+        )
+    elif mention.doubtful:
+        desk.doubts.append(f"{where}: {quoted(mention.text)} is read as {mention.value:f}.")
+
+
+def _no_limit(desk: Desk, mention: Mention) -> None:
+    """A bare number may be a year or a size. Any other figure of the goal asks for something."""
+    said = f"{_GOAL}: {quoted(mention.text)} became no limit, so nothing holds plans to it."
+    before = desk.goal[: mention.start]
+    is_bound = re.search(r"(?i)(at most|at least|than|up to|under|over) $", before)
+    is_needed = any(each.mention == mention for each in needs(desk.goal))
+    if mention.kind != "count" or is_bound or is_needed:
+        desk.unsettled.append(f"{said} Add it under `measures` or `only`, unless none is meant.")
+    else:
+        desk.doubts.append(said)
+
+
+def _options(text: str, mention: Mention, small: bool) -> list[str]:
+    """Every limit but a quantity is the most that is allowed, which "more than $500" is not."""
+    own = _LABELS[mention.kind]
+    if mention.kind == "count" and not small and mention.unit.isascii() and mention.unit:
+        own = [*own, _ANOTHER_TOTAL]
+    if mention.kind != "certificate" and is_floor(text[: mention.start], text[mention.end :]):
+        own = [label for label in own if label == "quantity_needed"]
+    if small and any(each.mention == mention for each in needs(text)):
+        return ["quantity_needed"]
+    return narrowed([*own, OTHER], mention) if small else [*own, OTHER]

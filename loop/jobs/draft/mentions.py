@@ -26,6 +26,9 @@ class Mention(NamedTuple):
     """A currency, a unit of time, or the word after a count."""
     doubtful: bool = False
     """Whether it could also be read another way."""
+    start: int = 0
+    end: int = 0
+    """Its place in the sentence."""
 
 
 def mentions(text: str) -> Iterator[Mention]:
@@ -40,7 +43,9 @@ def mentions(text: str) -> Iterator[Mention]:
         if not (figure.is_share or in_name) and (mention := _figure(text, figure)):
             yield mention
     for name in names:
-        yield Mention("certificate", name[0], _context(text, *name.span()))
+        yield Mention(
+            "certificate", name[0], _context(text, *name.span()), start=name.start(), end=name.end()
+        )
 
 
 def _figure(text: str, figure: Figure) -> Mention | None:
@@ -56,11 +61,13 @@ def _figure(text: str, figure: Figure) -> Mention | None:
     doubtful |= figure.kind == "plain" and own.endswith("m")  # Millions, or metres.
     context = _context(text, figure.start, word.end() if word else figure.end)
     if figure.kind == "money":
-        return Mention("money", own, context, value, figure.currency, doubtful)
+        return Mention("money", own, context, value, figure.currency, doubtful, *figure[:2])
     if word and (unit := unit_of(word[1], beside_number=True)).times:
         spelt = " ".join([*sorted(unit.words - unit.times), *unit.times])
-        return Mention("time", text[figure.start : word.end()], context, value, spelt, doubtful)
-    return Mention("count", own, context, value, word[1].lower() if word else "", doubtful)
+        start, end = figure.start, word.end()
+        return Mention("time", text[start:end], context, value, spelt, doubtful, start, end)
+    noun = word[1].lower() if word else ""
+    return Mention("count", own, context, value, noun, doubtful, *figure[:2])
 
 
 def _context(text: str, start: int, end: int) -> str:

@@ -1,6 +1,8 @@
 """Take one firm under two spellings for one participant."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import SequenceMatcher
 
 from loop.records.text import words
@@ -37,6 +39,33 @@ def merged(names: Iterable[str], fixed: Collection[str]) -> dict[str, str]:
         if found[name] == name:
             full[name] = own
     return found
+
+
+def naming(parties: Mapping[str, str]) -> Callable[[str], list[str]]:
+    """Finds the parties that a text names: in full, or by a first word that is only theirs.
+
+    `parties` are names by id. A name of one word counts only with a capital, unlike "delta".
+    """
+    full = {party: name_words(name) for party, name in parties.items()}
+    firsts = Counter(own[0] for own in full.values() if own)
+    spellings = {own[:1]: party for party, own in full.items() if own and firsts[own[0]] == 1}
+    spellings = {own: party for own, party in spellings.items() if len(own[0]) > 2}
+    spellings |= {own: party for party, own in full.items() if own}
+    lengths = sorted({len(own) for own in spellings}, reverse=True)
+    lower = {own for party, own in full.items() if parties[party][:1].islower()}
+
+    def named(text: str) -> list[str]:
+        said = name_words(re.sub(r"\.(?=\w{2})", " ", text))
+        capitals = name_words(" ".join(w for w in re.findall(r"\w+", text) if not w.islower()))
+        found, at = [], 0
+        while at < len(said):
+            own = next((x for n in lengths if (x := said[at : at + n]) in spellings), ())
+            if own and (own[1:] or own[0] in capitals or own in lower):
+                found.append(spellings[own])
+            at += len(own) or 1
+        return list(dict.fromkeys(found))
+
+    return named
 
 
 def _stands_for(name: str, short: tuple[str, ...], full: tuple[str, ...]) -> bool:

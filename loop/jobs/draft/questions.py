@@ -43,23 +43,32 @@ class Desk:
     dropped: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    unsettled: list[str] = field(default_factory=list)
+    """Questions that go into the request, to keep it from running."""
+    refused: list[str] = field(default_factory=list)
+    """Questions that need no place there, since loading the request raises them."""
 
     def ask(self, questions: Sequence[Question[T]]) -> Steps[list[T]]:
         """What holds of each answer, after one more try for those with faults."""
         system: Message = {"role": "system", "content": self.render("system", goal=self.goal)}
         calls = [_call(q, 1, [system, {"role": "user", "content": q.prompt}]) for q in questions]
-        replies: Replies = yield calls
-        answers = [_read(q, replies[call.key]) for q, call in zip(questions, calls, strict=True)]
+        first: Replies = yield calls
+        answers = [_read(q, first[call.key]) for q, call in zip(questions, calls, strict=True)]
         again = {
-            i: _call(questions[i], 2, call.messages + self._feedback(replies[call.key], faults))
+            i: _call(questions[i], 2, call.messages + self._feedback(first[call.key], faults))
             for i, call in enumerate(calls)
             if (faults := answers[i][1])
         }
-        replies = yield list(again.values())
+        replies: Replies = yield list(again.values())
         for i, call in again.items():
             if whole_object(replies[call.key]):
                 answers[i] = _read(questions[i], replies[call.key])
             self.dropped += [f"{questions[i].about}: {fault}" for fault in answers[i][1]]
+            if not (whole_object(replies[call.key]) or whole_object(first[calls[i].key])):
+                self.unsettled.append(
+                    f"{questions[i].about}: the model gave no answer, so part of it is not read. "
+                    "Draft again, or write in what it says."
+                )
         return [value for value, _ in answers]
 
     def _feedback(self, reply: Reply, faults: list[str]) -> list[Message]:

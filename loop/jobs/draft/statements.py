@@ -1,6 +1,6 @@
 """Read documents in parts: who is in each, then what each sentence says of whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from loop.jobs.draft.cues import (
@@ -92,7 +92,24 @@ class Reading(NamedTuple):
     """What the goal calls those who want it, if it names them."""
 
 
-def read_documents(desk: Desk, documents: Sequence[DraftDocument]) -> Steps[Reading]:
+def cited(first: Line, last: Line) -> dict[str, Any]:
+    """The `source` and `quote` for these sentences."""
+    return {"source": first.document.id, "quote": first.until(last)}
+
+
+def sources(
+    documents: Sequence[DraftDocument], citing: Iterable[dict[str, Any]]
+) -> list[dict[str, str]]:
+    """The request's entries for the documents that are cited."""
+    ids = {each.get("source") for each in citing}
+    return [
+        {"id": each.id, **({"path": each.path} if each.path else {"text": each.text})}
+        for each in documents
+        if each.id in ids
+    ]
+
+
+def read_documents(desk: Desk, documents: Sequence[list[Line]]) -> Steps[Reading]:
     """A small model takes one part at a time, so that its text stays in the cache."""
     parts = [part for each in documents for part in _parts(each, _PART_LENGTH[desk.small])]
     statements: list[Statement] = []
@@ -119,22 +136,23 @@ def unfounded(text: str, quote: str) -> str | None:
     return next((text[figure.start : figure.end] for figure in wrong), None)
 
 
-def _parts(document: DraftDocument, length: int) -> Iterator[Part]:
+def _parts(read: list[Line], length: int) -> Iterator[Part]:
     """A part that is half full ends at the next heading."""
     groups: list[list[Line]] = [[]]
     size = 0
-    for line in (Line(document, number) for number in range(len(document.sentences))):
+    for line in read:
         full = max(size / length, len(groups[-1]) / _PART_SENTENCES)
         if full >= 1 or (full >= 0.5 and line.is_heading):
             groups.append([])
             size = 0
         groups[-1].append(line)
         size += len(line.text)
-    heading = None
+    heading, last = None, 0
     for number, lines in enumerate(filter(None, groups), 1):
-        first = lines[0]
-        above = {0} if first.is_heading else {0, heading or 0, first.number - 1}
-        before = [Line(document, i) for i in sorted(above) if 0 <= i < first.number]
+        first, document = lines[0], lines[0].document
+        above = {0} if first.is_heading else {0, heading or 0, last}
+        before = [Line(document, i) for i in sorted(above) if i < first.number]
+        last = lines[-1].number
         yield Part(f"{document.id}.{number}", before, lines)
         heading = next((line.number for line in reversed(lines) if line.is_heading), heading)
 

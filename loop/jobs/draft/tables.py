@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 from loop.jobs.draft.cues import heading_labels
 from loop.jobs.draft.limits import CERTIFIED, ITEM, Limits
+from loop.jobs.draft.needs import item_for
 from loop.jobs.draft.questions import OTHER, Desk, Question, keyed, labelling, labels
 from loop.jobs.state import Steps
-from loop.readers.tables.cells import Cell, Row, Sheet
+from loop.readers.tables.cells import Row, Sheet
 from loop.readers.tables.columns import is_numeric
 from loop.readers.tables.joining import Joined, with_tables
+from loop.readers.tables.stated import MONEY, in_heading
+from loop.readers.tender.terms import Wording
 from loop.records.base import Mistake
-from loop.records.draft import DraftSheet
 from loop.records.measure import Measure
 from loop.records.request import LoadedRequest
 from loop.records.table import Table
@@ -28,45 +30,51 @@ class Tables(NamedTuple):
 
     tables: list[Table]
     rows: Joined
-    where: dict[str, str]
-    """Which rows count towards the quantity, if not all."""
+    items: dict[str, str]
+    """For each of the goal's line items, the fact `item` of what counts. Empty if all does."""
 
 
-def read_tables(desk: Desk, limits: Limits, logged: Sequence[DraftSheet]) -> Steps[Tables]:
-    sheets = [
-        Sheet(
-            each.path,
-            each.title,
-            [Row(n, [Cell(*c) for c in cells], r) for n, cells, r in each.rows],
-        )
-        for each in logged
-    ]
+def read_tables(
+    desk: Desk, limits: Limits, sheets: Sequence[Sheet], headers: Sequence[Row]
+) -> Steps[Tables]:
     answers = yield from desk.ask(
-        [_columns(desk, limits, i, sheet, logged[i].header) for i, sheet in enumerate(sheets)]
+        [_columns(desk, limits, i, sheet, headers[i]) for i, sheet in enumerate(sheets)]
     )
     kept: list[tuple[Table, Sheet]] = []
-    for sheet, each, columns in zip(sheets, logged, answers, strict=True):
-        if "supplier_name" not in columns:
-            desk.dropped.append(f"{sheet.name}: no column names who offers each row.")
+    for sheet, header, columns in zip(sheets, headers, answers, strict=True):
+        if not ("supplier_name" in columns or {"item", "unit_price"} <= columns.keys()):
+            has_money = any(map(_may_count, _of_numbers(sheet, header)))
+            (desk.unsettled if has_money else desk.dropped).append(
+                f"{sheet.name}: no column names who offers each row, so it is left out."
+            )
         elif table := _accepted(desk, limits, kept, _table(sheet, columns, limits), sheet):
             kept.append((table, sheet))
-            if unused := [h for h in _of_numbers(sheet, each.header) if h not in columns.values()]:
-                desk.doubts.append(f"{sheet.name}: no total counts {listed(map(quoted, unused))}.")
+            if unused := [h for h in _of_numbers(sheet, header) if h not in columns.values()]:
+                said = f"{sheet.name}: no total counts {listed(map(quoted, unused))}."
+                if any(map(_may_count, unused)):
+                    desk.unsettled.append(
+                        f"{said} If one should, add it to `facts` and `measures`."
+                    )
+                else:
+                    desk.doubts.append(said)
     rows = _load(limits, kept)
     desk.doubts += rows.warnings
-    item = yield from _needed_item(desk, limits, rows)
     tables = [table for table, _ in kept]
-    if item and all(table.capability for table in tables):
+    items = yield from _needed_items(desk, limits, rows)
+    if items and all(table.capability for table in tables):
         tables = [t.model_copy(update={"facts": {**t.facts, ITEM: t.capability}}) for t in tables]
-        return Tables(tables, rows, {ITEM: item})
-    return Tables(tables, rows, {})
+    elif limits.things[1:]:
+        desk.unsettled.append("A table does not say which item each row is. Add the fact `item`.")
+    else:
+        items = {}
+    return Tables(tables, rows, items)
 
 
 def _columns(
-    desk: Desk, limits: Limits, number: int, sheet: Sheet, header: int
+    desk: Desk, limits: Limits, number: int, sheet: Sheet, header: Row
 ) -> Question[dict[str, str]]:
-    below = sheet.rows[header + 1 :]
-    headings = keyed((cell.text, cell) for cell in sheet.rows[header].filled[:_MOST_COLUMNS])
+    below = [row for row in sheet.rows if row.number > header.number]
+    headings = keyed((cell.text, cell) for cell in header.filled[:_MOST_COLUMNS])
     cells = {key: [row.at(cell.column) for row in below[:50]] for key, cell in headings.items()}
     of_numbers = [key for key, column in cells.items() if is_numeric(column)]
     options = {
@@ -105,11 +113,16 @@ def _columns(
     )
 
 
-def _of_numbers(sheet: Sheet, header: int) -> list[str]:
+def _of_numbers(sheet: Sheet, header: Row) -> list[str]:
     """The headings of the columns that hold numbers."""
-    below = sheet.rows[header + 1 :][:50]
-    headings = sheet.rows[header].filled
-    return [cell.text for cell in headings if is_numeric(row.at(cell.column) for row in below)]
+    below = [row for row in sheet.rows if row.number > header.number][:50]
+    return [c.text for c in header.filled if is_numeric(row.at(c.column) for row in below)]
+
+
+def _may_count(heading: str) -> bool:
+    """Whether a column of numbers sounds like money or like a supplier's term."""
+    is_money = MONEY.search(heading) or in_heading(heading).currency
+    return bool(is_money or Wording({}, ()).kind(heading)) and "total" not in heading.lower()
 
 
 def _table(sheet: Sheet, columns: dict[str, str], limits: Limits) -> Table:
@@ -139,12 +152,12 @@ def _accepted(
     if not refusal(table.facts):
         return table
     if problem := refusal({}):
-        desk.dropped.append(f"{problem} The table is left out.")
+        desk.unsettled.append(f"{problem} The table is left out.")
         return None
     facts: dict[str, str] = {}
     for name, heading in table.facts.items():
         if problem := refusal({**facts, name: heading}):
-            desk.dropped.append(f"{problem} Then add `{name}: {heading}` to the table's facts.")
+            desk.unsettled.append(f"{problem} Then add `{name}: {heading}` to the table's facts.")
         else:
             facts[name] = heading
     return table.model_copy(update={"facts": facts})
@@ -152,6 +165,8 @@ def _accepted(
 
 def _load(limits: Limits, tables: list[tuple[Table, Sheet]]) -> Joined:
     measures, _ = limits.measures({fact for table, _ in tables for fact in table.facts})
+    for thing in limits.things if limits.things[1:] else ():
+        measures.pop(limits.measure_of(thing), None)  # Which rows it counts is not yet known.
     request = LoadedRequest.model_construct(
         goal="",
         participants=[],
@@ -160,11 +175,17 @@ def _load(limits: Limits, tables: list[tuple[Table, Sheet]]) -> Joined:
     return with_tables(request, [table for table, _ in tables], lambda i: [tables[i][1]])
 
 
-def _needed_item(desk: Desk, limits: Limits, rows: Joined) -> Steps[str | None]:
-    """The one item that the goal counts, if the rows have others too."""
-    names = {fold(c.id): c.name for each in rows.participants for c in each.capabilities}
-    if len(names) < 2 or not limits.first("quantity_needed"):
-        return None
+def _needed_items(desk: Desk, limits: Limits, rows: Joined) -> Steps[dict[str, str]]:
+    """The item of each thing that the goal counts, unless all rows are its one thing."""
+    offers = [c for each in rows.participants for c in each.capabilities]
+    names = {fold(c.id): c.name for c in offers}
+    if limits.things[1:]:
+        known = {c.name: [c.name, c.description] for c in offers}
+        found = {thing: item_for(thing, known) or thing for thing in limits.things}
+        is_distinct = len(set(found.values())) == len(found)
+        return found if is_distinct else {thing: thing for thing in limits.things}
+    if len(names) < 2 or not limits.things:
+        return {}
     items = keyed((name, name) for name in list(names.values())[:_MOST_ITEMS])
     options = {key: [_NEEDED, OTHER] for key in items}
     question = Question(
@@ -176,10 +197,10 @@ def _needed_item(desk: Desk, limits: Limits, rows: Joined) -> Steps[str | None]:
     )
     (needed,) = yield from desk.ask([question])
     if len(needed) == 1 and not set(",;") & set(needed[0]):
-        return needed[0]
+        return {limits.things[0]: needed[0]}
     if len(needed) < len(names):
-        desk.doubts.append(
+        desk.unsettled.append(
             f"All {counted(len(names), 'item')} in the tables count towards the quantity: "
             f"{listed(map(quoted, names.values()), 6)}. If not, add `where` or `exclude`."
         )
-    return None
+    return {}
