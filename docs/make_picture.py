@@ -36,8 +36,8 @@ def main() -> None:
         tab = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=1.5)
         tab.set_content(report(Path(folder, "tender")))
         bottom = tab.evaluate("document.querySelector('#timeline').getBoundingClientRect().bottom")
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": bottom + 24}
-        tab.screenshot(path=DOCS / "report.png", full_page=True, clip=top)
+        tab.set_viewport_size({"width": WIDTH, "height": round(bottom) + 24})
+        tab.screenshot(path=DOCS / "report.png")
 
 
 if __name__ == "__main__":

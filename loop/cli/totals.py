@@ -53,7 +53,8 @@ def show_schedule(schedule: Schedule) -> None:
         start, end = (round(schedule.place(time) * _BAR / 100) for time in (slot.start, slot.end))
         start = min(start, _BAR - 1)
         bar = ("." * start + "-#"[slot.decides] * max(1, end - start)).ljust(_BAR, ".")
-        who = [_short(schedule.doers.get(step.stage.by or "", "")), listed(step.after, 4)]
+        after = listed(step.after, 4) if step.after else ""
+        who = [_short(schedule.doers.get(step.stage.by or "", "")), after]
         times = written(slot.start), written(slot.end)
         name = f"   {slot.number}. {_short(step.stage.uses)}"
         rows.append([name, *(who if schedule.doers else ()), *times, bar])
