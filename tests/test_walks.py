@@ -1,46 +1,74 @@
-"""The commands of the README's walk and of the tutorial, as they are printed."""
+"""The commands of the agent's walk and the buyer's, as they are printed."""
 
+import json
 import random
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
-from loop import replay
+from loop import Reply, replay
 from loop.providers import registry
 from loop.testing import ScriptedModel
-from tests.draft.labeller import Labeller
 from tests.golden.scenes import Dice
 from tests.samples import ROOT, run_folders
 
 
-class StandIn:
-    """Takes the place of the embedded model, which would need minutes."""
+class StandIn(Dice):
+    """Takes the place of the embedded model, which would need minutes, and picks these calls."""
 
-    def __init__(self):
-        self.drafter, self.planner = Labeller(lambda _, answer: answer), Dice(random.Random(0))
+    def __init__(self, *calls):
+        super().__init__(random.Random(0))
+        self.calls = list(calls)
 
     def complete(self, call):
-        return (self.drafter if call.purpose == "draft" else self.planner).complete(call)
+        if self.calls and self.calls[0] in call.schema.get("enum", ()):
+            return Reply(json.dumps(self.calls.pop(0)))
+        if "table" in (names := call.schema.get("properties", ())):
+            arguments = {"table": "customers", "column": "email"}
+            return Reply(json.dumps({name: arguments[name] for name in names}))
+        return super().complete(call)
 
     def close(self):
         pass
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
-def test_the_walk_ends_in_a_verified_choice(page, cli, monkeypatch):
-    monkeypatch.setattr(registry, "_adapter", lambda *_: StandIn())
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
-    lines = "".join(blocks).replace("\\\n", "").splitlines()
-    for line in (each for each in lines if each.startswith("planloop") and "--model" not in each):
-        done = cli(*shlex.split(line, comments=True)[1:])
-        assert done.exit_code == 0, (line, done.stderr)
-    assert "verified" in done.stdout
+def walk(page, cli):
+    """What each command of a page prints."""
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+    for line in "".join(blocks).replace("\\\n", "").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "cp":
+            shutil.copy(*arguments)
+            continue
+        done = cli(*arguments)
+        assert (program, done.exit_code) == ("planloop", 0), (line, done.stderr)
+        yield " ".join(done.stdout.split())
+
+
+def test_the_buyers_walk_ends_in_an_award_sheet_and_a_verified_choice(cli, monkeypatch):
+    monkeypatch.setattr(registry, "_adapter", lambda *_: pytest.fail("It needs no model."))
+    printed = list(walk("award.md", cli))
+    assert all(words in " ".join(printed) for words in ("132,300", "11.5% lower", "134,010"))
+    assert "verified" in printed[-1]
+    assert "133,185" in cli("options", "award/drafted.yaml").stdout
+    cells = {value for row in openpyxl.load_workbook("award.xlsx").active.values for value in row}
+    assert 128110 in cells
     report = Path("decision.html").read_text(encoding="utf-8")
-    assert "Purchasing" in report
-    assert "107,500" in report
+    assert all(words in report for words in ("Birch raised its prices", "133,185"))
+
+
+def test_the_agents_walk_ends_in_a_verified_plan_for_the_rest(cli, monkeypatch):
+    copying = ("copy_distinct", "swap_in_copy")
+    model = StandIn("back_up", "add_unique_index", "back_up", *copying, *copying)
+    monkeypatch.setattr(registry, "_adapter", lambda *_: model)
+    *_, rest, replayed = walk("agent.md", cli)
+    assert ("at most 30 minutes" in rest, "27 minutes" in rest) == (True, True)
+    assert "verified" in replayed
 
 
 def test_the_agent_example_plans_again_when_a_step_fails(monkeypatch, capsys):
