@@ -115,6 +115,8 @@ def mistakes(error: ValidationError) -> list[tuple[Place, str]]:
 
 def _explain(detail: ErrorDetails) -> tuple[Place, str]:
     place, kind, value = detail["loc"], detail["type"], detail["input"]
+    if kind.startswith("date_"):
+        return place, f"should be a day such as 2027-01-15, not {quoted(value)}."
     if cause := detail.get("ctx", {}).get("error"):
         return (*place, *getattr(cause, "place", ())), str(cause)
     if kind == "missing":
