@@ -26,7 +26,7 @@ def explain(options: Options, request: LoadedRequest) -> str:
         lines += [f"{which} would be enough:", *changes]
     elif limits:
         lines.append("No change of a single limit was found that would be enough.")
-    return "\n".join([*lines, *options.notes])
+    return "\n".join([*lines, *(note for note in options.notes if note not in request.remarks)])
 
 
 def limits_of(measure: Measure) -> str:
