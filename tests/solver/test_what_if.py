@@ -1,0 +1,72 @@
+"""Scenarios, worth and why for one part and for a schedule."""
+
+from decimal import Decimal
+
+import pytest
+
+import loop
+from tests.tenders import saved
+
+
+def offering(who, **capability):
+    return {"id": who, "capabilities": [{"id": f"{who}_job", **capability}]}
+
+
+# Ash is quick and costs 100 in all. Bay costs 60, and misses the limit of 5 days by 2.
+PART = {
+    "goal": "Buy ten castings.",
+    "participants": [
+        offering("ash", facts={"price": 10, "days": 3}),
+        offering("bay", facts={"price": 6, "days": 7}),
+    ],
+    "measures": {
+        "cost": {"each": "price", "prefer": "low"},
+        "time": {"highest": "days", "at_most": 5},
+        "units": {"each": 1, "at_least": 10},
+    },
+}
+SCHEDULE = {
+    "goal": "Fit a casting.",
+    "participants": [
+        offering("ash", gives=["cast"], facts={"price": 100, "days": 2}),
+        offering("bay", gives=["cast"], facts={"price": 60, "days": 6}),
+        offering("fitter", needs=["cast"], gives=["fitted"], facts={"price": 0, "days": 1}),
+    ],
+    "done_when": ["fitted"],
+    "measures": {
+        "cost": {"once": "price", "prefer": "low"},
+        "time": {"finish": "days", "at_most": 5},
+    },
+}
+SCENARIOS = {
+    "late": {"limits": {"time": 7}},
+    "dear": {"set": {"ash.price": "+10%"}},
+    "gone": {"exclude": ["ash"]},
+}
+
+
+@pytest.mark.parametrize("asked", [PART, SCHEDULE])
+def test_scenarios_and_worth(asked):
+    found = loop.options(asked | {"scenarios": SCENARIOS})
+    costs = {name: [o.totals["cost"] for o in of.options] for name, of in found.scenarios.items()}
+    assert costs == {"late": [60], "dear": [110], "gone": []}
+    assert (found.worth["time"], found.scenarios["gone"].relax[0].at_most) == (40, 7)
+
+
+@pytest.mark.parametrize("asked", [PART, SCHEDULE])
+def test_why(asked):
+    barred, needed = loop.why(asked, "bay"), loop.why(asked, "ash")
+    assert (barred.used, barred.other.status, "time" in barred.bars[0]) == (
+        False,
+        "infeasible",
+        True,
+    )
+    assert (needed.used, needed.other.status, needed.difference) == (True, "infeasible", None)
+    won = loop.why(asked, "bay", limits={"time": 7})
+    assert (won.used, won.difference) == (True, 40)
+    assert loop.why(asked, "ash", limits={"time": 7}).price_cut == Decimal(40)
+
+
+def test_with_no_option_nobody_is_said_to_have_lost(cli):
+    done = cli("why", saved(PART), "ash", "--limit", "time=1")
+    assert done.stdout.startswith("There is no option for Ash to be in.")
