@@ -15,6 +15,7 @@ import tempfile
 import traceback
 from collections import Counter
 from contextlib import chdir, suppress
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -233,9 +234,17 @@ def fuzz_thread(dice):
     return outcome
 
 
+@cache
+def award_files():
+    award_thread()
+    return {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()}
+
+
 def fuzz_award(dice):
     """A thread with a signature and an update. The forger makes every hash and result agree."""
-    award_thread()
+    for path, content in award_files().items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
     victim = dice.choice(run_folders())
 
     def edit_line(logged):
@@ -249,9 +258,10 @@ def fuzz_award(dice):
     with suppress(InputError), as_a_later_release():
         found = replay("last", signers="runs/signers", policy="default")
         assert found.status != "verified" or victim == run_folders()[-1]
-        for command in (["runs"], ["show", "last"], ["report", "last"], ["export", "last"]):
-            CliRunner().invoke(planloop, command, catch_exceptions=False)
-        return found.status
+        command = dice.choice(["show", "report", "export"])
+        CliRunner().invoke(planloop, [command, "last"], catch_exceptions=False)
+        is_seen = replay(victim).status != "verified"
+        return "caught by the kernel" if is_seen else "left to the signature"
     return "refused"
 
 
