@@ -119,7 +119,7 @@ def plain(project):
 
 def main(folder, *wanted):
     print(f"{'':14}{'published':>10}{'PlanLoop':>10}{'CPU s':>8}{'plain':>10}{'CPU s':>8}")
-    summaries = []
+    summaries, spent_by = [], Counter()
     for side in (planloop, plain):  # So that neither pays for its imports.
         side(Project({1: [(1, {})]}, {1: []}, {}))
     for optima in sorted(Path(folder).glob("*/optima.csv")):
@@ -133,6 +133,7 @@ def main(folder, *wanted):
                 finish, is_proven = side(project)
                 spent, reached = time.process_time() - start, finish == int(row["optimum"])
                 score.update(reached=reached, proven=reached and is_proven, spent=spent)
+                spent_by[side] += spent
                 line += f"{finish!s:>9}{' ' if is_proven else '?'}{spent:8.2f}"
             print(f"{row['instance']:14}{row['optimum']:>10}{line}", flush=True)
         summaries += [
@@ -140,7 +141,8 @@ def main(folder, *wanted):
             f"{score['proven']} proven, {score['spent']:.1f} CPU s"
             for side, score in scores.items()
         ]
-    print("", *summaries, sep="\n")
+    ratio = f"PlanLoop takes {spent_by[planloop] / spent_by[plain]:.2f} times as long in all."
+    print("", *summaries, ratio, sep="\n")
 
 
 if __name__ == "__main__":

@@ -211,7 +211,7 @@ def test_a_limit_whose_cost_is_not_proven_has_no_figure(monkeypatch):
     monkeypatch.setattr(Solver, "turn_to_explaining", lambda s: setattr(s, "_run", give_up))
     found = loop.options(project(*SLOW_OR_DEAR, measures=by_day(5)))
     assert (totals(found), found.worth) == ([(7, 5)], {})
-    assert found.notes[0].startswith("What the limit on days costs was not worked out.")
+    assert found.notes[0] == "What the limit on days costs was not proven in the time."
 
 
 def test_the_example_has_its_options_scenarios_and_reasons(shop):

@@ -34,7 +34,7 @@ def solve(problem: Problem, count: int, seconds: float, *, explain: bool = True)
     gains = planning.worth(answer.options[0])
     worth = {name: gain for name, gain in gains.items() if gain}
     said = said + [
-        f"What the limit on {spaced(name)} costs was not worked out. More seconds may show it."
+        f"What the limit on {spaced(name)} costs was not proven in the time."
         for name in gains
         if name not in worth
     ]
