@@ -260,8 +260,9 @@ def fuzz_award(dice):
         assert found.status != "verified" or victim == run_folders()[-1]
         command = dice.choice(["show", "report", "export"])
         CliRunner().invoke(planloop, [command, "last"], catch_exceptions=False)
-        is_seen = replay(victim).status != "verified"
-        return "caught by the kernel" if is_seen else "left to the signature"
+        if (own := replay(victim)).status == "verified":
+            return "left to the signature"
+        return "caught behind the chain" if own.digest else "caught by the reader"
     return "refused"
 
 
