@@ -2,10 +2,11 @@
 
 import pickle
 import sqlite3
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -24,6 +25,8 @@ from loop.runtime.drivers import adrive
 from loop.runtime.live import LiveRun
 
 State = Outcome | Literal["bad_input", "pending"]
+
+_first, _warm = threading.Lock(), threading.Event()
 
 
 class Row(OutputModel):
@@ -65,10 +68,19 @@ class Ending(NamedTuple):
 async def run_to_end(open_run: Callable[[], LiveRun], is_new: bool) -> Ending:
     """A fault that one request brings out stops no other, so only cancelling is raised."""
     try:
-        result = await adrive(open_run)
+        result = await adrive(partial(_opened, open_run))
     except Exception as error:
         return ending_after(error)
     return Ending(_fields(result) if is_new else {})
+
+
+def _opened(open_run: Callable[[], LiveRun]) -> LiveRun:
+    """A process opens its first run alone, or every thread would compile the same templates."""
+    with _first:
+        if not _warm.is_set():
+            _warm.set()
+            return open_run()
+    return open_run()
 
 
 def ending_after(error: Exception) -> Ending:

@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from loop.cli.output import note
+from loop.database import without_passwords
 from loop.errors import AttemptsExhausted, InputError, PlanLoopError
 
 # A command's module is imported only when it runs, so that `check` starts quickly.
@@ -53,8 +54,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
+        except click.UsageError as error:
+            error.message = without_passwords(error.message)  # type: ignore[misc]
+            raise
         except PlanLoopError as error:
-            note(f"Error: {error}")
+            note(f"Error: {without_passwords(str(error))}")
             ctx.exit(
                 2
                 if isinstance(error, InputError)

@@ -31,13 +31,12 @@ class Nodes:
 
 
 @contextmanager
-def two_nodes(checkout=Path(__file__).parents[2]):
-    """Its workers run the PlanLoop of that checkout."""
+def two_nodes():
     # Not under pytest's folder, whose path is too long for Ray's sockets.
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         env = {
             "PATH": os.environ["PATH"],
-            "PYTHONPATH": str(checkout),
+            "PYTHONPATH": str(Path(__file__).parents[2]),
             "HOME": home,
             "RAY_TMPDIR": home,
             "RAY_AUTH_MODE": "token",

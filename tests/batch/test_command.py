@@ -203,3 +203,12 @@ def test_without_ray_only_ray_is_refused():
     command = [sys.executable, "-c", code, "batch", streets(1), "--ray", "127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, "[ray] extra" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "args", [["runs"], ["run", "--model", "none"], ["batch", "--json"], ["compare", "."]]
+)
+@pytest.mark.parametrize("scheme", ["postgres:/", "mysql://"])
+def test_an_address_in_the_wrong_place_keeps_its_password(cli, args, scheme):
+    done = cli(args[0], f"{scheme}me:hunter2@127.0.0.1:1/x", *args[1:])
+    assert (done.exit_code, "hunter2" in done.stdout + done.stderr) == (2, False)

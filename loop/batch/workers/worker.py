@@ -28,8 +28,8 @@ from loop.runtime.planner import PlanLoop, launcher_of
 
 _IDLE = 0.2
 """Seconds after which a worker ends its turn with nothing to say."""
-_THREADS = 4096
-"""A run holds one while it waits for the caller. They are started as they are needed."""
+_THREADS = 8
+"""Enough to cover waits for the store and the caller. More only fight for the interpreter."""
 _MUST_ARRIVE = re.compile(rb'\{[^{]*?"event":"(call|reply|billed)"')
 
 
