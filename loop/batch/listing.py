@@ -6,10 +6,12 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
-from loop.batch.identity import first_inputs, request_digest, up_to_date
+from loop.batch.identity import builtin_name, first_inputs, request_digest, up_to_date
 from loop.database import is_url
 from loop.errors import InputError
+from loop.readers.builtin import Setting
 from loop.readers.files import Document, decoding, parse
 from loop.readers.request import Request, load_request
 from loop.records.data import JSON, MAX_BYTES, tidy
@@ -84,7 +86,7 @@ def _again(run: Run, launcher: Launcher) -> LoadedRequest:
 
 
 def _request_of(run: Run, start: Started, launcher: Launcher) -> LoadedRequest:
-    """It names the logged model, and holds the logged policy and vocabulary in place of names."""
+    """It names the logged model, and holds a policy or vocabulary itself unless it is built in."""
     if not (inputs := first_inputs(start)):
         raise InputError(f"{run}: was not made of a request alone. Name its thread's first run.")
     if start.checks:
@@ -94,8 +96,10 @@ def _request_of(run: Run, start: Started, launcher: Launcher) -> LoadedRequest:
         )
     if not launcher.models.given:  # Or a private server's requests would go to the vendor.
         launcher.models.config_to_resume(start.setup, None)
-    rules = {"model": start.setup.model, "policy": inputs.policy, "vocabulary": inputs.vocabulary}
-    return up_to_date(inputs.request).model_copy(update=rules)
+    rules = {
+        kind: builtin_name(kind, inputs) or getattr(inputs, kind) for kind in get_args(Setting)
+    }
+    return up_to_date(inputs.request).model_copy(update=rules | {"model": start.setup.model})
 
 
 def requests_in(paths: Iterable[Path]) -> Iterator[Listed]:

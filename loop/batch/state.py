@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from loop.batch.deferred.ledger import refuse_if_waiting
 from loop.batch.identity import work_digest
@@ -17,6 +17,7 @@ from loop.batch.rows import Ending, Row, Work, WorkQueue, ending_after, updated
 from loop.errors import InputError
 from loop.providers.deferred import BATCH_SERVICES
 from loop.providers.registry import ModelRegistry
+from loop.readers.builtin import Setting
 from loop.records.budget import Budget, Caps
 from loop.records.calls import NO_MODEL, Key, ModelConfig, Purpose, Reply, Usage, split_model, total
 from loop.records.inputs import PlanInputs
@@ -173,10 +174,13 @@ class BatchState:
         if run.has_begun():
             return None
         start = self.launcher.prepare(work.request, self.hooks, run.name)
-        if isinstance(work.request.policy, str | None):
+        held = [
+            k for k in get_args(Setting) if not isinstance(getattr(work.request, k), str | None)
+        ]
+        if not held:
             return start
         assert isinstance(start.inputs, PlanInputs)  # A logged request, which held its rules.
-        request = start.inputs.request.model_copy(update={"policy": None, "vocabulary": None})
+        request = start.inputs.request.model_copy(update=dict.fromkeys(held))
         inputs = start.inputs.model_copy(update={"request": request})
         return start.model_copy(update={"inputs": inputs})
 

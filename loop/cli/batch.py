@@ -5,6 +5,7 @@ import json
 import signal
 from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import Any
 
 import click
@@ -85,8 +86,9 @@ def batch(
         raise click.UsageError("--ray goes with neither --deferred nor --workers 0.")
     with closing(BatchRunner(**settings)) as runner, ExitStack() as cluster:
         work = runner.state
+        amend: Any = partial(amended, plans=plans, differ_from=differ_from)
         listed = (
-            (place, each if isinstance(each, InputError) else amended(each, plans, differ_from))
+            (place, each if isinstance(each, InputError) else amend(each))
             for place, each in requests_named(names, work.launcher)
         )
         if address is not None and not dry_run:

@@ -32,6 +32,8 @@ def test_logged_requests_run_again_with_their_files_gone(batch, server):
     bodies = [each["body"] for each in server.requests]
     assert (done.outcomes, statuses(), bodies[2:]) == (["passed"] * 2, ["verified"] * 2, bodies[:2])
     assert events(done.rows[1]["path"])[0]["inputs"]["policy"]["max_attempts"] == 7
+    old, new = (events(each.rows[0]["path"])[0]["provenance"] for each in (first, done))
+    assert new == old
     assert batch("old").summary["skipped"] == 2
 
 

@@ -80,7 +80,7 @@ class Worker:
             listener = meter(partial(self._ask, "spend"))
             self._hooks = replace(self._hooks, listener=listener, refusal=self._refusal)
         for purpose, registry in registries(self._launcher).items():
-            registry.on_wait = partial(self._ask, "pause", purpose)
+            registry.on_wait = partial(self._pause, purpose)
         logger = logging.getLogger("loop")
         logger.handlers, logger.propagate = [_Notes(partial(self._ask, "note"))], False
         logger.setLevel(logging.INFO)
@@ -123,6 +123,9 @@ class Worker:
     def _ask(self, method: str, *arguments: object) -> Future[Any]:
         self._errands.put((methodcaller(method, *arguments), answer := Future[Any]()))
         return answer
+
+    def _pause(self, purpose: Purpose, model: str, seconds: float) -> None:
+        self._ask("pause", purpose, model, seconds)
 
     def _refusal(self) -> str | None:
         refusal: str | None = self._ask("refusal").result()
