@@ -123,3 +123,5 @@ DECIDING = {
     "taken-over": taken_over,
 }
 """Each leaves a thread in `runs`."""
+
+BATCH = [FASTENERS, WITH_TERMS, DEARER_ASH]

@@ -18,10 +18,9 @@ from loop import AttemptsExhausted, PlanLoop, PlanLoopError, Request
 from loop.lessons import Lessons
 from loop.testing import ScriptedModel
 from tests.golden.buying import BUYING, record_others
-from tests.golden.deciding import DECIDING
-from tests.golden.scenes import BATCH, SCENES
-from tests.loopback import Loopback
-from tests.samples import GOOD, ROOT
+from tests.golden.deciding import BATCH, DECIDING
+from tests.golden.scenes import SCENES
+from tests.samples import ROOT
 
 CURRENT = Path(__file__).parent / version("planloop")
 
@@ -35,12 +34,11 @@ def record_run(target, request, replies, **settings):
 
 
 def record_batch(target):
+    """With no model, as a server's address is part of what makes work the same."""
     target.mkdir()
     (target / "requests.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in BATCH))
-    with Loopback(lambda body: GOOD) as server:
-        flags = ["--model", "openai:m", "--base-url", server.base_url("openai")]
-        command = [sys.executable, "-m", "loop", "batch", "requests.jsonl", *flags]
-        subprocess.run(command, cwd=target, env={"PYTHONPATH": str(ROOT)}, check=False)
+    command = [sys.executable, "-m", "loop", "batch", "requests.jsonl", "--model", "none"]
+    subprocess.run(command, cwd=target, env={"PYTHONPATH": str(ROOT)}, check=True)
 
 
 @contextlib.contextmanager

@@ -231,9 +231,3 @@ SCENES = {
         "strategy": "steps",
     },
 }
-
-BATCH = [
-    REQUEST,
-    changed(REQUEST, policy="sourcing"),
-    changed(REQUEST, policy="software", vocabulary="software"),
-]

@@ -10,7 +10,7 @@ import pytest
 from loop import AttemptsExhausted, PlanLoop, replay
 from loop.testing import ScriptedModel
 from tests.golden.scenes import Dice
-from tests.samples import THREE_ATTEMPTS
+from tests.samples import THREE_ATTEMPTS, events, run_folders
 
 HERE = Path(__file__).parent
 RUNS = sorted(log.parent for log in HERE.rglob("events.jsonl"))
@@ -51,6 +51,7 @@ def test_a_run_that_stopped_between_steps_resumes(folder):
 @each(sorted(HERE.glob("*/batch")))
 def test_a_finished_batch_stays_finished(folder, cli, server):
     shutil.copytree(folder, ".", dirs_exist_ok=True)
-    flags = ["--model", "openai:m", "--base-url", server.base_url("openai"), "--json"]
+    model = events(run_folders()[0])[0]["setup"]["model"]
+    flags = ["--model", model, "--base-url", server.base_url("openai"), "--json"]
     summary = json.loads(cli("batch", "requests.jsonl", *flags).stdout)["summary"]
     assert (summary["skipped"], server.requests) == (3, [])
