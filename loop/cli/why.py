@@ -69,6 +69,8 @@ def _lines(found: Why, called: str, problem: Problem) -> Iterator[str]:
             "" if is_proven(found.best, found.other) else ", going by what was found in the time"
         )
         yield f"{other}, the {spaced(found.measure)} is {way}{doubt}."
+    if found.other.options:
+        yield from (note for note in found.other.notes if note not in found.best.notes)
     if found.price_cut:
         yield f"{called} would win with all its prices {found.price_cut:.1f}% lower."
     for bar in found.bars:

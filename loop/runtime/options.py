@@ -90,7 +90,8 @@ def explore(problem: Problem, count: int, seconds: float) -> Options:
     """The options, with what each limit costs as far as time allows, and the scenarios."""
     deadline = time.monotonic() + checked_seconds(seconds)
     found = solve(problem, count, seconds)
-    found = _with_worth(problem, found, deadline)
+    if not problem.has_calls:  # A schedule's solver has done so, with bounded work.
+        found = _with_worth(problem, found, deadline)
     variants, deadline, answers = scenarios(problem.request), time.monotonic() + seconds, {}
     for done, (name, request) in enumerate(variants.items()):
         share = (deadline - time.monotonic()) / (len(variants) - done)

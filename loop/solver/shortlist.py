@@ -22,8 +22,9 @@ Chosen = frozenset[int]
 """Suppliers, by number."""
 
 _ROUNDS = 200  # Of the lines' prices.
-_EXCHANGES = 300
-_PREMIUM = 0.1  # A guess at how much dearer goods are when moved to meet a supplier's terms.
+_WORK = 50_000_000  # Sets times bids, at which exchanging stops.
+_BEST, _SUBSTITUTES = 20, 12  # Sets whose members are exchanged, and those tried for each.
+_PREMIUM = 0.06  # A guess at how much dearer goods are when moved to meet a supplier's terms.
 _ABOVE_FLOOR = 1.06  # A guess at a cost that the best award is within, as a multiple.
 _DEPTH = 4  # How many times over a line is covered by the bids that are kept.
 _WIDE = 15_000  # Bids, in a selection that is not held to one set.
@@ -120,10 +121,10 @@ class Shortlist:
         return float(bound)
 
     def _exchange(self) -> None:
-        """Take each member out of the best set, and try it with the best few in its place."""
+        """Take each member out of the best sets, and try the best few others in its place."""
         tried: set[Chosen] = set()
-        while len(tried) < _EXCHANGES:
-            best = sorted(self._guessed, key=self._guessed.__getitem__)[:3]
+        while len(self._guessed) * max(len(self.bids), 20_000) < _WORK:
+            best = sorted(self._guessed, key=self._guessed.__getitem__)[:_BEST]
             rests = (rest for s in best for rest in (s, *(s - {i} for i in sorted(s - self.kept))))
             if (rest := next((each for each in rests if each not in tried), None)) is None:
                 return
@@ -131,7 +132,8 @@ class Shortlist:
             self._guess(rest)
             gains = np.minimum(0, self.cost - self._by_line(self._of(rest))[self.line])
             worth = self.fee + self._by_supplier(self.reach * gains)
-            for added in np.argsort(worth, kind="stable")[:4] if len(rest) < self.most else ():
+            substitutes = np.argsort(worth, kind="stable")[:_SUBSTITUTES]
+            for added in substitutes if len(rest) < self.most else ():
                 self._guess(rest | {int(added)})
 
     def _guess(self, chosen: Chosen) -> None:
