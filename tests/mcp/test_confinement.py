@@ -41,6 +41,7 @@ def test_each_field_of_a_request_has_been_thought_about():
     inert = {"goal", "context", "participants", "plans", "require", "exclude", "constraints"}
     inert |= {"metadata", "concepts", "measures", "only", "language"}
     inert |= {"as_of", "given", "done_when", "resources", "scenarios", "remarks", "failed_calls"}
+    inert |= {"unsettled"}
     confined |= {"tender"}
     assert set(Request.model_fields) == confined | inert
 
