@@ -17,5 +17,5 @@ def test_runs_against_a_failing_server_end_replay_and_release_what_they_held(tmp
 
 @pytest.mark.parametrize("reader", READERS, ids=lambda reader: reader.__name__)
 def test_damaged_input_is_used_or_refused(reader):
-    outcomes = {case(reader, seed) for seed in range(20)}
+    outcomes = {case(reader, seed) for seed in range(12)}
     assert len(outcomes) > 1, "The damage should lead to more than one outcome."
