@@ -46,7 +46,8 @@ def score(planner, request, folder):
     for file, source in zip(files, request.sources, strict=True):
         file.write_text(source.text, encoding="utf-8")
     try:
-        drafted = quotes(load_request(planner.draft(files, goal=request.goal).file))
+        made = planner.draft(files, goal=request.goal).request
+        drafted = quotes(load_request(made | {"unsettled": []}))
     except AttemptsExhausted:
         drafted = []
     wanted = quotes(request)

@@ -284,6 +284,10 @@ def test_a_second_price_that_is_no_band_is_a_question():
     assert is_stopped(made, "the price is 23.80 already")
 
 
+def test_an_offer_that_is_taken_back_is_a_question():
+    assert is_stopped(draft(notes=f"{NOTES}\nBirch has withdrawn its quote.")[0], "take back")
+
+
 def test_a_mail_corrects_a_tables_price_or_stops_the_request():
     table, goal = save(ROWS, "csv"), "Get 5,000 housings."
     Path("m.eml").write_text(
@@ -291,7 +295,7 @@ def test_a_mail_corrects_a_tables_price_or_stops_the_request():
     )
     _, request = draft(table, "m.eml", notes=REMARKS, goal=goal)
     assert best(request)["cost"] == 108_750
-    assert "not $19.75" in request.participants[2].conditions[0].quote
+    assert "not $19.75" in request.participants[2].conditions[-1].quote
     assert is_stopped(draft(table, goal=goal)[0], "Alder asks $21.50 each")
 
 

@@ -239,6 +239,12 @@ def test_a_missing_rate_stops_the_request_until_it_is_added():
     assert loop.options(made.request).options[0].totals["cost"] == 2200
 
 
+def test_a_goal_can_say_whose_prices_are_in_another_currency():
+    assert (
+        cost(draft(text("t.csv", TAB), goal="Award it. Birch quotes in EUR, at 1.2 USD.")) == 2200
+    )
+
+
 def test_the_example_gives_what_its_own_request_gives():
     example = Path(__file__).parents[2] / "examples" / "tender"
     goal = (
@@ -289,6 +295,7 @@ def test_a_question_says_how_to_go_on_and_then_the_request_runs(cli):
         ("We have raised the price of the gaskets from $1.00 to $1.40.", 2400),
         ("Revised prices: V-1 is now $9.00 and G-2 is now $140 per 100.", 2300),
         ("Our price for G-2 stays $1.00.\n\nOn 3 May 2027, Jo wrote:\n> G-2 is now $0.50.", 2000),
+        ("The correct price of G-2 is $1.40.\n\nOn 3 May 2027, Jo wrote:\n> Is G-2 $0.10?", 2400),
         ("Thank you. We look forward to your order.", 2000),
     ],
 )
@@ -309,6 +316,8 @@ def test_a_mail_that_plainly_corrects_a_price_becomes_a_bid(body, right):
         "The new price of G-2 is $0.90 from 5,000 pieces.",
         "The price of G-2 is now $0.90, not $3.00.",
         "Freight is now $250 per order.",
+        "Our revised quote is attached.",
+        "We take $12 off every price.",
         "We withdraw our bid for G-2.",
         "We can no longer supply the gaskets.",
         "Our lead time is now 12 weeks.",

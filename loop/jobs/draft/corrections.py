@@ -48,7 +48,11 @@ _CHANGES = re.compile(
     r"|\bprices? (?:\w+ ){0,3}(?:per|excl|wrong|swapped|in (?-i:[A-Z]{3})\b)"
 )
 _OF_AMOUNTS = re.compile(r"(?i)price|cost|capacity|minimum|maximum|moq|up to|at most|only|stock")
-_ASSENT = re.compile(r"(?i)\b(?:yes|agreed?|accept\w*|confirm\w*|ok(?:ay)?|deal|fine|correct)\b")
+_ASSENT = re.compile(r"(?i)\b(?:yes|agreed?|accept\w*|confirm\w*|ok(?:ay)?|deal|fine|is correct)\b")
+_ANNOUNCES = re.compile(
+    r"(?i)typo|mistake|revised|amended|correct(?:ion|ed)|attach"
+    r"|(?:new|updated) (?:quot|price|offer)"
+)
 _TOLD = 5  # Questions about one document. The others are counted.
 
 
@@ -97,7 +101,15 @@ def hear(
     """`labelled` has whom a model took each sentence to be about, by document and number."""
     reader, heard = _Reader(tables), Heard([], defaultdict(list), [])
     for document in documents:
+        taken, said = len(heard.corrections), {who: len(own) for who, own in heard.said.items()}
         asked = list(reader.read(document, labelled or {}, heard))
+        if not (asked or heard.corrections[taken:]):
+            new = (line for who, own in heard.said.items() for line in own[said.get(who, 0) :])
+            asked = [
+                f"{_cite(line)} may tell of a change, and none was found. Write in any that holds."
+                for line in new
+                if _ANNOUNCES.search(line.text)
+            ][:1]
         desk.unsettled += asked[:_TOLD]
         if more := len(asked[_TOLD:]):
             desk.unsettled.append(
@@ -302,7 +314,11 @@ class _Reader:
                     return True
         known = {value for band in bands for value in band.values() if isinstance(value, Decimal)}
         known |= {v for values in terms.values() for v in values if isinstance(v, Decimal)}
+        if not items and offered[1:]:  # Any sum may happen to be the price of some line.
+            known -= {band["price"] for band in bands}
         known |= {said.value for said in stated}
+        if items and _CORRECTS.search(text) and any(map(_is_price, mentions(text))):
+            return True
         if re.search(
             r"(?i)\bpay|up[ -]?front|in advance|deposit|invoice|warrant|\bvalid for", text
         ):
@@ -320,7 +336,12 @@ class _Reader:
                 each.kind != "count" or items or _OF_AMOUNTS.search(text)
             ):
                 return True
-        return bool(_CHANGES.search(re.sub(r"(?i)\bper\b", "", text)))
+        return takes_back(text)
+
+
+def takes_back(text: str) -> bool:
+    """Whether a sentence says that an offer does not stand as it was made."""
+    return bool(_CHANGES.search(re.sub(r"(?i)\bper\b", "", text)))
 
 
 def _is_price(mention: Mention) -> bool:

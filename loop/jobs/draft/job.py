@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from loop.jobs.draft.assembly import Findings, assemble, is_our_rule
-from loop.jobs.draft.corrections import Correction, Quoted, hear
+from loop.jobs.draft.corrections import Correction, Quoted, hear, takes_back
 from loop.jobs.draft.limits import PRICE, Limits, read_limits
 from loop.jobs.draft.mentions import mentions
 from loop.jobs.draft.names import merged, name_words
@@ -75,6 +75,13 @@ class DraftJob:
             offers = yield from read_offers(
                 desk, limits, _lines(statements, {*in_tables, US, NOBODY})
             )
+        offering = {each.who for each in offers}
+        desk.unsettled += [
+            f"{line.document.name}: {quoted(line.text, 200)} may take back an offer of "
+            f"{quoted(who)}. If so, correct or delete that capability."
+            for line, who, _, _ in statements
+            if who in offering and takes_back(line.text)
+        ]
         corrections = self._corrections(tables.rows.participants, limits, statements)
         found = Findings(reading.our_name, statements, limits, offers, tables, corrections)
         request, basis = assemble(desk, found, inputs.documents)

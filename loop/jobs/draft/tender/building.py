@@ -45,6 +45,12 @@ def build_tender(desk: Desk, shapes: Sequence[Shape], documents: Sequence[DraftD
     desk.unsettled += map(as_question, wishes.unread)
     desk.unsettled += _unmet_needs(desk, found)
     stated = {term.supplier: term.value for term in found.terms if term.key == "currency"}
+    for supplier, code in wishes.currencies.items():
+        stated[supplier] = code
+        entries = found.entries["suppliers"]
+        if not (entry := next((each for each in entries if each.get("id") == supplier), None)):
+            entries.append(entry := {"id": supplier})
+        entry["currency"] = code
     heard = hear(desk, _quoted(found, stated, wishes), documents)
     rates = rates_in(desk.goal)[0] or _rates_in_files(desk, shapes, heard.others)
     currency, known, unknown = _money(desk, found, stated, wishes, rates)
@@ -127,6 +133,7 @@ def _money(
     # threshold, is rather the sheet's own.
     cells = {bid.where for bid in found.prices}
     marked = {t.supplier for t in found.terms if t.key == "currency" and t.where in cells}
+    marked |= wishes.currencies.keys()
     silent = [
         found.names[s] for s in dict.fromkeys(b.supplier for b in found.prices) if s not in stated
     ]

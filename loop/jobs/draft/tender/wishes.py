@@ -28,9 +28,10 @@ _RATES = [
     ),
     re.compile(
         rf"(?:\b(?:1|[Oo]ne) ?)?(?P<of>{_MONEY})(?: ?1(?:\.0+)?)?(?: rate)?"
-        rf"(?: ?[=@]| is worth| is| equals| at| of| costs) ?{_AMOUNT}"
+        rf",?(?: ?[=@]| is worth| is| equals| at| of| costs) ?{_AMOUNT}"
     ),
 ]
+_QUOTES_IN = re.compile(rf"([^.;,(]{{1,80}}) (?:quotes?|bids?|prices(?: are)?) in ({_MONEY})")
 _MOST = r"(?:at most|not? more than|up to|max(?:imum|\.)?(?: of)?|≤|only|limit\w* (?:it )?to)"
 _WHOLE_LINES = re.compile(
     r"(?i)\b(?:no|not|never|without|don['’]t) (?:be )?split\w*"
@@ -68,6 +69,8 @@ class Wishes:
     exclude: list[str] = field(default_factory=list)
     split: bool = True
     currency: str = ""
+    currencies: dict[str, str] = field(default_factory=dict)
+    """Those of the suppliers that it says quote in one."""
     as_of: str = ""
     unread: list[str] = field(default_factory=list)
     """Words that set a limit which is none of these."""
@@ -96,14 +99,17 @@ def rates_in(text: str) -> tuple[list[Rate], str]:
     return found, text
 
 
-def certificates_in(goal: str) -> list[str]:
-    """Those that every supplier must hold."""
-    return read_wishes(goal, {}).certificates
-
-
 def read_wishes(goal: str, suppliers: Mapping[str, str]) -> Wishes:
     """`suppliers` are their names, by id."""
-    wishes, text = Wishes(), rates_in(goal)[1]
+    wishes, named = Wishes(), naming(suppliers)
+
+    def own_currency(said: re.Match[str]) -> str:
+        if not (firms := named(said[1])) or _way(said[1]) or re.search(r"\d", said[1]):
+            return said[0]
+        wishes.currencies |= dict.fromkeys(firms, codes(currency_of(said[2]))[0])
+        return f" {said[2]}"
+
+    text = rates_in(_QUOTES_IN.sub(own_currency, goal))[1]
     if day := re.search(r"(?i)\b(?:as (?:of|at)|valid (?:on|at)) (\d{4}-\d\d-\d\d)", text):
         wishes.as_of, text = day[1], text.replace(day[0], "")
     if own := re.search(rf"\bin ({_MONEY})(?! ?\d)", text):
@@ -113,7 +119,7 @@ def read_wishes(goal: str, suppliers: Mapping[str, str]) -> Wishes:
     text = _SINGLE.sub("1 supplier", _ANY_ONE.sub(r"\1 supplier", text))
     wishes.split, counted = not whole, {each.mention.start for each in needs(text)}
     said = [each for each in _figures(text) if each.start not in counted]
-    named, way = naming(suppliers), ""
+    way = ""
     cuts = [0, *(cut.end() for cut in _CLAUSE.finditer(text)), len(text)]
     for start, end in pairwise(cuts):
         clause, firms = text[start:end], named(text[start:end])
