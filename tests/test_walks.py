@@ -56,8 +56,8 @@ def test_the_buyers_walk_ends_in_an_award_sheet_and_a_verified_choice(cli, monke
     assert all(words in " ".join(printed) for words in ("132,300", "11.5% lower", "134,010"))
     assert "verified" in printed[-1]
     assert "133,185" in cli("options", "award/drafted.yaml").stdout
-    cells = {value for row in openpyxl.load_workbook("award.xlsx").active.values for value in row}
-    assert 128110 in cells
+    sheets = openpyxl.load_workbook("award.xlsx", data_only=True)
+    assert {20400, 128110} <= {value for sheet in sheets for row in sheet.values for value in row}
     report = Path("decision.html").read_text(encoding="utf-8")
     assert all(words in report for words in ("Birch raised its prices", "133,185"))
 
