@@ -14,6 +14,8 @@ from loop.records.text import fold, quoted
 
 MAX_TOOLS = 1000
 _SCHEMAS = ("parameters", "input_schema", "inputSchema")
+_VALUES = ("const", "default", "enum", "example", "examples")
+_BY_NAME = ("$defs", "definitions", "dependencies", "patternProperties", "properties")
 
 Locate = Callable[[str, Place], Path]
 """From a path as it is typed at a place to the file."""
@@ -77,13 +79,56 @@ def _defined(data: Any, place: Place, file: str) -> Iterator[dict[str, Any]]:
             for each in data:
                 yield from _defined(each, place, file)
         case {"name": name} if "tools" not in data:
-            schema = next((data[key] for key in _SCHEMAS if data.get(key)), {"type": "object"})
+            # A service's own tool, such as a shell, takes arguments that its definition leaves out.
+            is_open = data.get("type", "function") != "function" or data.keys() & _SCHEMAS
+            bare = {"type": "object"} | ({} if is_open else {"additionalProperties": False})
+            schema = _rooted(_modern(next((data[key] for key in _SCHEMAS if data.get(key)), bare)))
             yield {"id": str(name), "description": data.get("description"), "parameters": schema}
         case {"function": inner} | {"custom": inner} | {"tools": inner} | {"result": inner}:
             yield from _defined(inner, place, file)
+        case {"type": str(kind)} if kind not in ("function", "custom", "mcp", "object"):
+            yield from _defined({**data, "name": kind}, place, file)  # As OpenAI's `web_search`.
         case _:
             raise Mistake(
                 place,
                 f"{file}{quoted(data)} is no tool, as it has no name. Give the definitions as "
-                "OpenAI, Anthropic or MCP have them, without a service's built-in tools.",
+                "OpenAI, Anthropic or MCP have them, and for a server those that it lists.",
             )
+
+
+def _modern(node: Any) -> Any:
+    """A schema with the forms of OpenAPI and of drafts 4 to 7 as today's JSON Schema has them."""
+    if isinstance(node, list):
+        return list(map(_modern, node))
+    if not isinstance(node, dict):
+        return node
+    found = {}
+    for key, value in node.items():
+        if key in _BY_NAME and isinstance(value, dict):
+            found[key] = {name: _modern(part) for name, part in value.items()}
+        else:
+            found[key] = value if key in _VALUES else _modern(value)
+    if isinstance(found.get("items"), list):
+        found["prefixItems"], found["items"] = found["items"], found.pop("additionalItems", True)
+    for strict, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if isinstance(found.get(strict), bool) and found.pop(strict) and bound in found:
+            found[strict] = found.pop(bound)
+    if found.get("nullable") is True and isinstance(found.get("type"), str):
+        found["type"] = list(dict.fromkeys([found["type"], "null"]))
+    if isinstance(found.get("dependencies"), dict):
+        parts = found.pop("dependencies").items()
+        found["dependentSchemas"] = {
+            name: {"required": part} if isinstance(part, list) else part for name, part in parts
+        }
+    return found
+
+
+def _rooted(schema: Any) -> Any:
+    """One that only refers to a part of itself, as a recursive model's does, shows that part."""
+    match schema:
+        case {"$ref": str(reference), **rest} if "properties" not in rest:
+            group, _, name = reference.removeprefix("#/").partition("/")
+            parts = rest.get(group)
+            if isinstance(parts, dict) and isinstance(parts.get(name), dict):
+                return parts[name] | rest
+    return schema

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from mcp.types import Tool
 
-from loop import InputError
+from loop import InputError, evaluate_batch
 from loop.readers.request import load_request
-from tests.calls import TABLE
+from tests.calls import TABLE, calls
 
 NAMED = {"name": "snapshot", "description": "Copies a table."}
 FORMS = [
@@ -42,7 +42,7 @@ def test_a_capability_adds_to_its_tool_or_stands_alone():
     [
         ("gone.json", r"participants\[1\].tools: gone.json: cannot be read"),
         ("../tools.json", "outside the request's folder"),
-        ([{"type": "web_search"}], "has no name"),
+        ([{"type": "mcp", "server_label": "files"}], "has no name"),
         (FORMS[0] + FORMS[2], "'snapshot' twice"),
         ([NAMED | {"parameters": {"type": "table"}}], "not a JSON Schema"),
     ],
@@ -50,3 +50,55 @@ def test_a_capability_adds_to_its_tool_or_stands_alone():
 def test_what_is_no_tool_is_refused_at_its_place(tools, said):
     with pytest.raises(InputError, match=said):
         loaded(tools)
+
+
+def taking(part, **more):
+    return {"name": "snapshot", "parameters": {"properties": {"a": part, "b": {}}, **more}}
+
+
+TREE = {"properties": {"a": {"type": "integer"}, "b": {"$ref": "#/$defs/tree"}}}
+PAIR = {"items": [{"type": "string"}, {"type": "integer"}], "additionalItems": False}
+
+
+@pytest.mark.parametrize(
+    ("tool", "good", "bad"),
+    [
+        (taking({"multipleOf": 0.01}), {"a": 19.99}, {"a": 19.995}),
+        (taking(PAIR), {"a": ["x", 1]}, {"a": ["x", "y"]}),
+        (taking(PAIR), {"a": ["x"]}, {"a": ["x", 1, 2]}),
+        (taking({"minimum": 0, "exclusiveMinimum": True}), {"a": 0.1}, {"a": 0}),
+        (taking({"maximum": 9, "exclusiveMaximum": False}), {"a": 9}, {"a": 10}),
+        (taking({"type": "string", "nullable": True}), {"a": None}, {"a": 1}),
+        (taking({}, dependencies={"a": ["b"]}), {"a": 1, "b": 1}, {"a": 1}),
+        (taking({"const": {"items": [1]}}), {"a": {"items": [1]}}, {"a": {}}),
+        ({"type": "function", "function": {"name": "snapshot"}}, {}, {"a": 1}),
+        (
+            {"name": "snapshot", "parameters": {"$ref": "#/$defs/tree", "$defs": {"tree": TREE}}},
+            {"b": {"a": 1}},
+            {"b": {"a": "x"}},
+        ),
+    ],
+)
+def test_arguments_are_held_to_what_a_real_schema_means(tool, good, bad):
+    def codes(arguments):
+        plan = calls("snapshot orders")
+        plan["stages"][0]["arguments"] = arguments
+        request = {"goal": "Save.", "plans": 1, "participants": [{"id": "agent", "tools": [tool]}]}
+        verdict = evaluate_batch([plan], "agent", request=request, vocabulary="agent")
+        return [each.code for each in verdict.findings if each.plans]
+
+    assert (codes(good), codes(bad)) == ([], ["bad_arguments"])
+
+
+def test_a_services_own_tools_take_any_arguments():
+    found = loaded([{"type": "web_search"}, {"type": "bash_20250124", "name": "bash"}])
+    assert {each.id: each.parameters for each in found} == {
+        "web_search": {"type": "object"},
+        "bash": {"type": "object"},
+    }
+
+
+def test_a_state_may_name_an_argument_of_a_recursive_model():
+    tool = {"name": "grow", "parameters": {"$ref": "#/$defs/tree", "$defs": {"tree": TREE}}}
+    [grow] = loaded([tool], capabilities=[{"id": "grow", "gives": ["{a} is grown"]}])
+    assert list(grow.parameters["properties"]) == ["a", "b"]

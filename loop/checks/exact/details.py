@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from datetime import date, datetime, time
+from fractions import Fraction
 from functools import cache, lru_cache
 from ipaddress import IPv4Address, IPv6Address
 from itertools import count, islice
@@ -66,19 +67,31 @@ class _TooSlow(Exception):
 def violations(
     schema: dict[str, Any], details: object, name: str = "details", *, formats: bool = True
 ) -> list[str]:
-    """The first ways in which a value, which messages call `name`, breaks the schema."""
+    """The first ways in which a value, which messages call `name`, breaks the schema.
+
+    Earlier releases' verdicts on `details` must be reached again, so only there does `multipleOf`
+    divide in floating point.
+    """
     from jsonschema.exceptions import best_match
     from referencing.exceptions import Unresolvable
 
     try:
-        errors = (best_match([each]) for each in _errors(schema, details, formats))
-        return [f"{dotted((name, *e.absolute_path))}: {e.message[:160]}" for e in errors]
+        errors = (
+            best_match([each]) for each in _errors(schema, details, formats, name != "details")
+        )
+        return [f"{dotted((name, *e.absolute_path))}: {_wording(e)}" for e in errors]
     except _TooSlow as reason:
         return [f"{name}: {reason}"]
     except (RecursionError, Unresolvable):
         return [f"{name}: the request's schema has a reference that leads nowhere"]
     except OverflowError:
         return [f"{name}: a number is too large to be held to the request's schema"]
+
+
+def _wording(error: Any) -> str:
+    """Where no branch of an `anyOf` fits, what is wrong by each."""
+    branches = dict.fromkeys(each.message[:80] for each in error.context)
+    return ", or ".join(islice(branches, 4)) or str(error.message[:160])
 
 
 def retyped(schema: dict[str, Any], details: object) -> dict[str, Any] | None:
@@ -136,10 +149,12 @@ def _spells(value: object, wanted: str | list[str]) -> bool:
     return not meant.isdisjoint([wanted] if isinstance(wanted, str) else wanted)
 
 
-def _errors(schema: dict[str, Any], details: object, formats: bool) -> list[Any]:
+def _errors(
+    schema: dict[str, Any], details: object, formats: bool, in_decimals: bool = False
+) -> list[Any]:
     from referencing import Registry
 
-    validator, checker = _validator()
+    validator, checker = _validator(in_decimals)
     safe = _defused(schema, set(_keys(details)))
     _references.set(count())
     # An empty registry keeps jsonschema from fetching anything.
@@ -148,13 +163,17 @@ def _errors(schema: dict[str, Any], details: object, formats: bool) -> list[Any]
 
 
 @cache
-def _validator() -> tuple[Any, Any]:
+def _validator(in_decimals: bool) -> tuple[Any, Any]:
     """jsonschema is imported on use, since most requests have no `details`."""
     from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 
     def pattern(_validator: Any, expression: str, value: object, _schema: Any) -> Iterator[Any]:
         if isinstance(value, str) and not _matches(expression, value):
             yield ValidationError(f"{value[:80]!r} does not match {expression!r}")
+
+    def multiple(validator: Any, step: float, value: object, _schema: Any) -> Iterator[Any]:
+        if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
+            yield ValidationError(f"{value} is not a multiple of {step}")
 
     def counted(follow: Any) -> Any:
         def reference(*arguments: Any) -> Any:
@@ -166,6 +185,7 @@ def _validator() -> tuple[Any, Any]:
 
     usual = Draft202012Validator.VALIDATORS
     ours = {"pattern": pattern} | {key: counted(usual[key]) for key in ("$ref", "$dynamicRef")}
+    ours |= {"multipleOf": multiple} if in_decimals else {}
     checker = FormatChecker(formats=())
     for name, fits in _FORMATS.items():
         checker.checks(name, ValueError)(fits)
