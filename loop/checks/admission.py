@@ -22,6 +22,8 @@ MAX_PARTS = 2000
 """Roles, edges and stages in one plan."""
 MAX_STAGES = 100
 """Comparing two plans takes time with the square of their stages."""
+MAX_CALLS = 1000
+"""Stages, where each is a call. Such plans are compared by their calls."""
 
 
 def admit(raws: Iterable[Any], rules: Rules, options: Sequence[Option] = ()) -> list[Candidate]:
@@ -47,8 +49,9 @@ def _inspect(
     if len(given.roles) + len(given.edges) + len(given.stages) > MAX_PARTS:
         message = f"The plan has over {MAX_PARTS:,} roles, edges and stages. Use far fewer."
         return Candidate(raw, None, [_schema("too_large", message)])
-    if len(given.stages) > MAX_STAGES:
-        message = f"The plan has {len(given.stages):,} stages. Use at most {MAX_STAGES}."
+    most = MAX_CALLS if all(stage.uses for stage in given.stages) else MAX_STAGES
+    if len(given.stages) > most:
+        message = f"The plan has {len(given.stages):,} stages. Use at most {most:,}."
         return Candidate(raw, None, [_schema("too_large", message)])
     mapper = Mapper(rules, spellings)
     if given.option is not None and not 1 <= given.option <= len(options):

@@ -73,13 +73,14 @@ class Problem:
         """What measures count: each capability that has facts, or that a stage can call."""
         tender = self.request.tender
         grains = {line.id: line.grain for line in tender.lines} if tender else {}
+        counts_calls = self.has_calls and any(each.count for each in self.measures.values())
         return {
             (p.id, each.id): offer(
                 p.id, each, self.measures, grains.get(each.id) if p.terms else None
             )
             for p in self.request.participants
             for each in p.capabilities
-            if each.facts or each.breaks or each.is_call
+            if each.facts or each.breaks or each.is_call or counts_calls
         }
 
     @cached_property
@@ -148,10 +149,18 @@ class Problem:
         if self.market and cited in self.market.bids and (money := unknown_money(offered)):
             yield Bar("unknown_fact", f"its {money} is unknown")
 
+    def is_call(self, cited: Cited) -> bool:
+        """Whether it is on record, and only a stage can use it."""
+        capability = self.capabilities.get(cited)
+        return bool(capability and (capability.is_call or self.clock in capability.facts))
+
     def use(self, plan: Plan) -> Use:
-        """What a plan takes, and its stages as steps."""
+        """What a plan takes, and its stages as steps. Beside its calls, a cited one is not made."""
         steps = [self._step(i, s, plan.user(s)) for i, s in enumerate(plan.stages)]
-        return Use(self._taken(plan.cited, plan.quantities), steps)
+        taken = self._taken(plan.cited, plan.quantities)
+        if called := {each.cited for each in steps if each.cited}:
+            taken = {c: n for c, n in taken.items() if c in called or not self.is_call(c)}
+        return Use(taken, steps)
 
     def use_of(self, option: Option) -> Use:
         """The same for one of a solver's options."""

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from glob import escape
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from loop.problem.offers import Cited
 from loop.records.request import Capability
@@ -43,7 +45,7 @@ class Gap(NamedTuple):
 
 def state(text: str) -> str:
     """The form in which states are compared."""
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFC", text.casefold()).split())
 
 
 def slots(capability: Capability) -> list[str]:
@@ -65,16 +67,28 @@ def step(
 ) -> Step:
     """A call, with its arguments put into its capability's states."""
     values = with_defaults(capability, arguments) if capability.parameters is not None else {}
-
-    def filled(slot: re.Match[str]) -> str:
-        value = values.get(slot[1], slot[0])
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
     needs, gives, removes = (
-        tuple(dict.fromkeys(state(_SLOT.sub(filled, text)) for text in texts))
+        tuple(dict.fromkeys(each for text in texts for each in _filled(text, values)))
         for texts in (capability.needs, capability.gives, capability.removes)
     )
-    return Step(cited, after, needs, gives, tuple(each for each in removes if each not in gives))
+    again = set(gives)
+    return Step(cited, after, needs, gives, tuple(each for each in removes if each not in again))
+
+
+def _filled(text: str, values: Mapping[str, Any]) -> Iterator[str]:
+    """Where one argument is a list, as of the files to delete, there is a state for each item."""
+    lists = [name for name in set(_SLOT.findall(text)) if isinstance(values.get(name), list)]
+    if len(lists) != 1:
+        yield state(_SLOT.sub(lambda slot: _written(values.get(slot[1], slot[0])), text))
+        return
+    for item in values[lists[0]]:
+        yield from _filled(text, {**values, lists[0]: _written(item)})
+
+
+def _written(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def could_give(capability: Capability, wanted: str) -> bool:
@@ -103,17 +117,25 @@ def gaps(steps: Sequence[Step], given: Iterable[str], done_when: Iterable[str]) 
     that removes it either surely comes later, or is surely followed in time by one that gives it.
     """
     start, before = set(map(state, given)), ancestors(steps)
+    givers, removers = defaultdict(list), defaultdict(list)
+    for i, each in enumerate(steps):
+        for made in each.gives:
+            givers[made].append(i)
+        for gone in each.removes:
+            removers[gone].append(i)
     wants = [*(each.needs for each in steps), tuple(dict.fromkeys(map(state, done_when)))]
     for at, needs in enumerate(wants):
         here = at if at < len(steps) else None
         for need in needs:
-            givers = [i for i in before[at] if need in steps[i].gives]
-            if not givers and need not in start:
+            overtaken: set[int] = set()  # The givers that come in time, and all before them.
+            for giver in reversed(givers[need]):
+                if giver in before[at] and giver not in overtaken:
+                    overtaken |= {giver, *before[giver]}
+            if not overtaken and need not in start:
                 yield Gap(here, need, None)
                 continue
-            for i, other in enumerate(steps):
-                threatens = i != at and need in other.removes and at not in before[i]
-                if threatens and not any(i in before[giver] for giver in givers):
+            for i in removers[need]:
+                if i != at and at not in before[i] and i not in overtaken:
                     yield Gap(here, need, i)
                     break
 

@@ -38,6 +38,7 @@ def test_a_sound_plan_needs_no_roles_and_has_its_schedule():
         (with_stage(REWRITE, 1, after=[2]), "bad_order", "no earlier stage"),
         (calls("rewrite_table orders"), "unmet_need", "snapshot could give it"),
         (calls("snapshot users", "rewrite_table orders"), "unmet_need", "'orders is backed up'"),
+        (calls("snapshot users", "rewrite_table orders"), "unmet_need", "'users is backed up'"),
         (with_stage(REWRITE, 2, after=[]), "unmet_need", "not sure to come first"),
         (
             calls("snapshot orders", "rewrite_table orders", ("add_shadow orders", [1])),
@@ -122,3 +123,62 @@ def test_a_gap_is_found_just_where_some_order_has_one(steps, start, goals):
 @pytest.mark.parametrize("holds", ["crane", ["crane"], {"crane": 1}])
 def test_a_resource_that_is_only_named_is_held_once(holds):
     assert Capability.model_validate({"id": "lift", "holds": holds}).holds == {"crane": 1}
+
+
+def codes(verdict):
+    return [each.code for each in verdict.findings if each.plans]
+
+
+def agent(*capabilities):
+    return [{"id": "agent", "capabilities": list(capabilities)}]
+
+
+ANY = {"properties": {"table": {}}}
+
+
+@pytest.mark.parametrize(
+    ("value", "goal"),
+    [(3.0, "3 is up"), ("cafe\u0301", "Caf\u00e9 is up"), (["a", "b"], "b is up")],
+)
+def test_an_argument_stands_for_its_value(value, goal):
+    start = {"id": "start", "parameters": ANY, "gives": ["{table} is up"]}
+    plan = with_stage(calls("start it"), 1, arguments={"table": value})
+    assert codes(judged(plan, participants=agent(start), done_when=[goal], measures={})) == []
+
+
+def test_a_call_on_a_list_removes_the_state_of_each_item():
+    stop = {"id": "stop", "parameters": ANY, "removes": ["{table} is up"]}
+    plan = with_stage(calls("stop it"), 1, arguments={"table": ["a", "b"]})
+    states = {"given": ["b is up"], "done_when": ["b is up"]}
+    verdict = judged(plan, participants=agent(stop), measures={}, **states)
+    assert codes(verdict) == ["goal_not_reached"]
+
+
+def test_a_call_that_is_only_cited_counts_for_nothing():
+    cited = ["snapshot", "rewrite_table", "backfill"]
+    plan = REWRITE | {"roles": [{"participant": "agent", "role": "actor", "capabilities": cited}]}
+    verdict = judged(plan, measures={"work": {"once": "minutes", "at_least": 50}})
+    assert (verdict.totals, codes(verdict)) == ([{"work": 45}], ["under_limit"])
+
+
+def test_a_required_participant_must_make_a_call():
+    other = {"id": "dba", "capabilities": [{"id": "review", "facts": {"minutes": 30}}]}
+    plan = REWRITE | {
+        "roles": [{"participant": "dba", "role": "actor", "capabilities": ["review"]}]
+    }
+    verdict = judged(plan, participants=[*MIGRATION["participants"], other], require=["dba"])
+    assert codes(verdict) == ["unknown_capability"]
+
+
+def test_a_count_has_the_calls_that_have_no_facts():
+    plan = with_stage(calls("snapshot orders", "rewrite_table orders", "tell all"), 3, arguments={})
+    tools = agent(*MIGRATION["participants"][0]["capabilities"], "tell")
+    verdict = judged(plan, participants=tools, measures={"tools": {"count": "capabilities"}})
+    assert verdict.totals == [{"tools": 3}]
+
+
+def test_a_plan_may_have_a_thousand_calls():
+    steps = ["snapshot orders", "rewrite_table orders"] * 500
+    verdict = judged(calls(*steps), measures={"work": {"once": "minutes"}})
+    assert (codes(verdict), verdict.totals) == ([], [{"work": 22_500}])
+    assert codes(judged(calls(*steps, "snapshot orders"))) == ["too_large"]

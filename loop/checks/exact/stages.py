@@ -6,10 +6,10 @@ from itertools import islice
 from loop.checks.exact.details import violations
 from loop.checks.rules import Rules
 from loop.problem.problem import Problem, Use
-from loop.problem.states import Gap, could_give, gaps, slots, with_defaults
+from loop.problem.states import Gap, could_give, fits, gaps, slots, with_defaults
 from loop.records.plan import Plan, Stage
 from loop.records.request import Capability, LoadedRequest
-from loop.records.text import capital, listed, quoted, suggestion
+from loop.records.text import capital, fold, listed, quoted, suggestion
 from loop.records.verdict import Finding
 
 _MOST_GAPS = 10
@@ -92,10 +92,10 @@ def _argument_faults(stage: Stage, capability: Capability) -> list[str]:
 def _uncalled(plan: Plan, problem: Problem) -> Iterator[Finding]:
     """Citing a call in a role alone would get round its needs and its arguments."""
     called = {(plan.user(stage), stage.uses) for stage in plan.stages}
-    for cited in (each for each in plan.cited if each not in called):
-        capability = problem.capabilities.get(cited)
-        required = cited[1] in problem.request.require
-        if capability and capability.is_call and (required or not any(s.uses for s in plan.stages)):
+    made = (cited for cited in plan.cited if cited in called or not problem.is_call(cited))
+    unmet = set(map(fold, problem.request.require)).difference(*(map(fold, c) for c in made))
+    for cited in (each for each in plan.cited if each not in called and problem.is_call(each)):
+        if unmet.intersection(map(fold, cited)) or not any(stage.uses for stage in plan.stages):
             yield _finding(
                 "unknown_capability",
                 f"{quoted(cited[1])} is cited, but no stage calls it. Name it in a stage's `uses`.",
@@ -113,6 +113,12 @@ def _cause(gap: Gap, use: Use, problem: Problem) -> str:
     if givers:
         late = f"{_named(givers[0], use)}, which gives it, is not sure to come first"
         return f"{late}. Put that stage earlier, and name it in `after`."
+    for i, step in enumerate(steps[:at]):
+        forms = problem.capabilities[step.cited].gives if step.cited else []
+        alike = [form for form in forms if fits(form, gap.state, is_template=True)]
+        if near := [each for form in alike for each in step.gives if fits(form, each, True)]:
+            source += f" With its arguments, {_named(i, use)} gives {quoted(near[0], 200)}."
+            break
     return f"no stage gives it. {source}"
 
 
