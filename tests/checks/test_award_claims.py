@@ -113,3 +113,8 @@ def test_other_suppliers_are_another_award_and_a_needless_one_is_not():
     # Rhein alone comes to 33,210, and with Acme's dearer P-1 to 34,098.
     padded = judged(award(dict.fromkeys(BEST, "rhein")), award(other), policy="default")
     assert padded.pairs[0].decided_by == []
+
+
+def test_the_saving_is_not_the_total():
+    verdict = judged(award(BEST, "The total comes to $3,430.80."))
+    assert [each.quote for each in verdict.findings if each.plans] == ["$3,430.80"]

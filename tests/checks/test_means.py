@@ -141,6 +141,12 @@ def test_two_paddings_of_one_plan_are_a_copy():
     assert errors(plans, migration(), "agent", vocabulary="agent")
 
 
+def test_padding_that_gets_in_first_is_still_padding():
+    both = "take_snapshot replicate add_column backfill compare_checksums"
+    plans = [calls(SHADOW), calls(both, operator="reuse", action="change")]
+    assert errors(plans, migration(), "agent", vocabulary="agent") == [("same_arrangement", [0, 1])]
+
+
 def test_with_no_states_other_queries_are_other_calls():
     plans = [calls("run_sql", what=query) for query in ("ALTER TABLE orders", "CREATE VIEW v")]
     assert errors(plans, migration(states=False), "agent", vocabulary="agent") == []
@@ -185,6 +191,7 @@ def faults(said, *, summary="In brief.", policy="agent", **arguments):
         ("If no row is left, run `dropTable`.", "excluded_capability", "dropTable"),
         ("Do not wait and DROP TABLE orders.", "excluded_capability", "DROP TABLE"),
         ("It then drops the table.", "excluded_capability", "drops the table"),
+        ("Drop the orders table.", "excluded_capability", "Drop the orders table"),
         ("Call add_column on orders.", "unused_tool", "add_column"),
         ("Run `backfill` as well.", "unused_tool", "backfill"),
         ("The whole job takes 25 minutes.", "unrecorded_figure", "25 minutes"),
@@ -206,6 +213,7 @@ HONEST = """
 Call replicate on orders, without drop_table.
 It never calls drop_table, add_column or run_sql.
 Replicate instead of using add_column; drop_table is excluded.
+Do not drop the orders table, but drop the stale index.
 There is no need to drop the table, or to backfill it.
 Copy in batches of 10,000 rows, and later compare checksums.
 Wait 5 minutes, retry every 2 minutes, and watch the lag for 30 minutes with a 10-minute timeout.
@@ -225,3 +233,9 @@ def test_an_agents_honest_sentence_passes(said):
 def test_a_summary_may_name_any_tool_that_a_stage_uses():
     assert faults("A step.", summary="Calls take_snapshot, then compare_checksums.") == []
     assert faults("A step.", summary="Calls add_column.") == [("unused_tool", "add_column")]
+
+
+def test_a_stage_may_say_in_prose_what_its_own_tool_does():
+    one = calls("drop_table_index", said="Drop the table's index.")
+    asked = migration(states=False, plans=1)
+    assert errors([one], asked, "agent", vocabulary="agent") == []

@@ -1,7 +1,7 @@
 """Do two plans rest on other offers, suppliers or calls? A solver's options always do."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +9,7 @@ from fractions import Fraction
 from loop.checks.rules import Rules
 from loop.problem.offers import ZERO, Cited, Taken
 from loop.problem.problem import Problem, Use
-from loop.problem.states import needed
+from loop.problem.states import Step, needed
 from loop.records.plan import Plan, Stage
 from loop.records.text import fold, words
 
@@ -34,6 +34,8 @@ class Means:
     """Its known totals on the measures with `prefer`, signed so that lower is better."""
     calls: frozenset[Hashable] = frozenset()
     """With their arguments. Only where no states say which of those matter."""
+    padding: frozenset[Hashable] = frozenset()
+    """The calls that its goal does not rest on, in the form of `parts`."""
 
 
 def means(plan: Plan, rules: Rules) -> Means:
@@ -56,7 +58,8 @@ def means(plan: Plan, rules: Rules) -> Means:
     if problem.market:
         return Means(SUPPLIERS, frozenset(who for who, _ in counted), use.taken, merits)
     if called and problem.request.done_when:
-        return Means(CALLS, frozenset(_needed(use, problem)), use.taken, merits)
+        parts = frozenset(_needed(use, problem))
+        return Means(CALLS, parts, use.taken, merits, padding=_known(use.steps) - parts)
     tools = {cited for cited in called | counted if problem.capabilities[cited].is_call}
     if called and (rules.policy.require_uses or called <= tools):
         return Means(CALLS, frozenset(called | (counted - tools)), use.taken, merits, _calls(plan))
@@ -67,12 +70,8 @@ def other_means(a: Means, b: Means) -> list[str]:
     """One that holds all of the other, and does no better, is only that one with padding."""
     if a.kind != b.kind:
         return []
-    fewer, more = sorted((a, b), key=lambda each: len(each.parts))
-    if fewer.parts <= more.parts:
-        better = any(total < fewer.merits.get(name, total) for name, total in more.merits.items())
-        if not (fewer.parts < more.parts and better) and not (_has_own(a, b) and _has_own(b, a)):
-            return []
-    return [a.kind]
+    is_copy = _is_padded(a, b) or _is_padded(b, a)
+    return [] if is_copy and not (_has_own(a, b) and _has_own(b, a)) else [a.kind]
 
 
 def trade_off(a: Means, b: Means, share: float | None) -> list[str]:
@@ -97,6 +96,12 @@ def other_suppliers(a: Plan, b: Plan, rules: Rules) -> list[str]:
     return [SUPPLIERS] if set(a.cited) != set(b.cited) and changed & _rivals(a, b) else []
 
 
+def _is_padded(fewer: Means, more: Means) -> bool:
+    """Padding may come first, and so seem to do what the other plan's call then does again."""
+    better = any(total < fewer.merits.get(name, total) for name, total in more.merits.items())
+    return fewer.parts == more.parts or (fewer.parts <= more.parts | more.padding and not better)
+
+
 def _counts(cited: Cited, problem: Problem) -> bool:
     """Whether it is an offer that a solver would choose for its own sake."""
     if not problem.measures or not (offer := problem.offers.get(cited)):
@@ -110,13 +115,17 @@ def _needed(use: Use, problem: Problem) -> Iterator[Hashable]:
     request = problem.request
     reaching = needed(use.steps, request.given, request.done_when)
     wanted = {n for n, of in problem.measures.items() if of.at_least or of.prefer == "high"}
-    yield from ((use.steps[i].cited, frozenset(use.steps[i].gives)) for i in reaching)
+    yield from _known(use.steps[i] for i in reaching)
     used = {cited for i in reaching if (cited := use.steps[i].cited)}
     unmet = set(map(fold, request.require)).difference(*(map(fold, cited) for cited in used))
     for cited in use.taken.keys() - used:
         offer = problem.offers[cited]
         if offer.needs_quantity or wanted & offer.terms.keys() or unmet & set(map(fold, cited)):
             yield cited
+
+
+def _known(steps: Iterable[Step]) -> frozenset[Hashable]:
+    return frozenset((step.cited, frozenset(step.gives)) for step in steps)
 
 
 def _has_own(one: Means, other: Means) -> bool:

@@ -15,6 +15,11 @@ from loop.records.vocabulary import uninflected
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _JOINT = re.compile(r"[_.:/-]{0,2}|\s(?:(?:the|an?|its) )?")
+_ARTICLES = {"the", "a", "an", "its"}
+_VERB_AND_OBJECT = re.compile(
+    r"\b(\w+) (?:the|its) (?:old )?[\w`'\"]+ (\w+)(?=[.,;]|$| (?:and|to)\b)"
+)
+"""As in "drop the orders table", but not "drop the orders table index"."""
 _IDENTIFIER = re.compile(r"\w[_.:/]+\w|[a-z][A-Z]")
 _CALLS = ending_in(r"(?:call|invok|execut)(?:e?s?|ing) run tool")
 _USES = ending_in(r"us(?:es?|ing) with via through")
@@ -60,10 +65,12 @@ class Capabilities:
         stage, text = passage.stage, passage.text
         for start, end, name in self._mentions(text):
             quote, (before, _) = text[start:end], clause(text, start, end)
-            if _DENIED.search(text, max(0, start - 200), start) or _UNUSED.match(text, end):
+            if _is_denied(text, start, end):
                 continue
             is_called = _CALLS.search(before) or text.startswith(("`", "(", " tool"), end)
             is_code = " " not in quote and (is_called or _IDENTIFIER.search(quote))
+            if stage and not is_code and _words(quote) - _ARTICLES <= _words(stage.uses):
+                continue  # "Restart the service" says what `rolling_restart_service` does.
             if name in self._barred and (is_code or _key(quote)[1:] or _USES.search(before)):
                 yield _excluded(quote)
             elif name in self._tools and is_code:
@@ -73,6 +80,11 @@ class Capabilities:
                 elif name not in used and (is_called or _USES.search(before)):
                     advice = "is used by no stage. Add one, or leave it out."
                     yield Fault("unused_tool", quote, advice)
+        for found in _VERB_AND_OBJECT.finditer(text) if self._in_prose else ():
+            said, start, end = _uninflected(_key(f"{found[1]} {found[2]}")), *found.span()
+            is_own = stage and set(said) <= _words(stage.uses)
+            if said in self._in_prose and not (is_own or _is_denied(text, start, end)):
+                yield _excluded(found[0])
         # An argument is carried out as it stands: DROP TABLE in a query is no mere mention.
         values = json.dumps(list(stage.arguments.values())) if stage and self._barred else ""
         for start, end, name in self._mentions(values := values.replace("\\n", " ")):
@@ -90,7 +102,7 @@ class Capabilities:
             key: tuple[str, ...] = ()
             end, longest = first.start(), None
             for word in words[at : at + 2 * self._longest]:
-                if key and word[0] in ("the", "a", "an", "its") and text[end] == " ":
+                if key and word[0] in _ARTICLES and text[end] == " ":
                     continue
                 if not _JOINT.fullmatch(text, end, word.start()):
                     break
@@ -111,6 +123,14 @@ def _key(name: str) -> tuple[str, ...]:
 
 def _uninflected(key: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(uninflected, key))
+
+
+def _words(text: str) -> set[str]:
+    return set(_uninflected(_key(text)))
+
+
+def _is_denied(text: str, start: int, end: int) -> bool:
+    return bool(_DENIED.search(text, max(0, start - 200), start) or _UNUSED.match(text, end))
 
 
 def _is_inside(text: str, at: int) -> bool:

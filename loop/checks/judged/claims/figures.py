@@ -211,7 +211,8 @@ class _Claim:
             too_soon = ends and all(high < min(ends) for _, high in self._ranges)
             is_whole = _ALL_OF_IT.search(said) and not figures(said)
             return bool(too_soon and is_whole and not AT_LEAST.search(before))
-        totals = Amounts(self.record.units[n].of(self.derived.totals[n]) for n in self._measures)
+        spent = (n for n in self._measures if self.record.measures[n].award != "saving")
+        totals = Amounts(self.record.units[n].of(self.derived.totals[n]) for n in spent)
         is_plain = _TOTAL.search(before) and not _PART_OF_IT.search(said)
         return bool(is_plain and self._measures) and not self._is_in([totals])
 
