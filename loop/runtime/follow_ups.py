@@ -246,7 +246,9 @@ def begin_update(
         raise InputError(f"{parent.run}: plans only what was left. Update the run before `replan`.")
     before, inputs = basis(parent, logged_facts=True), parent.inputs
     loaded = load_request(_request_file(before, parent.run) if source is None else source)
-    rules = rules_for(loaded, inputs.policy, inputs.vocabulary, parent.run.runs)
+    # A logged policy states every key, so its `min_candidates` would refuse a request for fewer.
+    uncounted = loaded.model_copy(update={"plans": None})
+    rules = rules_for(uncounted, inputs.policy, inputs.vocabulary, parent.run.runs)
     assert rules.request
     details = {"details": loaded.details or before.request.details}
     read = Basis(rules.request.model_copy(update=details), [], dict(loaded.files))
@@ -264,7 +266,9 @@ def begin_update(
         "parent": parent.parent(None),
         "update": Update(changes=changes, plans=plans, chosen=chosen),
     }
-    return _begin(launcher, parent, now, rules.needed, WITHOUT_MODEL, hooks, lineage)
+    return _begin(
+        launcher, parent, now, loaded.plans or rules.needed, WITHOUT_MODEL, hooks, lineage
+    )
 
 
 def _begin(

@@ -137,6 +137,16 @@ def test_an_update_keeps_the_flags_and_gives_no_total_for_a_bid_that_is_gone(pla
     assert (update.repriced[-1].passed, update.repriced[-1].totals["cost"]) == (False, None)
 
 
+def test_a_request_for_one_plan_is_updated_and_too_small_an_order_is_not_ahead(planner):
+    run = planner.run(saved(FASTENERS | {"plans": 1}))
+    loop.choose(run, 1, by="Purchasing", reason="Cheapest")
+    lines = [line | {"quantity": line["quantity"] * 2} for line in FASTENERS["tender"]["lines"]]
+    saved(tender(lines=lines) | {"plans": 1})
+    update = planner.update(run)
+    assert len(update.plans) == 1
+    assert dict(update.choice) == {"plan": "1.1", "passed": False, "best": False, "behind": None}
+
+
 def test_a_supposed_price_is_not_counted_twice(planner):
     supposed = planner.revise(planner.run(saved(FASTENERS)), 1, set={"ash.price": "+15%"})
     saved(DEARER_ASH)

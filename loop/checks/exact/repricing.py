@@ -29,6 +29,7 @@ def standing(
             behind = (ours - theirs) * (1 if request.measures[name].prefer == "low" else -1)
             if chosen.passed and (behind > 0 or first.gap is None):
                 best = behind <= 0
+            behind = behind if behind >= 0 else None  # As when it now buys too little.
     return Standing(plan=chosen.plan, passed=chosen.passed, best=best, behind=behind)
 
 
