@@ -102,7 +102,7 @@ def _modern(node: Any) -> Any:
         return list(map(_modern, node))
     if not isinstance(node, dict):
         return node
-    found = {}
+    found: dict[str, Any] = {}
     for key, value in node.items():
         if key in _BY_NAME and isinstance(value, dict):
             found[key] = {name: _modern(part) for name, part in value.items()}
