@@ -173,6 +173,7 @@ def compare(name, request, count, args):
             megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             costs = " ".join(f"{cost:,.2f}" for cost in found.costs)
             gap = "proven" if found.gap is None else f"gap {found.gap:.2f}%"
+            gap = gap if costs else "no award"
             times = f"{found.cpu:7.2f} + {found.building:.2f} CPU s"
             print(f"{name:8} {side:12} {times} {megabytes:5.0f} MB  {costs}  {gap}", flush=True)
     return results

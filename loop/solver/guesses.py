@@ -52,7 +52,7 @@ class Guesses:
         if self.bids and not self.options and all(each.gap is not None for each in found.options):
             end = time.monotonic() + _GRACE
             for among in islice(self._shortlist.selections(), 1 if found.options else 3):
-                if not self.options:
+                if not self.options and time.monotonic() < end:
                     self._solve(among, _ROUGH, (end - time.monotonic()) / 2)
             if not (self.options or found.options):
                 self._solve(self._shortlist.wide(), _ROUGH, _GRACE)

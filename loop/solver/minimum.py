@@ -32,6 +32,7 @@ from loop.solver.rows import (
 
 _WIDEST_LINK = 10**9  # HiGHS cannot tell a smaller share of a switch from zero.
 _NODES = 100  # What a search with loose lots may take. Counted, not timed, so that answers repeat.
+_MOST_FIRST = 300  # Suppliers and their tiers. With more, HiGHS's own search is the quicker.
 _LOOSE_SHARE = 0.85  # Of the time left. The rest is for making the lots whole.
 
 
@@ -118,7 +119,7 @@ class _Search:
             with suppress(TooHard):
                 return exactly(question, self.effort.deadline)
         question = self._question(bounds, _WIDEST_LINK)
-        if not self.program.first:
+        if not 0 < len(self.program.first) <= _MOST_FIRST:
             return self._leave_to_highs(question)
         tree = Tree(question, self.program.first, self.effort.deadline, self._leave_to_highs)
         try:

@@ -27,6 +27,7 @@ _BEST, _SUBSTITUTES = 20, 12  # Sets whose members are exchanged, and those trie
 _PREMIUM = 0.06  # A guess at how much dearer goods are when moved to meet a supplier's terms.
 _ABOVE_FLOOR = 1.06  # A guess at a cost that the best award is within, as a multiple.
 _DEPTH = 4  # How many times over a line is covered by the bids that are kept.
+_CROWD, _SETTLED = 30, 5  # With more suppliers, so many sets are first tried with no choice left.
 _WIDE = 15_000  # Bids, in a selection that is not held to one set.
 
 
@@ -84,8 +85,9 @@ class Shortlist:
     def selections(self) -> Iterator[list[Cited]]:
         """The bids worth solving for, of each set in turn."""
         self._exchange()
-        for chosen in sorted(self._guessed, key=self._guessed.__getitem__):
-            yield self._cheapest(self._of(chosen), _DEPTH)
+        ranked = sorted(self._guessed, key=self._guessed.__getitem__)
+        yield from (self._settled(chosen) for chosen in ranked[:_SETTLED] if len(chosen) > _CROWD)
+        yield from (self._cheapest(self._of(chosen), _DEPTH) for chosen in ranked)
 
     def around(self, won: Collection[Cited]) -> list[Cited]:
         """An award's bids, and more of its suppliers' than a selection has."""
@@ -155,11 +157,40 @@ class Shortlist:
         faults += len(chosen) * self.share < 1
         self._guessed[chosen] = float(lowest.sum() + extra + partial + faults * self._ruin)
 
+    def _settled(self, chosen: Chosen) -> list[Cited]:
+        """Bids that cover each line just once, and so leave a solver little to decide.
+
+        Those furthest below their minimum order are dropped in turn, as is what is over a capacity.
+        A line that is then short goes to other suppliers.
+        """
+        theirs, left = self._of(chosen), np.ones(len(self.bids), bool)
+        for _ in range(_ROUNDS):
+            covered = np.bincount(self.line, self.reach * (theirs & left), len(self.needed))
+            won = self._covering(left & (theirs | (covered < 1)[self.line]), 1 - 1e-9)
+            whole = won & (self.reach == 1) & (np.bincount(self.line, won)[self.line] == 1)
+            goods = self._by_supplier(self.cost * np.where(whole, 1, won * self.reach / 2))
+            short = np.flatnonzero((goods > 0) & (goods < self.min_order))
+            short = short[np.argsort(goods[short] / self.min_order[short], kind="stable")]
+            dropped = [int(i) for i in short[: 1 + len(short) // 4] if i not in self.kept]
+            units = self.needed[self.line] * self.reach * won
+            full = np.flatnonzero(self._by_supplier(units) > self.capacity)
+            if not (dropped or len(full)):
+                break
+            left &= ~self._of(dropped)
+            for i in full:
+                own = self.who == i
+                left[own] &= np.cumsum(units[own]) <= self.capacity[i]
+        return [self.bids[i] for i in np.flatnonzero(won)]
+
     def _cheapest(self, among: NDArray[np.bool_], depth: float) -> list[Cited]:
+        return [self.bids[i] for i in np.flatnonzero(self._covering(among, depth))]
+
+    def _covering(self, among: NDArray[np.bool_], depth: float) -> NDArray[np.bool_]:
         """For each line, the cheapest of these bids that cover it so many times."""
         before = np.cumsum(reach := self.reach * among) - reach
         before -= before[np.searchsorted(self.line, self.line)]
-        return [self.bids[i] for i in np.flatnonzero(among & (before < depth))]
+        covering: NDArray[np.bool_] = among & (before < depth)
+        return covering
 
     def _of(self, chosen: Collection[int]) -> NDArray[np.bool_]:
         """Which bids are theirs."""

@@ -4,12 +4,12 @@ import pytest
 
 import loop
 from loop.runtime import why
-from loop.solver import search
+from loop.solver import search, shortlist
 from loop.solver.questions import Found, Search
 from tests.solver.brute import problem_of
 from tests.solver.brute_tenders import awards, random_tender
 from tests.solver.test_brute_force import within
-from tests.tenders import FASTENERS, saved
+from tests.tenders import FASTENERS, saved, tender
 
 
 @pytest.fixture
@@ -75,3 +75,16 @@ def test_why_changes_sides_if_the_second_search_does_better(monkeypatch):
     best, other = found.best.options[0], found.other.options[0]
     assert (found.used, best.totals["cost"], best.gap) == (False, 1950, 5)
     assert other.totals["cost"] == 1970
+
+
+def test_a_crowd_is_first_tried_with_one_bid_for_each_line(monkeypatch):
+    monkeypatch.setattr(shortlist, "_CROWD", 0)
+
+    def first(**ash):
+        problem = problem_of(
+            tender(suppliers=[{"id": "ash", **ash}, {"id": "bay"}, {"id": "cove"}])
+        )
+        return next(shortlist.shortlist(problem, list(problem.market.bids)).selections())
+
+    assert first() == [("ash", "bolt"), ("bay", "nut")]
+    assert first(min_order=1001) == first(capacity=999) == [("bay", "bolt"), ("bay", "nut")]
