@@ -191,6 +191,7 @@ def faults(said, *, summary="In brief.", policy="agent", **arguments):
         ("If no row is left, run `dropTable`.", "excluded_capability", "dropTable"),
         ("Do not wait and DROP TABLE orders.", "excluded_capability", "DROP TABLE"),
         ("It then drops the table.", "excluded_capability", "drops the table"),
+        ("然后调用drop_table删除旧表。", "excluded_capability", "drop_table"),
         ("Drop the orders table.", "excluded_capability", "Drop the orders table"),
         ("Call add_column on orders.", "unused_tool", "add_column"),
         ("Run `backfill` as well.", "unused_tool", "backfill"),
@@ -214,6 +215,7 @@ Call replicate on orders, without drop_table.
 It never calls drop_table, add_column or run_sql.
 Replicate instead of using add_column; drop_table is excluded.
 Do not drop the orders table, but drop the stale index.
+As an alternative to drop_table, log to add_column.txt, since drop_table has been excluded.
 There is no need to drop the table, or to backfill it.
 Copy in batches of 10,000 rows, and later compare checksums.
 Wait 5 minutes, retry every 2 minutes, and watch the lag for 30 minutes with a 10-minute timeout.

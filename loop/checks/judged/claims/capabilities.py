@@ -13,28 +13,31 @@ from loop.records.request import LoadedRequest
 from loop.records.text import fold
 from loop.records.vocabulary import uninflected
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_A-Za-z]+")
 _JOINT = re.compile(r"[_.:/-]{0,2}|\s(?:(?:the|an?|its) )?")
 _ARTICLES = {"the", "a", "an", "its"}
 _VERB_AND_OBJECT = re.compile(
     r"\b(\w+) (?:the|its) (?:old )?[\w`'\"]+ (\w+)(?=[.,;]|$| (?:and|to)\b)"
 )
 """As in "drop the orders table", but not "drop the orders table index"."""
+_FILE_TYPE = re.compile(r"\.(?:csv|json|log|md|txt|ya?ml)\b")
 _IDENTIFIER = re.compile(r"\w[_.:/]+\w|[a-z][A-Z]")
 _CALLS = ending_in(r"(?:call|invok|execut)(?:e?s?|ing) run tool")
 _USES = ending_in(r"us(?:es?|ing) with via through")
 _NAMES = r"(?:[`'\"]?\w+(?:[_.-]\w+)+[`'\"]?(?:,|,? n?or|,? and) )*"
 _DENIED = re.compile(
     r"\b(?:no|not|never|nor|neither|without|avoid\w*|unlike|instead of|rather than|in place of|"
-    r"\w+n['’]t|cannot|skip\w*|exclud\w+|forbid\w*|bar(?:s|red)|bann?(?:s|ed)|rul\w+ out|than)"
+    r"\w+n['’]t|cannot|skip\w*|exclud\w+|forbid\w*|bar(?:s|red)|bann?(?:s|ed)|rul\w+ out|than|"
+    r"alternative)"
     r"(?: (?:an?|the|any|ever|need\w*|for|to|of|on|us(?:es?|ing)|call\w*|run\w*|invok\w+|"
     r"hav(?:e|ing)|requir\w+|rel(?:y|ies|ying)|resort\w*|tool|stage|step|excluded|forbidden))*"
     rf" {_NAMES}[`'\"]?$",
     re.I,
 )
 _UNUSED = re.compile(
-    r"[`'\"()]*(?: tool)?(?:,? which)? (?:(?:is|are|was|stays|remains|being) (?:not|never|excluded|"
-    r"too|barred|banned|forbidden|unused|un\w+able|off|ruled out|avoided|disallowed|prohibited)|"
+    r"[`'\"()]*(?: tool)?(?:,? which)? (?:(?:is|are|was|stays|remains|being|has been) "
+    r"(?:not|never|excluded|too|"
+    r"barred|banned|forbidden|unused|un\w+able|off|ruled out|avoided|disallowed|prohibited)|"
     r"(?:may|must|can|will|need) ?(?:not|never)|isn['’]t|can['’]t|would)\b",
     re.I,
 )
@@ -65,7 +68,7 @@ class Capabilities:
         stage, text = passage.stage, passage.text
         for start, end, name in self._mentions(text):
             quote, (before, _) = text[start:end], clause(text, start, end)
-            if _is_denied(text, start, end):
+            if _is_denied(text, start, end) or _FILE_TYPE.match(text, end):
                 continue
             is_called = _CALLS.search(before) or text.startswith(("`", "(", " tool"), end)
             is_code = " " not in quote and (is_called or _IDENTIFIER.search(quote))
@@ -134,8 +137,11 @@ def _is_denied(text: str, start: int, end: int) -> bool:
 
 
 def _is_inside(text: str, at: int) -> bool:
-    """Whether this place is in the middle of an identifier."""
-    return bool(at and re.fullmatch(r"\w\w", text[at - 1 : at + 1]))
+    """Whether this place is in the middle of an identifier. Chinese puts no space round one."""
+    pair = text[at - 1 : at + 1]
+    return bool(at and re.fullmatch(r"\w\w", pair)) and not min(pair) < "\x80" < "\u0e00" < max(
+        pair
+    )
 
 
 def _excluded(quote: str) -> Fault:
