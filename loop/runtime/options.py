@@ -67,7 +67,8 @@ def problem_of(
     """What a request means under these flags."""
     for each in changes_of(request, flags):
         request = changed(request, each)
-    apart = {"differ_from": [], "scenarios": {} if flags.get("scenario") else request.scenarios}
+    scenarios = {} if flags.get("scenario") else request.scenarios
+    apart: dict[str, object] = {"differ_from": [], "plans": None, "scenarios": scenarios}
     problem = rules_for(request.model_copy(update=apart), policy, None, RUNS).problem
     assert problem
     return problem

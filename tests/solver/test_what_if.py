@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 import loop
-from tests.tenders import saved
+from tests.tenders import FASTENERS, saved
 
 
 def offering(who, **capability):
@@ -70,3 +70,8 @@ def test_why(asked):
 def test_with_no_option_nobody_is_said_to_have_lost(cli):
     done = cli("why", saved(PART), "ash", "--limit", "time=1")
     assert done.stdout.startswith("There is no option for Ash to be in.")
+
+
+def test_why_takes_a_run_of_one_plan():
+    run = loop.PlanLoop(model="none").run(FASTENERS | {"plans": 1})
+    assert loop.why(run, "ash").used
