@@ -13,6 +13,7 @@ from loop.records.tender import Account, Award, Order
 from loop.records.text import capital
 from loop.report.remarks import corrections
 from loop.report.tables import Figure, Table, Value, added, money, number, price, rounded
+from loop.solver.notes import left_out, usable
 
 _ROUNDED = "Amounts are rounded only as they are shown, so they may add up to some cents off."
 _NEXT_BEST = (
@@ -105,10 +106,10 @@ class Awards:
     @cached_property
     def _bidders(self) -> dict[str, list[str]]:
         """By line, the suppliers whose bid could be taken."""
-        found = defaultdict(list)
-        for each in self._problem.eligible:
-            for bid in (c for c in each.capabilities if (each.id, c.id) in self._market.bids):
-                found[bid.id].append(each.id)
+        found, barred = defaultdict(list), left_out(self._problem)
+        for supplier, line in usable(self._problem):
+            if (supplier, line) in self._market.bids and (supplier, line) not in barred:
+                found[line].append(supplier)
         return found
 
     def _suppliers(self, award: Award) -> Table:

@@ -15,8 +15,8 @@ _CELLS = re.compile(r" Likewise [^.]*\.$")
 
 
 def ordered(remarks: Sequence[str], hidden: Iterable[str] = ()) -> list[str]:
-    """What was left out or replaced comes first. The terms of the `hidden` names are dropped."""
-    theirs = tuple(name + _TERMS for name in hidden)
+    """What was left out or replaced comes first. What is the `hidden` names' own is dropped."""
+    theirs = tuple(f"{name}'s " for name in hidden)
     shown = (each for each in remarks if not each.startswith(theirs))
     return sorted(shown, key=lambda each: (_TERMS in each, bool(_CONVERSION.match(each))))
 

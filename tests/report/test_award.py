@@ -232,3 +232,26 @@ def test_a_decision_on_supposed_figures_says_so_at_the_top(read, screen):
     for text in (chosen, read("last").partition("Chosen by")[0], markdown("last")):
         assert "On changed terms. Supposing quantity" in text
     assert "Supposing quantity" in str(sheets(loop.export("last", "a.xlsx"))["Summary"][:3])
+
+
+def quoted_in_files():
+    """Ash wins. Bay is dearer, and Cove is cheaper but too slow."""
+    rows = {"Ash": "2,10\nFreight,31", "Bay": "3,10\nFreight,4567", "Cove": "1,90"}
+    for name, text in rows.items():
+        Path(f"{name}.csv").write_text(f"Item,Price,Lead time\nA,{text}\n")
+    tender = {"lines": [{"id": "A", "quantity": 9}], "bids": [{"path": f"{n}.csv"} for n in rows]}
+    measures = {"lead_time": {"at_most": 30}}
+    path = write("files.json", {"goal": "Buy.", "tender": tender, "measures": measures, "plans": 1})
+    return PlanLoop(model="none").run(path)
+
+
+def test_the_next_best_bid_is_one_that_could_be_taken():
+    assert "A Ash 9 2.00 18.00 3.00 Bay" in markdown(quoted_in_files())
+
+
+def test_the_terms_that_were_read_of_an_unused_supplier_stay_private(read):
+    run = quoted_in_files()
+    usual = read(run.path)
+    assert "terms are: fee 31" in usual
+    assert "fee 4,567" not in usual
+    assert "fee 4,567" in read(run.path, "--everyone")
