@@ -39,7 +39,7 @@ _NOT_HELD = (
     "|progress|planned|expected|no|not|none|surrendered|terminated|ended|overdue|outdated"
     "|out of date|under review|audit due|awaiting"
 )
-_START = "from|since|issued|seit|ab"
+_START = "from|since|issued|renewed|recertified|seit|ab"
 _END = "to|until|till|through|thru|expires?|expiry|expiring|expiration|exp|bis"
 _HARMLESS = (
     "valid|validity|gültig|certified|certificate|certification|cert|accredited|registered|current"
@@ -215,10 +215,14 @@ def _named(item: str) -> Iterator[tuple[str, str]]:
     ends = [*(each.start() for each in names[1:]), len(item)]
     after = [item[name.end() : end] for name, end in zip(names, ends, strict=True)]
     for i, name in enumerate(names):
-        own = next((text for text in after[i:] if not _JOINT.fullmatch(text)), "")
+        at = next((j for j in range(i, len(after)) if not _JOINT.fullmatch(after[j])), -1)
+        own = after[at]
         earlier = after[i - 1] if i else ""
         denied = re.search(r"(?i)\b(no|not|without|except)\W*$", earlier)
-        own = re.sub(r"(?i)([/&+,]| and|,? (but )?(no|not|without|except))\s*$", "", own)
+        if 0 <= at < len(after) - 1:  # A "no" at its end is then the next name's.
+            own = re.sub(
+                r"(?i)([/&+,]| and|(?<![:?=-]),? (but )?(no|not|without|except))\s*$", "", own
+            )
         yield name[0], f"{item[: names[0].start()]} {denied[0] if denied else ''} {own}".strip()
 
 
@@ -229,7 +233,7 @@ def _lack(qualifier: str, day: date) -> str | None:
     has_ended = any(word in ("expired", "lapsed", "abgelaufen") for word in words)
     allowed = f"{_HARMLESS}|{_START}|{_END}" + ("|expired|lapsed|abgelaufen" if dates else "")
     if not all(re.fullmatch(allowed, word) for word in words) or re.search(
-        r"[\d?]", DATE.sub(" ", qualifier)
+        r"[\d?✗✘✕❌☐☒×]", DATE.sub(" ", qualifier)
     ):
         return None
     for i, found in enumerate(dates):

@@ -67,7 +67,11 @@ _SPELT = {
     r"\bbetween (\S+) and ": r"\1 to ",
 }
 _BARE = re.compile(r"(?:^|\b(?:is|now|at)|[:|])#(?:$|\W|instead|not|per|for|now)")
-_CHANGED = re.compile(r"\b(?:not|was|instead of|(?:ris|rais|reduc|chang|correct|down)\w* from)$")
+_CHANGED = re.compile(
+    r"\b(?:not|was|instead of|(?:ris|rais|reduc|chang|correct|down)\w* from"
+    r"|(?:can ?not|can['’]t|unable to) (?:do|offer|accept|match|meet|hold))$"
+)
+_APIECE = r"each|apiece|(?:per |a |/ ?)(?:unit|piece|pc)\b"
 _DAYS = {"months": (28, 31), "years": (365, 366)}
 
 
@@ -127,8 +131,9 @@ class Said(NamedTuple):
             return "money" if self.figure.kind == "money" else "share"
         if self.unit.times:
             return "time"
-        is_price = self.is_beside("price|cost", "each|apiece") and not self.unit.words - {"apiece"}
-        return "money" if is_price else "count"
+        is_price = self.is_beside("price|cost", _APIECE) and not self.unit.words - {"apiece"}
+        is_cell = re.search(r"\| [\d,]+\.\d\d (\||$)", f"{self.before} {self.text} {self.after}")
+        return "money" if is_price or is_cell else "count"
 
     def is_beside(self, before: str, after: str) -> bool:
         return bool(

@@ -101,6 +101,10 @@ _AMOUNT = re.compile(
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*|[1-9]\d?(,\d\d)+,\d{3}")  # Or lakhs.
 _SHORT_SCALES = {"tsd": 10**3, "mn": 10**6, "mil": 10**6, "trillion": 10**12}
 _MONEY_SCALES = {"m": 10**6, "mm": 10**6, "b": 10**9}  # Without a currency these are lengths.
+_AS_PER = {
+    re.compile(r"(?i)^(\d+)(?: \w+)? for (\D+[\d.,]+)$"): r"\2 per \1",  # 50 for $9
+    re.compile(r"(?i) \((?:per )?(\w+ of \d+)\)$| for (?:an? )?(\w+ of \d+)$"): r" per \1\2",
+}
 _SCALED = re.compile(
     r" ?(k|m[mn]?|bn?|mi[lo]|tsd|thousand|[mb]illion|trillion|lakh|crore|[千万亿])s?\.?"
     r"(?![a-z\d])| ?([kKM])(?=[A-Z]{3}\b)",
@@ -170,6 +174,8 @@ def amount_in(text: str, *, stored: bool = False) -> Amount | None:
     if "-" in text and not re.search(r"\d", text):
         unit = unit_of(text)  # An accountant's zero is a currency and a dash.
         text = text.replace("-", "0") if unit.currencies and not unit.words else text
+    for spelling, per in _AS_PER.items():
+        text = spelling.sub(per, text)
     if text.endswith(")"):
         text = re.sub(r"^([^\d(]*)\(([^()]+)\)$", r"-\1\2", text)
     if not (found := _AMOUNT.fullmatch(text)):

@@ -8,6 +8,7 @@ import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 
@@ -152,6 +153,7 @@ _SIZES = (
 )
 _COUNTS = {"pc", "pcs", "pce", "piece", "pieces", "ea", "each", "st", "stk", "stück", "个", "件"}
 _FILLERS = {"x", "unit", "units", "item", "items", "per", "pro", "a", "calendar", "aro", "net"}
+_FILLERS |= {"firm", "fixed", "delivered"}
 _PHRASES = {
     r"m2|sq\.? ?m(et(re|er)s?)?|square met(re|er)s?": "sqm",
     r"ft2|sq\.? ?ft|square f[eo]+t": "sqft",
@@ -163,7 +165,8 @@ _PHRASES = {
     r"singapore dollars?": "SGD",
     r"hong kong dollars?": "HKD",
     r"per gross(?! \w)": "per 144",
-    r"per mille": "per 1000",
+    r"per mille|cpm": "per 1000",
+    r"per-(?=\d)": "per ",
 }
 _TOKEN = re.compile(r"(?i)(?<![^\W\d_])[a-z]{1,2}[$¥]|\$us\b|[^\W\d_]+|[^\w\s.,:;/()\[\]*-]")
 
@@ -213,6 +216,15 @@ def factor(unit: str, into: str) -> Fraction | None:
     if not sizes:
         return Fraction(1) if unit == into else None
     return Fraction(sizes[unit]) / Fraction(sizes[into])
+
+
+def days_in(count: Decimal | int, unit: str) -> tuple[int, int] | None:
+    """The fewest and most days that so many months, years or working days (five a week) span."""
+    if unit == f"{WORKING} days":
+        whole = ceil(count)
+        return whole + 2 * ((whole - 1) // 5), whole + 2 * ceil(whole / 5)
+    fewest, most = {"months": (28, 31), "years": (365, 366)}.get(unit, (0, 0))
+    return (int(count * fewest), ceil(count * most)) if most else None
 
 
 def is_time(unit: str) -> bool:
@@ -300,6 +312,8 @@ def basis_of(text: str) -> Basis:
     for word in [each for each in words if each in _MANY or each.lower() in _MANY]:
         count = (count or Decimal(1)) * (_MANY.get(word) or _MANY[word.lower()])
         words.remove(word)
+    if words == ["E"]:
+        return Basis(count, EACH)
     if words == ["M"]:
         return Basis(count, "M")
     unit = unit_of(" ".join(w for w in map(str.lower, words) if w != "of"), beside_number=True)

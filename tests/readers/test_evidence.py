@@ -113,6 +113,9 @@ def test_a_fact_that_its_quote_allows_loads(quote, facts):
 @pytest.mark.parametrize(
     ("quote", "facts", "expected"),
     [
+        ("20 per unit", {"price": 18}, "says 20"),
+        ("Housing | 20.00 | 500", {"price": 18}, "says 20.00"),
+        ("We cannot do $18; our price is $20", {"price": 18}, r"says \$20"),
         ("Housings are $20 each", {"price": 18}, r"facts.price: is 18 .* says \$20\. Correct"),
         ("twenty dollars apiece", {"price": 18}, "says twenty dollars"),
         ("Unit price: 20.00", {"unit_price": 18}, "says 20.00"),

@@ -7,7 +7,7 @@ import pytest
 from loop.readers.request import load_request
 
 
-@pytest.mark.parametrize("example", ["tender", "sourcing", "agent"])
+@pytest.mark.parametrize("example", ["tender", "sourcing", "agent", "project"])
 def test_an_example_is_written_whole(cli, example):
     written = json.loads(cli("init", "work", "--example", example, "--json").stdout)
     assert Path(written["path"]) == Path("work/request.yaml")

@@ -5,10 +5,13 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
 
 from loop import InputError
 from loop.readers.request import load_request
-from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, save
+from loop.records.facts import includes
+from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, save, workbook
 from tests.samples import ROOT
 
 HEAD, ALDER, BIRCH, CEDAR = ROWS
@@ -52,6 +55,16 @@ SAME = {
     "weeks": edited(E2="6 weeks", E3="30 days", E4="1 wk"),
     "a range of days": edited(E3="20-30"),
     "a band": edited(D2="500-999", D3="1200+"),
+    "words for time": edited(E2="six weeks", E3="<30 days", E4="one week"),
+    "remarks on prices": edited(C2="$1,200.50 firm", C3="$19.75 [1]", C4="$3²³"),
+    "lots": edited(C3="100 for $1975", C2="$1,200.50", C4="$3"),
+    "a footnote's basis": [*edited(C3="1975*"), ["* per 100"]],
+    "a basis beneath the headings": [
+        HEAD,
+        ["", "", "USD/100", "", "", ""],
+        *edited(C2="120050", C3="1975", C4="300")[1:],
+    ],
+    "dozens": edited(C4="36 per dozen"),
     "per hundred": edited(C3="$1975 per 100"),
     "thousands": edited(C2="$1.2005k"),
     "thousands in the heading": edited(C1="Unit price ($000)", C2="1.2005", C3=".01975", C4=".003"),
@@ -79,6 +92,10 @@ REFUSED = {
     "currencies": (edited(C2="$1200.50", C3="€19.75", C4="$3"), "C3.*currencies are mixed.*C2"),
     "against heading": (edited(C1="Unit price (EUR)", C3="$19.75"), "C3.*currencies are mixed"),
     "currency column": (with_column("Currency", "USD", "EUR", "USD"), "C3.*currencies are mixed"),
+    "a basis for some rows": (
+        [HEAD, ALDER, ["Prices below are per 100"], BIRCH, CEDAR],
+        "A3.*may hold for all rows, or only for some",
+    ),
     "per kilo": (edited(C3="19.75/kg"), "C3.*units are mixed"),
     "percent": (edited(C3="20%"), "C3.*units are mixed"),
     "two marks": (edited(C2="$1,200.50", C3="$19,75", C4="$3.00"), "C3.*decimal comma.*C2"),
@@ -212,3 +229,78 @@ def test_the_documented_table_is_read_as_the_page_says():
     housings = load_request("request.yaml").capability("alder_castings", "housings")
     assert [*housings.facts.values()] == [21.5, 500, 3000, 42, ["ISO 9001", "IATF 16949"]]
     assert housings.source == "quotes.csv, row 3"
+
+
+@pytest.mark.parametrize("heading", ["Price @100", "Price x100", "Prix pour 100"])
+def test_a_number_in_a_heading_may_be_a_basis_or_an_order(read, heading):
+    with pytest.raises(InputError, match="what the price is for, or the order"):
+        read(edited(C1=heading), {"facts": {"price": heading}})
+
+
+WITHIN_30 = {"cost": {"each": "price"}, "lead_time": {"highest": "days", "at_most": 30}}
+
+
+def birch(request):
+    return request.capability("birch", "housings").facts
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [("3 months", 93), ("10 working days", 14), ("25 business days", 35), ("In stock", 0)],
+)
+def test_a_rough_time_counts_as_its_longest_where_that_decides_nothing(read, text, days):
+    request = read(edited(E2="42 days", E3=text, E4="7 days"), measures=WITHIN_30)
+    assert birch(request)["days"] == days
+    assert f"is read as {days} days" in request.remarks[0]
+
+
+@pytest.mark.parametrize(("text", "span"), [("1 month", "28 to 31"), ("22 work days", "30 to 32")])
+def test_a_rough_time_around_its_limit_is_refused(read, text, span):
+    with pytest.raises(InputError, match=f"E3.*may be {span} days against a limit of 30"):
+        read(edited(E2="42 days", E3=text, E4="7 days"), measures=WITHIN_30)
+
+
+@pytest.mark.parametrize(("text", "most"), [("5000+", 5000), (">80", 80), ("Unlimited", "none")])
+def test_a_stock_in_words(read, text, most):
+    table = {"facts": {"price": "Unit price", "max_quantity": "Stock"}}
+    found = birch(read(with_column("Stock", "9", text, "9"), table, measures={}))
+    assert found.get("max_quantity", "none") == most
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        with_column("Status", "", "No longer available", ""),
+        [HEAD, ALDER, ["Withdrawn bids"], BIRCH, ["Seals"], CEDAR],
+        edited(A3="Budget"),
+    ],
+)
+def test_what_the_sheet_sets_apart_is_no_offer(read, rows):
+    assert facts(read(rows)) == {key: value for key, value in FACTS.items() if key[0] != "birch"}
+
+
+def test_a_number_in_brackets_is_part_of_a_name(read):
+    assert len(facts(read(edited(A2="Plant (1)", A3="Plant (2)")))) == 3
+
+
+@pytest.mark.parametrize(("answer", "holds"), [("Yes", True), ("No", False), ("✗", False)])
+def test_a_column_that_is_headed_by_a_certificate(read, answer, holds):
+    rows = edited(F1="ISO 9001", F2="Yes", F3=answer)
+    table = {"facts": {"price": "Unit price", "certified": "ISO 9001"}}
+    held = birch(read(rows, table, only={"certified": "ISO 9001"}, measures={}))["certified"]
+    assert includes(held, "ISO 9001") == holds
+
+
+def test_a_sheets_name_can_give_its_currency():
+    (book := workbook(ROWS)).active.title = "Prices in EUR"
+    book.save("quotes.xlsx")
+    with pytest.raises(InputError, match="is in EUR"):
+        load("quotes.xlsx", measures={"cost": {"each": "price", "unit": "USD"}})
+
+
+def test_a_rule_that_may_strike_rows_is_refused():
+    rule = FormulaRule(formula=['$G2="x"'], font=Font(strike=True))
+    (book := workbook(ROWS)).active.conditional_formatting.add("A2:F4", rule)
+    book.save("quotes.xlsx")
+    with pytest.raises(InputError, match="conditional format may show cells of A2:F4 as struck"):
+        load("quotes.xlsx")

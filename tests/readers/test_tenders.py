@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from openpyxl.styles import Font
 
 from loop import InputError, options
 from loop.readers.request import load_request
@@ -74,6 +75,9 @@ LAYOUTS = {
     ),
     "two pages": f"{NAMES} // {HEAD} // {ITEMS.replace('//', f'// {NAMES} // {HEAD} //')}",
     "a row of units": "Item|Qty|Ash Co|Bay Inc // ||per 100|each // 1|10|200|3 // 2|5|400|5",
+    "a footnote's basis": (
+        "Item|Qty|Ash Co*|Bay Inc // 1|10|200|3 // 2|5|400|5 // * Prices are per 100"
+    ),
     "a basis beneath": "Item|Qty|Ash Co|Bay Inc // 1|10|200|3 // 2|5|400|5 // Price per||100|1",
 }
 
@@ -145,6 +149,9 @@ def test_a_tab_that_is_unclear_is_refused(text, cause):
         ("Currency||EUR", {"currency": "EUR"}),
         ("Volume discount||3% over $10k", {"rebate": {"from": 10_000, "percent": 3}}),
         ("Rebate %||3 // Rebate from||500", {"rebate": {"from": 500, "percent": 3}}),
+        ("Delivery to your location||600 // Delivery address||12 Main St", {"fee": 600}),
+        ("Freight class||70 // Shipping weight (kg)||120 // Delivery||2027-03-01", {}),
+        ("Delivery terms||FCA (Incoterms 2020) // Packaging||0", {}),
         ("Freight||Included // Delivery terms||DDP // Delivery (days)||14", {}),
         ("Discount||2% 10 net 30 // Late fee||50 // Total incl. freight||640", {}),
     ],
@@ -159,6 +166,8 @@ def test_terms_beneath_prices_are_that_suppliers_alone(rows, expected):
     [
         "Freight||5%",
         "Freight||TBD",
+        "Delivery||30",
+        "Freight||some 600 to Salem",
         "Freight||#REF!",
         "Freight||$50, free over $1000",
         "Monthly fee||20",
@@ -249,3 +258,125 @@ def test_the_documented_tender_costs_what_the_page_says():
     # 12,000 at 1.62 and 2,500 at 13.40 are 52,940. Less 3%, plus 1,200.
     assert options("request.yaml", n=1).options[0].totals["cost"] == Decimal("52551.8")
     assert "52,551.80" in page
+
+
+PRICE = {"columns": {"line": "Item", "price": "Price"}}
+TWO = [{"id": "1", "quantity": 10}, {"id": "2", "quantity": 5}]
+
+
+def own_sheet(text, entry=PRICE, **tender):
+    return load(lines=TWO, bids=[saved("ash.xlsx", text) | entry], **tender)
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Freight 900 per order", {"fee": 900}),
+        ("900 freight", {"fee": 900}),
+        ("Freight to your works is 900", {"fee": 900}),
+        ("Set-up charge: 900 flat", {"fee": 900}),
+        ("Minimum order value 2,500", {"min_order": 2500}),
+        ("Orders under $300 are not accepted", {"min_order": 300}),
+        ("Capacity 9,000 units", {"capacity": 9000}),
+        ("Quotation 4411 - Ash Transport Ltd", {}),
+        ("Quote for shipping cartons 2027", {}),
+        ("Delivery address: 12 Main St", {}),
+        ("Delivery to dock 4", {}),
+        ("Delivery: FCA Hamburg (Incoterms 2020)", {}),
+        ("Delivery date: 2027-03-01", {}),
+        ("Tooling stays ours for 5 years", {}),
+    ],
+)
+def test_a_number_near_a_terms_word_is_not_always_the_term(note, expected):
+    assert terms(own_sheet(f"{note} // Item|Price // 1|2 // 2|4")) == expected
+
+
+@pytest.mark.parametrize("note", ["Freight $40; free over $250", "Freight to Salem 600"])
+def test_a_note_with_an_unclear_term_is_refused(note):
+    with pytest.raises(InputError, match=r"A4.*is unclear. Write `fee` for 'ash'"):
+        own_sheet(f"Item|Price // 1|2 // 2|4 // {note}")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "fact", "value"),
+    [
+        ("MOQ", "50", "min_quantity", 50),
+        ("Max qty", "8", "max_quantity", 8),
+        ("Order multiple", "4", "step", 4),
+        ("Tooling", "40", "fee", 40),
+        ("Notes", "Zinc plated, MOQ 1,500 pcs", "min_quantity", 1500),
+    ],
+)
+def test_a_column_that_binds_a_bid_counts_unnamed(heading, cell, fact, value):
+    request = own_sheet(f"Item|Price|{heading} // 1|2|{cell} // 2|4")
+    assert request.capability("ash", "1").facts == {"price": 2, fact: value}
+
+
+def test_such_a_column_counts_beneath_a_suppliers_name_and_gives_way_to_the_request():
+    text = "|Ash Co // Item|Price|MOQ // 1|2|50 // 2|4|1"
+    across = PRICE | {"across": {"ash": "Ash Co"}}
+    assert own_sheet(text, across).capability("ash", "1").facts["min_quantity"] == 50
+    given = across | {"min_quantity": 0}
+    assert own_sheet(text, given).capability("ash", "1").facts["min_quantity"] == 0
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "key"),
+    [
+        ("Freight", "40", "fee"),
+        ("Notes", "plus $40 tooling", "fee"),
+        ("Min order", "500", "min_order"),
+        ("Discount", "10%", "rebate"),
+    ],
+)
+def test_a_column_that_may_be_a_suppliers_term_must_be_settled(heading, cell, key):
+    text = f"Item|Price|{heading} // 1|2|{cell} // 2|4|{cell}"
+    with pytest.raises(InputError, match=f"C2.*Write `{key}` for 'ash'"):
+        own_sheet(text)
+    written = {"id": "ash", "fee": 40, "min_order": 0, "rebate": {"from": 0, "percent": 1}}
+    assert own_sheet(text, suppliers=[written]).capability("ash", "1").facts == {"price": 2}
+
+
+def test_freight_that_is_named_as_a_suppliers_counts_once():
+    table = saved("all.xlsx", "Bidder|Item|Price|Freight // Ash|1|2|7 // Ash|2|4|7")
+    suppliers = [table | {"columns": {"id": "Bidder", "fee": "Freight"}}]
+    request = load(lines=TWO, bids=[table], suppliers=suppliers)
+    assert options(request, n=1).options[0].totals["cost"] == 47
+
+
+def test_a_table_of_suppliers_gives_its_plain_terms_unnamed():
+    table = saved("firms.xlsx", "Firm|Delivery|Min order // Ash|30|400")
+    suppliers = [table | {"columns": {"id": "Firm", "fee": "Delivery"}}]
+    request = own_sheet("Item|Price // 1|2", suppliers=suppliers)
+    assert terms(request) == {"fee": 30, "min_order": 400}
+
+
+def test_a_term_that_names_none_of_several_suppliers_is_refused():
+    with pytest.raises(InputError, match=r"A4: 'Freight: \$40' does not say whose term it is"):
+        read(f"{NARROW} // Freight: $40")
+
+
+def test_a_lead_time_that_nothing_limits_rules_out_no_bid():
+    request = own_sheet("Item|Price|Lead time // 1|2|3 months // 2|4|ask us", {})
+    assert [request.capability("ash", line).facts["days"] for line in "12"] == [93, None]
+
+
+def test_price_breaks_side_by_side():
+    table = saved("ash.xlsx", "Item|Price @ 1|Price @ 10 // 1|2|1.5 // 2|4|3")
+    bids = [
+        table | {"columns": {"line": "Item", "price": f"Price @ {least}"}, "min_quantity": least}
+        for least in (1, 10)
+    ]
+    assert options(load(lines=TWO, bids=bids), n=1).options[0].totals["cost"] == 35
+
+
+def test_a_sheet_that_calls_itself_withdrawn_has_no_bids():
+    ash = saved("ash.xlsx", "Item|Price // 1|2 // 2|4 // This quotation has been withdrawn.")
+    bay = saved("bay.xlsx", "Item|Price // 1|3 // 2|5 // Our earlier quote is withdrawn.")
+    assert totals(load(lines=TWO, bids=[ash, bay])) == {"bay": 55}
+
+
+def test_a_supplier_whose_heading_is_struck_has_no_bids():
+    (book := workbook(grid(NARROW))).active["D1"].font = Font(strike=True)
+    book.save("tab.xlsx")
+    assert totals(load(lines=TWO, bids=[{"path": "tab.xlsx", "across": ACROSS}])) == {"ash": 40}

@@ -80,6 +80,8 @@ class Sheet(NamedTuple):
     rows: list[Row]
     hidden: frozenset[int] = frozenset()
     """The columns that are."""
+    struck_by_rule: str = ""
+    """Cells that a conditional format may strike through. Only Excel knows whether it does."""
 
     @property
     def name(self) -> str:

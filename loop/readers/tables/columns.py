@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from loop.readers.figures import Amount, Mark, amount_in
+from loop.readers.figures import Amount, Mark, amount_in, figures
 from loop.readers.tables.cells import Cell, Row
 from loop.readers.tables.conversion import Agreed, Conversion, Goods, Role, Way, is_lot
 from loop.readers.tables.layout import Layout, Unusable
-from loop.readers.tables.stated import Beside, Notes, in_heading, is_unit
-from loop.readers.units import basis_of, is_known, is_time
+from loop.readers.tables.stated import Beside, Notes, Stated, in_heading, is_unit
+from loop.readers.units import basis_of, days_in, is_known, is_time
 from loop.records.facts import DIGITS, Value, as_decimal, written
 from loop.records.text import quoted, words
 
@@ -26,11 +26,17 @@ _NO_PRICE = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*")
-_RANGE = re.compile(r"(?:\d+ ?(?:[-–]|to) ?|up to |within |max\.? ?|≤ ?|<= ?)(\d+\D*)", re.I)
+UNLIMITED = re.compile(r"(?i)unlimited|no (limit|max(imum)?)|any|∞")
+_RANGE = re.compile(
+    r"(?i)(?:\d+ ?(?:[-–]|to) ?|up to |within |under |less than |max\.? ?|≤ ?|<=? ?)(\d+\D*)"
+)
+_AT_ONCE = re.compile(r"(?i)((in|ex|from)[ -])?stock|immediate(ly)?|same[ -]day|ab lager|sofort")
+_OVER = re.compile(r"(?i)^(>=?|≥|over|more than) ?|(?<=[\dk])\+(?= \D+$|$)")
 _BAND = re.compile(
     r"(?i)(?:(?P<start>\d[\d.,]*k?) ?(?:\+|(?:[-–]|to) ?\d[\d.,]*k?|and (?:up|over)|or more)"
     r"|(?:≥|>=|from|ab|min\.?) ?(?P<from>\d[\d.,]*k?))(?P<unit> ?[^\W\d]+)?"
 )
+_NO_MARKS: frozenset[str] = frozenset()
 _MARKS = {".": "point", ",": "comma"}
 
 
@@ -66,7 +72,16 @@ class Columns:
         self._layout, self._rows, self._agreed = layout, rows, agreed
         self._headings, self._per, self._owners = headings or {}, per or {}, owners or {}
         self.beside = Beside(layout.header, rows, self._owners)
-        self._noted = cache(Notes(filter(self._is_for_all, layout.notes), names).of)
+        notes = Notes(layout.sheet.title, filter(self._is_for_all, layout.notes), names)
+        if rows and (note := notes.amid(rows[0].number, rows[-1].number)):
+            raise layout.error(
+                note.filled[0],
+                f"{quoted(note.filled[0].text)} may hold for all rows, or only for some. Move it "
+                "above the headings, or give each row its unit in a column such as Per.",
+            )
+        self._noted = cache(notes.of)
+        self._marked = self._find_marked(notes.marks)
+        self._footnoted = frozenset(self._marked.values())
         self._remarking = cache(self.beside.remarking)
         self._sides, self._heading = cache(self._find_sides), cache(self._find_heading)
         self._amounts: dict[tuple[str, bool], Amount | None] = {}
@@ -88,6 +103,8 @@ class Columns:
         if not value:
             return Read(value)
         way = self._way(row, cell, amount, role, goods, who)
+        if way.rough:
+            return Read(self._longest(cell, value, way.rough, role))
         if way.said or len(cell.text) > DIGITS:
             value = rounded(Fraction(value) * way.times)
         if abs(value) >= 10**DIGITS:
@@ -133,6 +150,42 @@ class Columns:
             own or ("" if is_lot(basis_of(text)) else text) or ("" if is_time(headed) else headed)
         )
 
+    def _longest(self, cell: Cell, count: Decimal, unit: str, role: Role) -> Decimal:
+        """In days, where a shorter reading would meet just the same limits."""
+        fewest, most = days_in(count, unit) or (0, 0)
+        text = f"{quoted(cell.text)} is in {unit}"
+        for limit in (each for each in role.limits or () if fewest <= each < most):
+            raise self._layout.error(
+                cell,
+                f"units are mixed: {text}, and may be {fewest} to {most} days against a limit of "
+                f"{written(limit)}. Write it in calendar days.",
+            )
+        self._layout.remark(cell, f"{text}, and is read as {most} days, the longest.", unit)
+        return Decimal(most)
+
+    def _find_marked(self, marks: Collection[str]) -> dict[tuple[int, int | None], str]:
+        """Which of these footnotes' marks there are, by row and by the supplier's column.
+
+        The row is 0 for a mark in a supplier's heading.
+        """
+        top = [row for row in self._layout.sheet.rows if row.number <= self._layout.header.number]
+        return {
+            (0 if is_top else row.number, self._owners.get(cell.column)): mark
+            for is_top, rows in ((True, top), (False, self._rows))
+            for row in (rows if marks else ())
+            for cell in row.filled
+            if not is_top or cell.column in self._owners
+            if (mark := cell.text[len(self._layout.unmarked(cell)[0]) :].strip()) in marks
+        }
+
+    def _notes_on(self, row: Row, column: int, who: str) -> Stated:
+        if not self._marked:
+            return self._noted(who, _NO_MARKS, _NO_MARKS)
+        owner = self._owners.get(column)
+        places = ((0, owner), (row.number, owner), (row.number, None))
+        has = frozenset(self._marked[each] for each in places if each in self._marked)
+        return self._noted(who, has, self._footnoted - has)
+
     def _is_for_all(self, note: Row) -> bool:
         """What stands beneath one supplier's prices says nothing of the others'."""
         is_below = note.number > self._layout.header.number
@@ -154,7 +207,7 @@ class Columns:
             raise Unusable(cell, cell.fault, is_meant=cell.is_struck)
         if not cell.text:
             return None
-        if amount := self._amount(_start(cell) if role.name == "min_quantity" else cell):
+        if amount := self._amount(_bare(cell, role)):
             self._layout.check_footnote(cell)
             return amount
         text = quoted(cell.text)
@@ -165,15 +218,20 @@ class Columns:
             raise Unusable(cell, f"{text} is no price", is_meant=True)
         if NONE.fullmatch(cell.text) or (role.is_money and FREE.fullmatch(cell.text)):
             return None
-        upper = _RANGE.fullmatch(cell.text) if is_time(role.unit) else None
-        if upper and (amount := amount_in(upper[1])):
-            self._layout.remark(cell, f"{text} is read as {upper[1]}, the longest.", "range")
-            return amount
+        if role.name == "max_quantity" and UNLIMITED.fullmatch(cell.text):
+            return None
+        if is_time(role.unit):
+            time = _in_digits(cell.text)
+            upper = _RANGE.fullmatch(time)
+            if amount := amount_in(upper[1] if upper else time):
+                said = f"{upper[1]}, the longest" if upper else time
+                self._layout.remark(cell, f"{text} is read as {said}.", "range" if upper else time)
+                return amount
         what = "a date, not a number" if _DATE.fullmatch(cell.text) else "not one plain number"
         raise Unusable(cell, f"{text} is {what}")
 
     def _way(self, row: Row, cell: Cell, amount: Amount, role: Role, goods: Goods, who: str) -> Way:
-        columns, noted = self._sides(cell.column, role), self._noted(who)
+        columns, noted = self._sides(cell.column, role), self._notes_on(row, cell.column, who)
         texts = tuple([row.at(i).text for kind, i in columns.items() if kind != "is_size"])
         remarks = [row.at(i) for i in self._remarking(cell.column)] if role.is_price else []
         texts += tuple([each.text for each in remarks])
@@ -298,6 +356,23 @@ def _start(cell: Cell) -> Cell:
     """Of a band such as `100-499` or `500+`."""
     band = _BAND.fullmatch(cell.text)
     return cell._replace(text=band.expand(r"\g<start>\g<from>\g<unit>")) if band else cell
+
+
+def _bare(cell: Cell, role: Role) -> Cell:
+    """A bound without the words around it. Of a stock of `500+`, 500 are sure."""
+    if role.name == "max_quantity":
+        return cell._replace(text=_OVER.sub("", cell.text))
+    return _start(cell) if role.name == "min_quantity" else cell
+
+
+def _in_digits(time: str) -> str:
+    """Such as `two weeks`, `next day` or `in stock`."""
+    if _AT_ONCE.fullmatch(time):
+        return "0 days"
+    for each in reversed(figures(time := re.sub(r"(?i)^next[ -](?=(\w+ )?day$)", "1 ", time))):
+        if each.kind == "plain" and time[each.start].isalpha():
+            time = f"{time[: each.start]}{each.values[0]}{time[each.end :]}"
+    return time
 
 
 def _converted(cell: Cell, value: Decimal, way: Way, role: Role) -> str:

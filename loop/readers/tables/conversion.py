@@ -1,6 +1,6 @@
 """Convert a cell's number into the request's units where that is exact, and refuse the rest."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -18,12 +18,14 @@ from loop.readers.units import (
     Basis,
     basis_of,
     codes,
+    days_in,
     factor,
     is_known,
     is_time,
     may_be,
     unit_of,
 )
+from loop.records.measure import Measure
 from loop.records.text import quoted
 
 _ONE = Fraction(1)
@@ -45,6 +47,10 @@ class Role(NamedTuple):
     """They are for one of the goods, and may be given for 100 or for a box."""
     is_bound: bool = False
     """They are quantities of the goods."""
+    limits: tuple[Decimal, ...] | None = None
+    """Where only the highest counts, and only against these. It need then not be exact."""
+    is_tier: bool = False
+    """The request says what order, or how many, a price is for."""
 
 
 class Goods(NamedTuple):
@@ -67,6 +73,8 @@ class Way(NamedTuple):
     """Whether that many come only as a whole."""
     said: str
     """What it is converted from, if anything."""
+    rough: str = ""
+    """Its unit, if that is left as it is, for being no exact number of days."""
 
 
 @dataclass
@@ -95,6 +103,9 @@ class Conversion:
         unit: Basis | str
         if role.is_bound:
             size = self._size(unit := self._bound_basis())
+        elif role.limits is not None and role.unit == "days" and days_in(1, own := self._unit()):
+            self._check_named(own)
+            return Way(_ONE, per, currency, False, "", own)
         else:
             size = self._factor(unit := self._unit())
         said = [f"times {scale:,}"] * (scale > 1) + [f"in {unit}"] * (size != 1)
@@ -102,7 +113,8 @@ class Conversion:
             said.append(f"per {basis}")
             if basis.pack or is_known(basis.unit):
                 self.agreed["sold", id(self.layout), self.goods] = str(basis), self.cell.cited
-        return Way(scale * size, per, currency, bool(basis.pack) and per != 1, " and ".join(said))
+        is_pack = basis.pack not in ("", "dozen") and per != 1
+        return Way(scale * size, per, currency, is_pack, " and ".join(said))
 
     def _check_fits(self) -> None:
         """A least value is no least quantity, and a charge by the kg is not paid once."""
@@ -149,15 +161,19 @@ class Conversion:
         slashed = self.heading.basis.unit if self.heading.basis and not self.role.is_each else ""
         return slashed if is_time(slashed) else self.noted.unit  # "Lead time / weeks"
 
-    def _factor(self, unit: str) -> Fraction:
-        """What converts a number of this unit into its role's."""
-        into = self.role.unit
-        if not unit or unit != into:  # Next to `6 weeks`, a bare 42 may be weeks or days.
+    def _check_named(self, unit: str) -> None:
+        """Next to `6 weeks`, a bare 42 may be weeks or days."""
+        if not unit or unit != self.role.unit:
             key = ("bare", id(self.layout), self.cell.column)
             first, where = self.agreed.setdefault(key, (unit, self.cell.cited))
             if bool(first) != bool(unit):
                 problem = f"stands with {where}, and only one names its unit."
                 raise self._error("units", f"{problem} Name the column's unit in its heading.")
+
+    def _factor(self, unit: str) -> Fraction:
+        """What converts a number of this unit into its role's."""
+        into = self.role.unit
+        self._check_named(unit)
         if unit and not into:
             self._agree(self.role.name, unit, "Give its measure a `unit`, to convert them into.")
         if (found := factor(unit, into) if unit and into else _ONE) is None:
@@ -180,7 +196,7 @@ class Conversion:
         heading, sides = self.heading, {k: basis_of(c.text) for k, c in self.sides.items()}
         if not self.role.is_money:
             return self.amount.basis or heading.basis or Basis()
-        if heading.lot and not (self.amount.basis or "per" in sides):
+        if heading.lot and not (self.amount.basis or "per" in sides or self.role.is_tier):
             raise self.layout.error(
                 self.cell,
                 f"{quoted(heading.lot)} in its heading may be what the price is for, or the order "
@@ -285,6 +301,14 @@ class Conversion:
 
     def _error(self, kind: str, problem: str) -> InputError:
         return self.layout.error(self.cell, f"{kind} are mixed: {quoted(self.cell.text)} {problem}")
+
+
+def limits_on(fact: str, measures: Iterable[Measure]) -> tuple[Decimal, ...] | None:
+    """As `Role.limits`. None if some measure adds the fact up, or ranks by it."""
+    using = [each for each in measures if fact in each.summed]
+    if any(each.highest != fact or each.prefer or each.at_least is not None for each in using):
+        return None
+    return tuple(each.at_most for each in using if each.at_most is not None)
 
 
 def is_lot(basis: Basis) -> bool:

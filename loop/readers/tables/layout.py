@@ -1,6 +1,7 @@
 """Find a table in a sheet: its headings, and its rows of data among titles, totals and notes."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,14 +11,22 @@ from itertools import pairwise
 from loop.errors import InputError
 from loop.readers.figures import amount_in
 from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet, heading_key
-from loop.readers.tables.standing import is_estimate, is_out, tells_of_withdrawal
+from loop.readers.tables.standing import (
+    heads_withdrawn,
+    is_estimate,
+    is_out,
+    tells_of_withdrawal,
+    withdraws_all,
+)
 from loop.readers.tables.stated import is_unit
 from loop.records.text import listed, quoted, suggestion, words
 
 _SUMS = "(grand |sub-? ?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|合计|总计|小计|合計"
 _TOTAL = re.compile(rf"({_SUMS}|average|median|minimum|maximum)\W*", re.IGNORECASE)
 _NAMED_TOTAL = re.compile(rf"({_SUMS})\b.*|.* (sub-?)?total:?|avg|mean|min|max", re.I | re.DOTALL)
-_MARK = re.compile(r"(?:(?<=[\w.)€£$%])|(?<=[\d€] ))([*†‡^]{1,3}|(?<![a-z])[¹²³⁴-⁹]\)?)$")
+_MARK = re.compile(
+    r"(?:(?<=[\w.)€£$%])|(?<=[\d€] ))([*†‡^]{1,3}|(?<![a-z])[¹²³⁴-⁹]{1,2}\)?|[(\[]\d[)\]])$"
+)
 _DITTO = re.compile(r"""["“”〃]|''|-"-|(?i:ditto|do\.|same as above)""")
 _LISTED = 20
 
@@ -87,13 +96,30 @@ class Layout:
             if not cell.stored and is_out(self.header.at(cell.column).text, cell.text):
                 raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
 
-    def check_notes(self, who: str, what: str, is_offered: Callable[[str], bool]) -> None:
-        """Raise Unusable if a note says that a bidder withdrew this, or all that it offered."""
+    def check_notes(
+        self, row: Row, who: str, what: str, is_offered: Callable[[str], bool], *, is_sole: bool
+    ) -> None:
+        """Raise Unusable if a note says that a bidder withdrew this, or all that it offered.
+
+        On the sheet of a sole bidder, it need not be named.
+        """
+        for cell, end in self._withdrawn_sections:
+            if cell.row < row.number < end:
+                raise Unusable(cell, f"it stands under {quoted(cell.text)}", is_meant=True)
         for cell in self._withdrawals:
-            if spelt(who) in spelt(cell.text) and (
-                spelt(what) in spelt(cell.text) or not is_offered(spelt(cell.text))
-            ):
+            is_named = spelt(who) in spelt(cell.text) or (is_sole and withdraws_all(cell.text))
+            if is_named and (spelt(what) in spelt(cell.text) or not is_offered(spelt(cell.text))):
                 raise Unusable(cell, f"it says {quoted(cell.text, 120)}", is_meant=True)
+
+    @cached_property
+    def _withdrawn_sections(self) -> list[tuple[Cell, int]]:
+        """The title of each, and the row of the next."""
+        titles = [row.filled[0] for row in self.notes if len(row.filled) == 1]
+        return [
+            (title, min((c.row for c in titles if c.row > title.row), default=sys.maxsize))
+            for title in titles
+            if title.row > self.header.number and heads_withdrawn(title.text)
+        ]
 
     @cached_property
     def _withdrawals(self) -> list[Cell]:
@@ -126,6 +152,8 @@ class Layout:
             return cell.text, ""
         if not (mark := _MARK.search(cell.text)) or re.fullmatch(r"10\D", cell.text):
             return cell.text, ""
+        if mark[1][0] in "([" and not amount_in(cell.text[: mark.start()].strip()):
+            return cell.text, ""  # "Plant (2)" is a name.
         notes = (" ".join(each.text for each in row.filled) for row in self.notes)
         starts = re.compile(rf"{re.escape(mark[1])}(?![*†‡^])")
         return cell.text[: mark.start()].strip(), next(filter(starts.match, notes), mark[1])
@@ -186,6 +214,11 @@ def stacked(above: Row, row: Row) -> Row:
 
 def shown_rows(layout: Layout, names: Sequence[int]) -> Iterator[Row]:
     """The rows below the headings that a reader takes to stand. `names` are columns of names."""
+    if ruled := layout.sheet.struck_by_rule:
+        raise InputError(
+            f"{layout.sheet.name}: a conditional format may show cells of {ruled} as struck "
+            "through. Strike or delete those that do not stand, and clear the rule."
+        )
     below = [row for row in layout.sheet.rows if row.number > layout.header.number]
     again = {heading_key(name) for name, column in layout.columns.items() if column == names[0]}
     again.add(heading_key(layout.heading(names[0])))
@@ -268,7 +301,8 @@ def _with_units(layout: Layout) -> Row:
     if not row or not first or (re.search(r"\w", first.text) and first.row == row.number):
         return header
     own = [cell for cell in row.filled if cell.row == row.number]
-    if any(amount_in(cell.text) for cell in own) or not any(is_unit(cell.text) for cell in own):
+    others = [cell for cell in own if not is_unit(cell.text)]
+    if others == own or any(amount_in(cell.text) for cell in others):
         return header
     units = {cell.column: cell.text.strip("()[]-") for cell in own}
     cells = [

@@ -15,13 +15,14 @@ from loop.readers.consistency import applies
 from loop.readers.tables.breaks import Band, least, with_breaks
 from loop.readers.tables.cells import Cell, Row, Sheet, name_key
 from loop.readers.tables.columns import (
+    UNLIMITED,
     Columns,
     Read,
     is_numeric,
     rounded,
     text_in,
 )
-from loop.readers.tables.conversion import Agreed, Goods, Role
+from loop.readers.tables.conversion import Agreed, Goods, Role, limits_on
 from loop.readers.tables.layout import Unusable, data_rows, find_table, spelt
 from loop.readers.tables.stated import MONEY, in_heading
 from loop.readers.units import Basis, basis_of, may_be, unit_of
@@ -104,7 +105,13 @@ class Offers:
         for row in self._named_rows():
             try:
                 self._layout.check_stands(row, self._names, is_bid=is_bid)
-                self._layout.check_notes(self._who(row), self._what(row), is_offered)
+                self._layout.check_notes(
+                    row,
+                    self._who(row),
+                    self._what(row),
+                    is_offered,
+                    is_sole=not self._table.participant,
+                )
                 self._check_links(row)
                 facts = self._read(row)
                 offers[name_key(self._who(row)), self._id(row)].append((row, facts))
@@ -145,7 +152,8 @@ class Offers:
         is_paid = is_money and all(each.prefer != "high" for each in measures.values())
         is_paid = is_paid and not self._table.gives  # A step of a project may cost nothing.
         is_price = is_paid and not _EXTRA.search(own) and bool(is_each or _PRICE.search(own))
-        return Role(fact, "" if is_money else unit, is_money, is_price, is_each)
+        role = Role(fact, "" if is_money else unit, is_money, is_price, is_each)
+        return role._replace(limits=limits_on(fact, measures.values()) or None)
 
     def _is_plain(self, fact: str) -> bool:
         """Whether it is a number that nothing totals. In mixed units it stays a text."""
@@ -193,6 +201,10 @@ class Offers:
             if read.is_pack and "step" not in self._facts:
                 facts["step"] = rounded(read.per)
             self._check_currency(row.at(self._facts[fact]), fact, read, measures)
+        if "max_quantity" in facts and UNLIMITED.fullmatch(
+            row.at(self._facts["max_quantity"]).text
+        ):
+            del facts["max_quantity"]
         if facts.get("step") == 0:
             self._layout.remark(row.at(self._facts["step"]), "0 is read as no pack size.", "step")
             del facts["step"]
@@ -253,7 +265,7 @@ class Offers:
             for (who, what), rows in offers.items():
                 for row, facts in rows:
                     cell = row.at(self._facts[fact])
-                    if facts[fact] and owners.setdefault((who, cell.row), what) != what:
+                    if facts.get(fact) and owners.setdefault((who, cell.row), what) != what:
                         raise self._layout.error(
                             cell,
                             "is merged over several offers, and would count for each. Give each "

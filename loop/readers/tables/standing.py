@@ -9,9 +9,10 @@ _SUMMED = r"average|avg\.?|mean|median|low(est)?|high(est)?|best|previous|last y
 _ESTIMATE = re.compile(
     r"\best(imate|\.)( ?\d+)?\W*$|\bestimate \(|^estimated? (cost|price)|schätzung|should.cost"
     r"|opinion of (probable )?(\w+ )?cost|^engr?(ineer)?\W*s? est\b"
-    r"|^(target|budget) (price|cost|amount)"
+    r"|^(target|budget|current|incumbent) (price|cost|amount)"
     rf"|^({_SUMMED}|baseline|benchmark)( (of )?(\w+ )?(bid|price|quote|cost)s?)$"
-    r"|^(average|median|lowest|highest|last year|baseline|benchmark|savings?|difference|opcc)$",
+    r"|^(average|median|lowest|highest|last year|baseline|benchmark|savings?|difference|opcc)$"
+    r"|^budget$",
     re.IGNORECASE,
 )
 _OUT = "withdrawn|withdrew|no[nt][ -]?responsive|disqualified|superseded|retracted|revoked"
@@ -23,9 +24,15 @@ _WITHDRAWN = re.compile(
     rf"|[(\[-] ?({_OUT})[)\]]?$",
     re.IGNORECASE,
 )
-_STATUS = re.compile(r"((bid|quote|offer)?status|notes?|remarks?|comments?)?")
+_STATUS = re.compile(r"((bid|quote|offer)?status|availability|notes?|remarks?|comments?)?")
 _LAPSED = re.compile(
-    rf"(?i){_WHAT}(void|expired|lapsed|obsolete|do not use|no[ -](bid|quote)|dq)(\W*| ?[:,(–-].*)"
+    rf"(?i){_WHAT}(void|expired|lapsed|obsolete|do not use|no[ -](bid|quote)|dq|sold out"
+    r"|out of stock|(un|not |no longer )(available|valid|offered))(\W*| ?[:,(–-].*)"
+)
+_SECTION = re.compile(rf"(?i)({_OUT}|late|expired) (bids|quot\w+s|offers|suppliers|bidders)\W*")
+_WHOLE = re.compile(
+    rf"(?i)\W*((this|our) )?(bid|quote|quotation|offer) ((is|was|has been) )?(now )?({_OUT}|void)\b"
+    r"(\W*| (by|on|as) .*)"
 )
 _SAID = re.compile(rf"(?i)(?<!not )(?<!never )(?<!be )\b({_OUT})\b")
 
@@ -52,6 +59,16 @@ def is_out(heading: str, text: str) -> bool:
     if text.lower() in ("yes", "y", "x", "true"):
         return is_withdrawn(key)
     return is_withdrawn(text) or bool(_STATUS.fullmatch(key) and _LAPSED.fullmatch(text))
+
+
+def heads_withdrawn(title: str) -> bool:
+    """Whether a section's title says that the offers below it do not stand."""
+    return bool(_SECTION.fullmatch(title))
+
+
+def withdraws_all(note: str) -> bool:
+    """Whether a note on one supplier's sheet says that none of it stands."""
+    return bool(_WHOLE.fullmatch(note))
 
 
 def tells_of_withdrawal(note: str) -> bool:

@@ -32,6 +32,8 @@ _SCALES = {
     r"\bmillions?\b|\bmio\b|\(mn\)|\b(?-i:M(?:EUR|USD|GBP|CHF))\b|\bm ?[€$£]|[€$£] ?m[mn]?\b"
     r"|\b(?-i:[A-Z]{3}) m[mn]?\b": 10**6,
     r"\bbillions?\b|\bbn\b": 10**9,
+    r"\blakhs?\b": 10**5,
+    r"\bcrores?\b": 10**7,
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SAYS_CURRENCY = re.compile(
@@ -54,7 +56,7 @@ _OF_TIME = re.compile(
     r"(?i)(?:time|deliver\w*|duration)s?\b.{0,20}?(?:\bin\b|\bare(?! in\b)|[:=(]) ?(\w+(?: \w+)?)"
 )
 _LOT = re.compile(
-    r"(?i)(?:\b(?:for|of|les) |\(x ?)(?!20\d\d)\d[\d,.]*\d(?![\d+])|\(10+s\)"
+    r"(?i)(?:\b(?:for|of|les|pour|für|x) ?|@ ?)(?!20\d\d)\d[\d,.]*\d(?![\d+%])|\(10+s\)"
     r"|(?<![\d,.>≥@-])(?<![>≥@-] )(?<!from )(?<!at )"
     r"\b\d[\d,.]*\d ?(?:pcs?|pieces|units|stk)\b(?!\+)"
 )
@@ -62,6 +64,7 @@ _IN_ROW = re.compile(
     r"(?i)(?:^|(?<!freight )(?<!shipping )\b(?:price[ds]?|quoted) (?:is |are )?)(?:in )?"
     rf"(?P<currency>(?:{CURRENCY})(?![^\W\d])(?! ?\d))? ?(?P<per>(?:per |/)[^,;(]+)?"
 )
+_FOOTNOTE = re.compile(r"[*†‡^]{1,3}|[¹²³⁴-⁹]{1,2}\)?|[(\[]\d[)\]]")
 _TIMED = re.compile(r"lead|time|deliver|duration|lieferzeit")
 _NOTES = re.compile(r"(notes?|comments?|remarks?|pricing|bemerkung(en)?)?")
 _UOM = r"uo?m|u/m|units?(of(measure(ment)?|issue|sale))?|(mengen)?einheit|me|unité|单位"
@@ -129,17 +132,47 @@ def after_name(heading: str) -> tuple[str, str]:
     return heading, ""
 
 
+class _Note(NamedTuple):
+    text: str
+    row: Row
+    named: set[str]
+    mark: str
+
+
 class Notes:
-    """A sheet's titles and notes. One that names a supplier holds for that supplier alone."""
+    """A sheet's titles and notes.
 
-    def __init__(self, rows: Iterable[Row], names: Iterable[str]) -> None:
-        texts = [text for row in rows for text in _sentences(row) if _in_notes([text]) != Stated()]
+    One that names a supplier holds for that supplier alone, and a footnote for what has its mark.
+    """
+
+    def __init__(self, title: str, rows: Iterable[Row], names: Iterable[str]) -> None:
         firsts = {word for name in names for word in words(name)[:1] if len(word) > 2}
-        self._notes = [(text, firsts.intersection(words(text))) for text in texts]
+        texts = [(text, row) for row in rows for text in _sentences(row)] + [(title, Row(0, []))]
+        self._notes = [
+            _Note(text, row, firsts.intersection(words(text)), mark[0] if mark else "")
+            for typed, row in texts
+            for mark in [_FOOTNOTE.match(typed)]
+            if _in_notes([text := typed[mark.end() if mark else 0 :].strip()]) != Stated()
+        ]
+        self.marks = {note.mark for note in self._notes} - {""}
 
-    def of(self, supplier: str) -> Stated:
-        own = _in_notes(text for text, named in self._notes if named & {*words(supplier)[:1]})
-        rest = _in_notes(text for text, named in self._notes if not named)
+    def amid(self, first: int, last: int) -> Row | None:
+        """One between these rows that may be meant only for those on one side of it."""
+        others = [note for note in self._notes if not (note.named or note.mark)]
+        inside = [note for note in others if first < note.row.number < last]
+        known = _in_notes(note.text for note in others if note not in inside)
+        for note in (each for each in inside if not each.row.filled[1:]):
+            said = _in_notes([note.text])._replace(currency=known.currency)
+            is_for_all = re.match(r"(?i)all (?!.*\b(below|above|following|section)\b)", note.text)
+            if said not in (known, Stated(known.currency)) and not is_for_all:
+                return note.row
+        return None
+
+    def of(self, supplier: str, has: frozenset[str], lacks: frozenset[str]) -> Stated:
+        """For a number that `has` some marks, and `lacks` those that only others have."""
+        notes, first = [n for n in self._notes if n.mark not in lacks], {*words(supplier)[:1]}
+        own = _in_notes(n.text for n in notes if n.named & first or n.mark in has)
+        rest = _in_notes(n.text for n in notes if not n.named)
         return Stated(
             own.currency or rest.currency,
             own.unit or rest.unit,

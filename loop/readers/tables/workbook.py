@@ -105,17 +105,22 @@ class _Worksheet:
         self._sheet, self._name, self._stale = sheet, name, stale
         self._merged: list[str] = []
         self._hidden: set[int] = set()
+        self._ruled = ""
         self._style = cache(self._read_style)
 
     def read(self, headings: Collection[str]) -> Sheet:
         rows = kept(self._rows(), self._name, headings)
         _fill_merged(rows, self._merged)
-        return Sheet(self._name, self._sheet.title, rows, frozenset(self._hidden))
+        return Sheet(self._name, self._sheet.title, rows, frozenset(self._hidden), self._ruled)
 
     def _rows(self) -> Iterator[Row]:
-        number, tags = 0, (f"{_MAIN}row", f"{_MAIN}mergeCell", f"{_MAIN}col")
+        number, tags = 0, [_MAIN + tag for tag in ("row", "mergeCell", "col", "cfRule")]
         with self._sheet._get_source() as source:
             for _, element in etree.iterparse(source, tag=tags, resolve_entities=False):
+                if element.tag == tags[-1]:
+                    if self._strikes(element.get("dxfId")):
+                        self._ruled = element.getparent().get("sqref")
+                    continue
                 is_hidden = element.get("hidden") in ("1", "true")
                 if first := element.get("min"):
                     last = min(int(element.get("max") or first), MAX_COLUMNS)
@@ -129,6 +134,11 @@ class _Worksheet:
                     is_struck = not any(cell.text for cell in cells)
                     yield Row(number, cells, HIDDEN if is_hidden else STRUCK if is_struck else "")
                 element.clear()
+
+    def _strikes(self, index: str | None) -> bool:
+        """Whether a conditional format's style does."""
+        font = self._sheet.parent._differential_styles[int(index)].font if index else None
+        return bool(font and font.strike)
 
     def _cells(self, row: Any, number: int) -> list[Cell]:
         cells: list[Cell] = []

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from loop.errors import InputError
 from loop.readers.certificates import with_dates
 from loop.readers.tables.breaks import Band
 from loop.readers.tables.cells import Row
-from loop.readers.tables.columns import rounded, text_in
-from loop.readers.tables.conversion import Goods, Role
+from loop.readers.tables.columns import UNLIMITED, rounded, text_in
+from loop.readers.tables.conversion import Goods, Role, limits_on
 from loop.readers.tables.layout import (
     Unusable,
     is_total,
+    matches,
     shown_rows,
     spelt,
     with_dittos,
@@ -22,16 +25,22 @@ from loop.readers.tables.layout import (
 from loop.readers.tables.standing import is_estimate, is_out
 from loop.readers.tables.stated import in_heading
 from loop.readers.tender.grids import Block
-from loop.readers.tender.headings import LUMP_SUM
+from loop.readers.tender.headings import LUMP_SUM, plain_columns
 from loop.readers.tender.lines import goods_of
 from loop.readers.tender.tabs import Priced, Tab
-from loop.readers.tender.terms import Said
+from loop.readers.tender.terms import PERCENT, Said, is_binding
 from loop.readers.tender.written import BidTable, stated_facts
 from loop.records.facts import BOUNDS, Value, bounds_problem
 from loop.records.tender import MAX_BIDS, Line
 from loop.records.text import listed, quoted
 
 _PRICED = re.compile("[1-9]").search
+_OF_ALL = re.compile(r"(?i)freight|shipping|capacity")
+_NET = re.compile(r"(?i)\bnet|after|final|your|discounted")
+_MOQ = re.compile(
+    r"(?i)\b(?:moq|min(?:imum|\.)? (?:order )?(?:qty|quantity))(?: is| of|:)? ?"
+    r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?: ?(?:pcs|pieces|units))?(?=$|[.,;] |\.$)"
+)
 _ROLES = {
     "price": Role("price", is_money=True, is_price=True, is_each=True),
     "fee": Role("fee", is_money=True),
@@ -60,7 +69,12 @@ class Bids:
                     self._suppliers[text] = tab.supplier(name)
         elif not table.across:
             self._suppliers[""] = table.supplier or tab.supplier(Path(table.path).stem)
+        self._unread = self._unread_terms()
         self._roles = _ROLES | {
+            "price": _ROLES["price"]._replace(is_tier=bool(table.min_quantity or table.per)),
+            "days": _ROLES["days"]._replace(limits=limits_on("days", tab.setting.measures)),
+        }
+        self._roles |= {
             fact: Role(fact, in_heading(each.unit or fact).unit, is_each=each.each == fact)
             for fact, each in tab.setting.summed.items()
             if fact not in _ROLES
@@ -87,6 +101,51 @@ class Bids:
                 if not self._tab.read_note(row):
                     self._pass_over(row)
         return found
+
+    def _unread_terms(self) -> dict[int, str]:
+        """The columns that may hold a supplier's terms, each with its key. Notes have none.
+
+        Freight that is the same in all a supplier's rows may be paid once or for each line, so
+        it is among them, unless `columns` names it.
+        """
+        layout, table, blocks = self._layout, self._table, self._tab.grid.blocks
+        for block, key in product(blocks, {"fee", "max_quantity"} - table.columns.keys()):
+            if (at := block.columns.get(key)) is not None and _OF_ALL.match(layout.heading(at)):
+                who = block.columns.get("supplier", -1)
+                cells = {(r.at(who).text * (who >= 0), r.at(at).text) for r, _ in self._rows}
+                owners = [name for name, text in cells if text]
+                is_several = len({line.id for _, line in self._rows if line}) > 1
+                if len(set(owners)) == len(owners) and (is_several or table.columns):
+                    del block.columns[key]
+        read = {column for block in blocks for column in block.columns.values()}
+        is_net = _NET.search(layout.heading(blocks[0].columns.get("price", 0))) if blocks else True
+        taken, found = self._tab.setting.taken(table), {}
+        for cell in (each for each in layout.header.filled if each.column not in read):
+            keys = list(plain_columns([cell], ("fee", "min_order", "capacity", "rebate", "notes")))
+            keys += [PERCENT] if not is_net and re.match(r"(?i)discount\W*$", cell.text) else []
+            is_taken = any(matches(each, [cell]) for each in taken)
+            if keys and keys[0] not in table.model_fields_set and not is_taken:
+                found[cell.column] = {"rebate": PERCENT, "notes": ""}.get(keys[0], keys[0])
+        return found
+
+    def _heed(self, row: Row, block: Block, supplier: str, facts: Band) -> None:
+        """A note's minimum holds for its bid. Any other term there, the request must settle."""
+        for column in block.span or self._unread:
+            key, cell = self._unread.get(column), row.at(column)
+            if key is None or not _PRICED(cell.text):
+                continue
+            keys = [key] if key else []
+            if not key:
+                if (moq := _MOQ.search(cell.text)) and not facts.get("min_quantity"):
+                    facts["min_quantity"] = Decimal(moq[1].replace(",", ""))
+                    self._layout.remark(cell, f"{quoted(moq[0])} is read as its minimum.", "moq")
+                noted = self._tab.setting.wording.in_note(_MOQ.sub("", cell.text))
+                keys = [said.key for text, said in noted if is_binding(said, text)]
+            text = quoted(f"{self._layout.heading(column)}: {cell.text}", 120)
+            problem = f"{text} may hold for this line or for all."
+            problem += " A fee for each line is named in `columns`." * (key == "fee")
+            for each in keys:
+                self._tab.add(supplier, Said(each, None, problem), cell)
 
     def _stands(self, block: Block) -> bool:
         """Whether nothing above or beneath a supplier's prices withdraws them all."""
@@ -173,8 +232,10 @@ class Bids:
                 layout.check_stands(row, [at["supplier"]])
             else:
                 layout.check_words(block.cells(row))
-            layout.check_notes(tab.names.get(supplier) or supplier, _called(line), self._is_offered)
+            who, is_sole = tab.names.get(supplier) or supplier, "" in self._suppliers
+            layout.check_notes(row, who, _called(line), self._is_offered, is_sole=is_sole)
             facts = self._facts(row, block, goods, supplier)
+            self._heed(row, block, supplier, facts)
         except Unusable as fault:
             whose = f"the bid of {quoted(tab.names.get(supplier) or supplier)} for {line.id}"
             kind = "no price" if str(fault).endswith("no price") else ""
@@ -192,9 +253,17 @@ class Bids:
                 facts[fact] = self._other(row, fact, column)
                 continue
             cell = row.at(column)
-            value, per, currency, is_pack = self._columns.number(
-                row, column, self._roles[fact], goods, who
-            )
+            try:
+                value, per, currency, is_pack = self._columns.number(
+                    row, column, self._roles[fact], goods, who
+                )
+            except Unusable as fault:
+                if fact != "days" or fact in self._tab.setting.summed:
+                    raise
+                self._layout.remark(cell, f"{fault}, so it is unknown.", "days")
+                continue
+            if fact == "max_quantity" and UNLIMITED.fullmatch(cell.text):
+                continue
             if value is None and fact == "price":
                 raise Unusable(cell, f"{quoted(cell.text)} is no price", is_meant=True)
             if value and value < 0 and fact in _ROLES:

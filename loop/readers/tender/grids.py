@@ -22,11 +22,14 @@ from loop.readers.tender.terms import FACT, FROM, PERCENT
 from loop.readers.tender.written import NUMBERS, BidTable, LineTable, TenderTable, WideTable
 from loop.records.base import Mistake
 from loop.records.data import Place
+from loop.records.facts import BOUNDS
 from loop.records.text import quoted, suggestion
 
 _LINE_KEYS = ("id", "name", "quantity", "unit", "baseline")
 _SUPPLIER_KEYS = ("id", "name", "currency", "fee", "min_order", "capacity", "rebate", FROM, PERCENT)
 _BID_KEYS = ("supplier", "line", *NUMBERS)
+# Plain headings for these count even where `columns` leaves them out, as they bind an award.
+_BINDING = ("supplier", "fee", *BOUNDS, "min_order", "capacity", "rebate", "currency")
 _OF_UNITS = re.compile(r"(?i)((prices? |priced )?(per|basis|unit)|uom)?:?")
 
 
@@ -79,8 +82,12 @@ def find_grid(
     place: Place,
     sheets: Callable[[Collection[str]], list[Sheet]],
     facts: Collection[str],
+    taken: Collection[str] = (),
 ) -> Grid:
-    """`sheets` opens the file, for some headings. `facts` are those that rules name."""
+    """`sheets` opens the file, for some headings. `facts` are those that rules name.
+
+    The headings that are `taken` are read by another kind of entry.
+    """
     keys, needed = _keys(table)
     named = dict(_named(table, keys, facts, place))
     if isinstance(table, WideTable) and table.across:
@@ -94,18 +101,14 @@ def find_grid(
         named = _guessed(found, table, open_keys, missing, bool(named)) | named
     layout = find_table(found, table.path, list(dict.fromkeys(named.values())))
     shared = {key: layout.columns[heading] for key, heading in named.items()}
-    if isinstance(table, BidTable):
-        unread = [c for c in layout.header.filled if c.column not in shared.values()]
-        for key, heading in plain_columns(unread, set(open_keys) - set(shared)).items():
-            cell = matches(heading, unread)[0]
-            if key == "supplier":
-                shared[key] = cell.column
-            else:
-                layout.remark(
-                    cell, f"is not read. To count it, add `{key}: {heading}` to `columns`."
-                )
-        if not table.columns:
-            _check_unread(layout, unread)
+    unread = [c for c in layout.header.filled if c.column not in shared.values()]
+    if isinstance(table, BidTable) and not table.columns:
+        _check_unread(layout, unread)
+    if isinstance(table, BidTable) or not (isinstance(table, LineTable) or taken):
+        binding = [k for k in _BINDING if k in open_keys and k not in shared]
+        unread = [cell for cell in unread if not any(matches(each, [cell]) for each in taken)]
+        for key, heading in plain_columns(unread, binding).items():
+            shared[key] = matches(heading, unread)[0].column
     supplier = getattr(table, "supplier", None) or ""
     return Grid(layout, shared, [Block(supplier, shared, total=_total(layout.header.filled))])
 
@@ -268,6 +271,9 @@ def _blocks(
     ]
     for supplier, span in across.spans.items():
         cell = across.row.at(span.start)
+        if cell.is_struck:
+            layout.remark(cell, f"{cell.fault}, so its bids are left out.")
+            continue
         name, unit = after_name(layout.unmarked(cell)[0])
         unit = unit or "".join(filter(is_unit, re.findall(r"\([^()]*\)", name)))
         if heading_key(given := after_name(table.across[supplier])[0]) != heading_key(name):
@@ -276,7 +282,8 @@ def _blocks(
             layout.remark(cell, f"{quoted(cell.text)} is no bidder, so it is left out.")
             continue
         cells = [each for each in own.cells[span.start : span.stop] if each.text] if own else []
-        keys = NUMBERS if named.keys() <= {"line"} else ["price"]
+        plain = NUMBERS if named.keys() <= {"line"} else ("price", "fee", *BOUNDS)
+        keys = [key for key in plain if key not in table.model_fields_set]
         columns = {"price": span.start} | shared
         for key, heading in (plain_columns(cells, keys) | dict(named)).items():
             if found := matches(heading, cells):

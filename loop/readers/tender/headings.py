@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from loop.errors import InputError
-from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet, heading_key
+from loop.readers.tables.cells import ROWS_SEARCHED, STRUCK, Cell, Row, Sheet, heading_key
 from loop.readers.tables.layout import no_column, several_sheets
 from loop.readers.tables.stated import after_name
 
@@ -35,6 +35,7 @@ _PLAIN = {
     "capacity": (r"capacity",),
     "rebate": (r"(volume)?rebate",),
     "currency": (r"currency",),
+    "notes": (r"notes?|comments?|remarks?",),
 }
 
 
@@ -99,6 +100,8 @@ def headed(sheet: Sheet, row: Row, across: Mapping[str, str]) -> dict[str, Cell]
             for name in {heading_key(each) for each in _names(cell.text)}:
                 named[name].append(cell)
         exact[heading_key(cell.text)].append(cell)
+    for cell in (each for each in row.cells if each.is_struck):
+        named[heading_key(cell.fault.removesuffix(f" is {STRUCK}"))].append(cell)
     keys = {name: heading_key(heading) for name, heading in across.items()}
     found = {name: cells for name, key in keys.items() if (cells := exact[key] or named[key])}
     if len(found) == len(across):
@@ -122,7 +125,8 @@ def _spans(sheet: Sheet, row: Row, cells: Mapping[str, Cell]) -> dict[str, range
     width = max(len(each.cells) for each in sheet.rows[:ROWS_SEARCHED])
     spans = {}
     for name, cell in cells.items():
-        others = (i for i in range(cell.column, width) if row.at(i).text not in ("", cell.text))
+        rest = (each for each in row.cells[cell.column + 1 :] if each.text or each.is_struck)
+        others = (each.column for each in rest if each.is_struck or each.text != cell.text)
         spans[name] = range(cell.column, next(others, width))
     return spans
 

@@ -205,7 +205,7 @@ class Loader:
         """What the table says of suppliers is taken in once it has been read."""
         try:
             sheets = partial(self._sheets, table, place)
-            grid = find_grid(table, place, sheets, self._setting.facts)
+            grid = find_grid(table, place, sheets, self._setting.facts, self._setting.taken(table))
             yield (tab := Tab(self._setting, table, place, grid))
         except InputError as error:
             raise Mistake(place, str(error)) from error
@@ -373,8 +373,9 @@ class Loader:
 
     def _capability(self, supplier: str, rows: list[Priced], own: Band) -> Capability:
         line, last = self._lines[fold(rows[0].line)], rows[-1]
+        bands = self._bands(rows) if rows[1:] else [last.facts]
         try:
-            facts, breaks = with_breaks(self._bands(rows) if rows[1:] else [last.facts])
+            facts, breaks = with_breaks(bands)
         except ValueError as error:
             raise Mistake(last.place, f"{self._called(last)}: {error}. Keep to one.") from None
         cited = next((row for row in reversed(rows) if row.quote), None)
@@ -396,7 +397,7 @@ class Loader:
                     row.place,
                     f"{self._called(row)} is given twice, with other terms: {_price(first.facts)} "
                     f"in {_where(first)}, and {_price(row.facts)} in {_where(row)}. Keep one, or "
-                    "write out the bid that holds.",
+                    "write out the bid that holds. Price breaks need a `min_quantity`.",
                 )
             quoted_as = {"price": first.facts["price"], "per": first.facts.get("per")}
             found[self._start(row)] = first._replace(

@@ -13,7 +13,7 @@ from loop.readers.tables.conversion import Agreed
 from loop.readers.tables.layout import is_total, shown_rows, spelt
 from loop.readers.tables.standing import is_estimate
 from loop.readers.tender.grids import Grid
-from loop.readers.tender.terms import Said, Term, Wording
+from loop.readers.tender.terms import Said, Term, Wording, is_binding
 from loop.readers.tender.written import TenderTable, WrittenTender
 from loop.records.data import Place
 from loop.records.request import LoadedRequest, Source, id_from
@@ -40,7 +40,7 @@ class Setting:
 
     def __init__(self, request: LoadedRequest, tender: WrittenTender) -> None:
         self.only, self.tender = request.only, tender
-        measures = request.measures.values()
+        self.measures = measures = request.measures.values()
         self.summed = {fact: each for each in measures for fact in each.summed}
         self.facts = {*request.only, *self.summed, *(f for each in measures for f in each.where)}
         """All that its rules name."""
@@ -58,6 +58,17 @@ class Setting:
             self._lines |= {name: found[0] for name, found in alike.items() if not found[1:]}
         self._lines |= {fold(line.id): line for line in lines}
         self._lines.pop("", None)
+
+    def taken(self, table: TenderTable) -> list[str]:
+        """The headings in a table's file that entries of another kind name."""
+        entries = (*self.tender.lines, *self.tender.suppliers, *self.tender.bids)
+        return [
+            heading
+            for each in entries
+            if isinstance(each, TenderTable) and type(each) is not type(table)
+            if each.path == table.path
+            for heading in each.columns.values()
+        ]
 
     def line(self, text: str) -> Line | None:
         return self._lines.get(fold(text)) or self._lines.get(fold(text.lstrip("0")))
@@ -162,12 +173,13 @@ class Tab:
                 if cell.text and cell.row == row.number
             }
             label = " ".join(" ".join(left).split())
-            key = named.get(fold(label)) or self.setting.wording.kind(label)
+            given = named.get(fold(label), "")
+            key = given or self.setting.wording.kind(label)
             if not own:
                 self.read_note(row)
             elif key or (label and row.number > self.layout.header.number):
                 for supplier, cell in own.items():
-                    for said in self.setting.wording.in_row(label, cell, key):
+                    for said in self.setting.wording.in_row(label, cell, given):
                         if said.key or key:
                             self.add(supplier, said, cell, f"{label}: {cell.text}")
                         else:
@@ -189,8 +201,12 @@ class Tab:
             elif len(owners) == 1:
                 self.add(owners[0], said, cells[0], text)
             elif said.key != "currency":
-                fix = "It does not say whose term it is: write it under `suppliers`."
-                self.layout.remark(cells[0], f"{quoted(text, 120)} is not counted. {fix}")
+                problem = f"{quoted(text, 120)} does not say whose term it is."
+                if row.number > self.layout.header.number and is_binding(said, text):
+                    for owner in owners or self.names:
+                        self.add(owner, Said(said.key, None, problem), cells[0], text)
+                else:
+                    self.layout.remark(cells[0], f"{problem} It is not counted.")
         return bool(found)
 
     def _pass_over(self, row: Row, label: str) -> None:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from loop.readers.certificates import STANDARD, certificate
+from loop.readers.certificates import DATE, STANDARD, certificate
 from loop.readers.figures import Figure, amount_in, figures
 from loop.readers.tables.cells import Cell
 from loop.readers.tables.columns import FREE, NONE, UNKNOWN, rounded, text_in
@@ -25,7 +25,7 @@ DAYS, PERCENT, FROM = f"{FACT}days", "rebate.percent", "rebate.from"
 _KINDS = {
     "currency": r"^(quote |bid )?(currency|währung)",
     "min_order": r"\bmin(imum|\.)? ?(order|purchase|spend|invoice|billing)|order min|\bmo[vq]\b"
-    r"|^minimum value"
+    r"|^minimum value|^orders (under|below|of less than) .* (not |cannot be )accepted"
     r"|mindest(bestell|auftrag)",
     "rebate": r"rebate|discount|rabatt|bonus",
     "fee": r"freight|shipping|carriage|postage|transport|set.?up|tooling|handling|onboarding"
@@ -44,6 +44,23 @@ _ON_PART = re.compile(r"(?i)\b(amount|part|portion) (above|over)|excess|\bif .*\
 _TIME = re.compile(r"(?i)(?<!one.)\btimes?\b|\bdates?\b")
 _CHARGE = re.compile(r"(?i)\b(fee|charge|cost)s?\b|\bper (hour|day|week)")
 _RECURS = re.compile(r"(?i)(\b(per|a|each) |/ ?)(hour|day|week|month|quarter)|(dai|week|month)ly")
+_NO_MONEY = re.compile(
+    rf"(?i)(?:{_ANY.pattern})\w* (address|class|weight|code|method|account|contact|location|point"
+    r"|dates?|instructions?|number|ref(erence)?|zone)\W*(\(.*\))?$"
+)
+"""A label such as `Delivery address`."""
+_NUMBERED = re.compile(
+    r"(?i)\b(dock|gate|plant|door|no|nr|clause|section|incoterms?|project|contract|rfq)\W*$"
+)
+_LEADS_IN = re.compile(
+    rf"(?i)(?:{_ANY.pattern})\w*( (per|for|the|a|each|order|year|annum|value|costs?|flat|rate))*"
+    r"\W*$|(\b(is|are|of|at|be|costs?)|[:=])\W*$"
+)
+_LEADS_OUT = re.compile(
+    rf"(?i)\W*($|/|(per|a|each|for|on|flat|net|extra|plus|only|once|in total|units|pcs|pieces"
+    rf"|applies|is|will|if|over|above|under|below|from|free|excl|incl)\b|{_ANY.pattern})"
+)
+_AWARDED = ("fee", "min_order", "capacity", PERCENT, FROM)
 _BODIES = ("ISO", "IATF", "AS", "EN", "OHSAS")
 
 
@@ -90,7 +107,7 @@ class Wording:
 
     def kind(self, label: str) -> str:
         """The key of the term that a label such as `Freight per order` stands for, if any."""
-        if _SUM.search(label):
+        if _SUM.search(label) or _NO_MONEY.search(label):
             return ""
         if fold(label) in self._facts and fold(label) not in ("price", "fee", "days"):
             return FACT + fold(label)
@@ -107,10 +124,10 @@ class Wording:
         """What a supplier's cell says under a label. `key` is given if the request names it."""
         if not cell.text or (not key and _SUM.search(label)):
             return
-        key, text = key or self.kind(label), " ".join(cell.text.split())
+        is_named, key, text = bool(key), key or self.kind(label), " ".join(cell.text.split())
         text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
         text = f"{Decimal(text):f}" if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text) else text
-        if not key and _MAY_COST.search(label) and amount_in(text):
+        if not key and _MAY_COST.search(label) and amount_in(text) and re.search("[1-9]", text):
             yield Said("fee", None, f"{quoted(f'{label} {text}', 120)} may be a fee.")
         elif not key:
             yield Said("")
@@ -121,10 +138,11 @@ class Wording:
         elif key == "currency":
             yield Said(key, min(unit_of(text).currencies, default=text.upper()))
         else:
-            yield from _number(key, label, text, stored=cell.stored)
+            yield from _number(key, label, text, stored=cell.stored, is_named=is_named)
 
     def in_note(self, note: str) -> Iterator[tuple[str, Said]]:
         """Each term in a text such as `Freight 900 per order. ISO 9001.`, with its words."""
+        note = re.sub(r"(?i)(?<=\d)[.;] (?=(free|waived|no charge|none)\b)", ", ", note)
         for sentence in re.split(r"(?<![Mm]in)(?<![Ii]ncl)(?<![Ee]xcl)\. |[;\n|]", note[:2000]):
             starts = rf"(?:,| and) (?=(?:\w+ )?(?:{_ANY.pattern}))|, (?=(?-i:ISO|IATF))"
             cuts = [0, *(cut.end() for cut in re.finditer(starts, sentence, re.IGNORECASE))]
@@ -152,6 +170,12 @@ class Wording:
         return number if (number := as_number(cell.text)) is not None else text_in(cell)
 
 
+def is_binding(said: Said, text: str) -> bool:
+    """Whether words that begin as a term does, and have its figure, would change an award."""
+    is_term = _ANY.search(" ".join(text.split()[:4])) and said.key in _AWARDED
+    return bool(is_term and re.search(r"\d", text) and (said.value or said.problem))
+
+
 def joined(terms: Iterable[Term]) -> list[Term]:
     """One table's terms, with each supplier's fees added up and its rebate put together."""
     found: dict[tuple[str, str, object], Term] = {}
@@ -177,7 +201,9 @@ def joined(terms: Iterable[Term]) -> list[Term]:
     return list(found.values())
 
 
-def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
+def _number(
+    key: str, label: str, text: str, *, stored: bool, is_named: bool = False
+) -> Iterator[Said]:
     """A term that is a number, and the currency that it is in."""
     whole = f"{label} {text}".strip()
     found = [each for each in figures(text) if re.search(r"\d", text[each.start : each.end])]
@@ -196,7 +222,10 @@ def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
     currencies = {each.currency for each in found} | {in_heading(label).currency}
     yield from (Said("currency", each) for each in sorted(currencies) if each and key != "capacity")
     unread = Said(PERCENT if key == "rebate" else key, None, f"{quoted(whole, 120)} is unclear.")
-    if not found:
+    is_bare = found and not (is_named or any(currencies) or any(f.is_share for f in found))
+    if is_bare and not (is_amount := _is_amount(label, text, found[0])):
+        yield unread if is_amount is None else Said("")
+    elif not found:
         is_nothing = FREE.fullmatch(text) or NONE.fullmatch(text) or _NOTHING.search(text)
         if is_nothing or (re.fullmatch(r"(?i)\W+|n/?a|unlimited", text) and "?" not in text):
             yield from [Said(key, Decimal(0))] if key in ("fee", "min_order") else ()
@@ -209,6 +238,20 @@ def _number(key: str, label: str, text: str, *, stored: bool) -> Iterator[Said]:
     else:
         scale = in_heading(label).scale
         yield Said(key, _value(found[0], stored) * scale)
+
+
+def _is_amount(label: str, text: str, figure: Figure) -> bool | None:
+    """Whether a bare number is a term's, unlike that of `Delivery to dock 4`. None if unclear."""
+    before, after = text[: figure.start], text[figure.end :]
+    is_date = (day := DATE.match(text, figure.start)) and not day[0].isdigit()
+    if is_date or _NO_MONEY.search(before.partition(":")[0]) or _NUMBERED.search(before):
+        return False
+    if re.fullmatch(r"(?i)delivery\W*", label or before) and 0 < figure.values[0] <= 180:
+        return True if after.startswith(" per ") else None  # It may be days.
+    if _LEADS_OUT.match(after) and (not before.strip() or _LEADS_IN.search(before)):
+        return True
+    is_about_it = _ANY.search(" ".join(text.split()[:3])) and not re.search(r"(?i)quot", before)
+    return None if label or (is_about_it and _LEADS_OUT.match(after)) else False
 
 
 def _is_plain(key: str, whole: str, text: str, figure: Figure) -> bool:
