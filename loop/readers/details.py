@@ -5,6 +5,7 @@ jsonschema is imported on use, since most requests have none and `check` must st
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from loop.records.data import dotted
 from loop.records.text import quoted
@@ -15,8 +16,14 @@ _OWN = ("$ref", "$defs", "definitions", "$id", "$schema")
 
 def schema_problem(schema: dict[str, Any]) -> str | None:
     """Why the schema cannot be used, if it cannot."""
-    from jsonschema import Draft202012Validator, SchemaError
+    import regex
+    from jsonschema import Draft202012Validator, FormatChecker, SchemaError
 
+    # As the check reads them: Python's own `re` lacks JavaScript's \p{L} and named groups.
+    patterns = FormatChecker(formats=())
+    patterns.checks("regex", regex.error)(
+        lambda v: not isinstance(v, str) or bool(regex.compile(v))
+    )
     parts = {reference: _referent(schema, reference) for reference in _references(schema)}
     for reference in (reference for reference, part in parts.items() if part is None):
         return f"refers to {quoted(reference)}. Refer only to its own parts, as '#/$defs/name'."
@@ -24,7 +31,7 @@ def schema_problem(schema: dict[str, Any]) -> str | None:
         if _size(schema, parts, {}) > MAX_EXPANDED:
             return f"has over {MAX_EXPANDED:,} parts once its references are followed. Simplify it."
         for part in (schema, *parts.values()):
-            Draft202012Validator.check_schema(part or {})
+            Draft202012Validator.check_schema(part or {}, format_checker=patterns)
     except RecursionError:
         return "has too long a chain of references. Simplify it."
     except SchemaError as error:
@@ -66,7 +73,9 @@ def _referent(schema: dict[str, Any], reference: str) -> dict[str, Any] | None:
     first, *steps = reference.split("/")
     found: Any = schema if first == "#" else None
     for step in steps:
-        key = step.replace("~1", "/").replace("~0", "~")
+        key = unquote(step).replace("~1", "/").replace("~0", "~")
+        if isinstance(found, list):
+            found = {str(i): item for i, item in enumerate(found)}
         found = found.get(key) if isinstance(found, dict) else None
     return found if isinstance(found, dict) else None
 

@@ -65,6 +65,12 @@ PAIR = {"items": [{"type": "string"}, {"type": "integer"}], "additionalItems": F
     [
         (taking({"multipleOf": 0.01}), {"a": 19.99}, {"a": 19.995}),
         (taking(PAIR), {"a": ["x", 1]}, {"a": ["x", "y"]}),
+        (taking({"pattern": r"^(?<word>\p{L}+)$"}), {"a": "é"}, {"a": "1"}),
+        (
+            taking({"$ref": "#/$defs/A%20B/anyOf/0"}, **{"$defs": {"A B": {"anyOf": [PAIR]}}}),
+            {"a": ["x"]},
+            {"a": [1]},
+        ),
         (taking(PAIR), {"a": ["x"]}, {"a": ["x", 1, 2]}),
         (taking({"minimum": 0, "exclusiveMinimum": True}), {"a": 0.1}, {"a": 0}),
         (taking({"maximum": 9, "exclusiveMaximum": False}), {"a": 9}, {"a": 10}),
