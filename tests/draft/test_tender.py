@@ -332,6 +332,20 @@ def test_any_other_change_in_a_mail_is_a_question(body):
     assert len(made.request["tender"]["bids"]) == 1
 
 
+@pytest.mark.parametrize("body", ["The gasket should be 1.40.", "We cannot supply the gaskets."])
+def test_a_change_from_an_unknown_address_is_a_question(body):
+    assert is_stopped(draft(text("t.csv", TAB), mail(body, "Jo <jo@mail.example>")), body)
+
+
+def test_freight_is_for_each_line_only_where_the_lines_differ_in_it():
+    def quoted(*freight):
+        rows = [["Part", "Price", "Freight"], ["V-1", 12, freight[0]], ["G-2", 1, freight[1]]]
+        return draft(text("n.csv", NEEDS), text("Birch.csv", rows))
+
+    assert cost(quoted(40, 5)) == 2245
+    assert is_stopped(quoted(40, 40), "may hold for this line or for all")
+
+
 def test_only_the_supplier_corrects_its_price():
     asked = mail("The new Birch Works price for G-2 is $0.50.", "Jo <jo@plant.example>")
     assert is_stopped(draft(text("t.csv", TAB), asked), "$0.50")

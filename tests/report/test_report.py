@@ -234,6 +234,13 @@ def test_those_whom_no_plan_uses_are_nowhere_in_the_file(read):
     assert re.findall("(?i)zelda|secret|sick", Path("page.html").read_text("utf-8")) == []
 
 
+def test_a_drafted_tender_is_shown_with_its_open_questions(read):
+    Path("tab.csv").write_text("Item,Qty,Ash,Bay\nA,10,2,3\nB,5,4,5\n")
+    text = read(PlanLoop(model="none").draft(["tab.csv"], goal="Award it within 9 days.").path)
+    assert re.search(r"To settle before it can run.*a lead time.*The tender.*tab.csv", text)
+    assert "a model chose" not in text
+
+
 def test_a_draft_has_a_page_but_nothing_to_export(read, cli):
     Path("notes.md").write_text(NOTES)
     draft = PlanLoop(model=Labeller()).draft(["notes.md"], goal=GOAL)

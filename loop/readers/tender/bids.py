@@ -35,7 +35,8 @@ from loop.records.tender import MAX_BIDS, Line
 from loop.records.text import listed, quoted
 
 _PRICED = re.compile("[1-9]").search
-_OF_ALL = re.compile(r"(?i)freight|shipping|capacity")
+OF_ALL = re.compile(r"(?i)freight|shipping|capacity")
+"""A heading whose figure may be for one line, or for all that a supplier gets."""
 _NET = re.compile(r"(?i)\bnet|after|final|your|discounted")
 _MOQ = re.compile(
     r"(?i)\b(?:moq|min(?:imum|\.)? (?:order )?(?:qty|quantity))(?: is| of|:)? ?"
@@ -109,13 +110,16 @@ class Bids:
         it is among them, unless `columns` names it.
         """
         layout, table, blocks = self._layout, self._table, self._tab.grid.blocks
+        has_fees = any(
+            "fee" in each.model_fields_set for each in self._tab.setting.tender.suppliers
+        )
         for block, key in product(blocks, {"fee", "max_quantity"} - table.columns.keys()):
-            if (at := block.columns.get(key)) is not None and _OF_ALL.match(layout.heading(at)):
+            if (at := block.columns.get(key)) is not None and OF_ALL.match(layout.heading(at)):
                 who = block.columns.get("supplier", -1)
-                cells = {(r.at(who).text * (who >= 0), r.at(at).text) for r, _ in self._rows}
-                owners = [name for name, text in cells if text]
-                is_several = len({line.id for _, line in self._rows if line}) > 1
-                if len(set(owners)) == len(owners) and (is_several or table.columns):
+                rows = [(r.at(who).text * (who >= 0), r, line) for r, line in self._rows if line]
+                charged = {(name, row.at(at).text) for name, row, _ in rows if row.at(at).text}
+                bids = {(name, line.id) for name, _, line in rows}
+                if len(dict(charged)) == len(charged) and (len(dict(bids)) < len(bids) or has_fees):
                     del block.columns[key]
         read = {column for block in blocks for column in block.columns.values()}
         is_net = _NET.search(layout.heading(blocks[0].columns.get("price", 0))) if blocks else True

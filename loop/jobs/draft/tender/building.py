@@ -32,7 +32,10 @@ from loop.records.table import Spreadsheet
 from loop.records.text import counted, joined, listed, quoted
 
 _MOST_CONDITIONS = 10
-_MATTERS = re.compile(r"(?i)withdr[ae]w|disqualif|non-?responsive|\b(?:suppliers?|bidders?) must\b")
+_MATTERS = re.compile(
+    r"(?i)withdr[ae]w|disqualif|non-?responsive|\b(?:suppliers?|bidders?) must\b|discontinued"
+    r"|(?:no longer|cannot|unable to) (?:supply|deliver|offer|make)|out of stock"
+)
 
 
 def build_tender(desk: Desk, shapes: Sequence[Shape], documents: Sequence[DraftDocument]) -> Data:
@@ -175,12 +178,15 @@ def _unread(lines: Sequence[Line], found: Gathered) -> Iterator[str]:
     by_name: dict[str, list[str]] = defaultdict(list)
     for line in lines:
         text = rates_in(line.text)[1]
-        if not (re.search(r"\d|(?i:suppliers?|bidders?)", text) or named(text)):
+        if not (
+            re.search(r"\d|(?i:suppliers?|bidders?)", text) or named(text) or _MATTERS.search(text)
+        ):
             continue
         wishes = read_wishes(text, {})
         has_money = any(each.kind == "money" for each in mentions(text))
         has_more = wishes.measures or wishes.certificates or not wishes.split
-        is_change = re.search(r"(?i)price|quantit|qty", text) and re.search(r"\d", text)
+        is_change = re.search(r"(?i)price|quantit|qty|should (be|read)|instead of|typo", text)
+        is_change = is_change and re.search(r"\d", text)
         if has_money or has_more or is_change or _MATTERS.search(text) or named(text):
             by_name[line.document.name].append(line.text)
     for name, texts in by_name.items():

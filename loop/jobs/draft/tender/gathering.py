@@ -19,8 +19,9 @@ from loop.readers.tables.cells import ROWS_SEARCHED, Cell, Row, Sheet
 from loop.readers.tables.layout import Layout, Unusable, is_total, shown_rows
 from loop.readers.tables.standing import is_withdrawn
 from loop.readers.tables.stated import after_name
-from loop.readers.tender.bids import Bids
+from loop.readers.tender.bids import OF_ALL, Bids
 from loop.readers.tender.grids import find_grid
+from loop.readers.tender.headings import plain_columns
 from loop.readers.tender.lines import read_lines
 from loop.readers.tender.tabs import Priced, Setting, Tab
 from loop.readers.tender.terms import Term
@@ -191,6 +192,7 @@ class Gathered:
             given = {ids[name]: name for name in shape.across}
         else:
             columns: Data = {key: shape.columns[key] for key in BID_KEYS if key in shape.columns}
+            columns = {k: h for k, h in columns.items() if not _is_left_to_reader(k, h)}
             entry, given = _entry(shape, columns | _certificates(shape)), {}
             if "supplier" not in columns:
                 name = self._sender(shape, has_siblings)
@@ -402,6 +404,11 @@ def _entry(shape: Shape, columns: Data) -> Data:
     flat = {k: " ".join(v.split()) if isinstance(v, str) else v for k, v in columns.items()}
     entry = {"path": shape.sheet.file, "sheet": shape.sheet.title, "columns": flat}
     return {key: value for key, value in entry.items() if value}
+
+
+def _is_left_to_reader(key: str, heading: str) -> bool:
+    """Named, freight would be paid for each line. Unnamed, the reader asks where it is unclear."""
+    return bool(OF_ALL.match(heading)) and key in plain_columns([Cell(heading, 1, 0)], [key])
 
 
 def _certificates(shape: Shape) -> Data:
