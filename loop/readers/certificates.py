@@ -47,7 +47,7 @@ _HARMLESS = (
 )
 _QUALIFIER = re.compile(
     rf"[ (\[:–-]*\b(?:(?:but|now|currently|renewal) )?(?:{_NOT_HELD}|{_END}|{_START}|valid|gültig"
-    r"|in progress|certificate (?:has )?\w+ed)\b",
+    r"|in progress|certified|certificate (?:has )?\w+ed)\b",
     re.IGNORECASE,
 )
 _EXPIRY = re.compile(

@@ -129,7 +129,10 @@ def _bands(participant: Participant) -> list[Capability]:
     sizes = {n + d for n in bounds if isinstance(n, Decimal) for d in (-1, 0, 1)}
     for each in offers:
         name = re.sub(r"(?i)(tier|band|break|bracket)[ _-]?(\d|[a-e])\b", " ", each.name or each.id)
-        name = spaced(name)
+        start = f"{least(each.facts):f}"
+        name = spaced(
+            re.sub(rf"(?<!\d)({start})(?: ?[-–] ?|[ _]to[ _])\d+k?", r"\1", name.replace(",", ""))
+        )
         own = {least(each.facts), each.facts.get("max_quantity")}
         for figure in reversed(figures(name)):
             is_size = figure.values[0] in own or (figure.values[0] in sizes and _is_range(name))

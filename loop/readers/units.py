@@ -23,6 +23,12 @@ _CODES = (
     "MYR NGN NOK NPR OMR PKR QAR RSD SAR SEK TND TWD TZS UAH UGX UYU VND XAF XOF ZAR "
     "AZN BWP BYN HNL JMD KHR LBP MMK MZN PYG RWF TTD UZS XPF ZMW"
 )
+RARE_CODES = (
+    "AFN AMD ANG AOA AWG BAM BBD BIF BMD BND BSD BTN BZD CDF CUP CVE DJF DOP ERN FJD FKP GEL "
+    "GIP GMD GNF GYD HTG IRR KMF KPW KYD LAK LRD LSL LYD MDL MGA MKD MNT MOP MRU MUR MVR MWK "
+    "NAD NIO PAB PGK SBD SCR SDG SHP SLE SOS SRD SSP STN SYP SZL TJS TMT TOP VES VUV WST XCD YER"
+)
+"""Many are words too, so they count only alone in the brackets of a price's heading."""
 _ALSO_WORDS = ("BOB", "COP", "MAD", "PEN", "PHP", "RON", "RUB", "TRY")  # Codes only in capitals.
 _CURRENCIES = _spellings(
     USD="us$ $us 美元",
@@ -196,6 +202,8 @@ def currency_of(text: str) -> str:
         return text
     if re.fullmatch(r"pounds?( sterling)?|us dollars?", name):
         return "GBP" if name[0] == "p" else "USD"
+    if name not in _CURRENCIES and re.fullmatch(r"[A-Z]{2}\$", text):  # Such as NT$.
+        return "TWD" if text == "NT$" else text
     is_sign = len(text) == 1 and unicodedata.category(text) == "Sc"
     return _CURRENCIES.get(name, text if is_sign else "")
 

@@ -25,7 +25,8 @@ _STANDARD = r"[A-Z]{2,6}[ -]?\d{2,6}"
 # "ISO 9001:2015" is ISO 9001, and "ISO 9001 / IATF 16949" is both.
 _STANDARDS = re.compile(rf"(?:(?:DIN |BS |EN )*{_STANDARD}(?::\d{{4}})?(?: ?[/&+] ?| and |$))+")
 
-_MEGA = re.compile(r"(?<=\d) ?M(?=(?:[\u03a9\u2126]|(?i:ohms?)|Wh?|V|J|Pa)\b)")
+# Of milli and mega, the one that careless typing does not give: "8mhz" is still 8 MHz.
+_PREFIX = re.compile(r"(?<=\d) ?(?:M(?=(?:[\u03a9\u2126]|(?i:ohms?)|Wh?|V|J|Pa|F|Ah)\b)|m(?=Hz\b))")
 _SEPARATOR = re.compile(r"(?<!\d)_|_(?!\d)")
 
 BOUNDS = ("min_quantity", "max_quantity", "step")
@@ -98,7 +99,7 @@ def _items(value: Value) -> set[Decimal | str]:
 
 def _form(text: str) -> str:
     """1 MΩ is not 1 mΩ, and part 10-1 is not part 101."""
-    return _SEPARATOR.sub("", fold(_MEGA.sub("mega", text)))
+    return _SEPARATOR.sub("", fold(_PREFIX.sub("prefix", text)))
 
 
 def _number(given: object) -> Decimal:

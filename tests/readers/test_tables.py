@@ -11,7 +11,7 @@ from openpyxl.styles import Font
 from loop import InputError
 from loop.readers.request import load_request
 from loop.records.facts import includes
-from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, load, save, workbook
+from tests.readers.spreadsheets import FACTS, ROWS, edited, facts, grid, load, save, workbook
 from tests.samples import ROOT
 
 HEAD, ALDER, BIRCH, CEDAR = ROWS
@@ -64,6 +64,7 @@ SAME = {
         ["", "", "USD/100", "", "", ""],
         *edited(C2="120050", C3="1975", C4="300")[1:],
     ],
+    "apostrophe": edited(D2="'500"),
     "dozens": edited(C4="36 per dozen"),
     "per hundred": edited(C3="$1975 per 100"),
     "thousands": edited(C2="$1.2005k"),
@@ -304,3 +305,48 @@ def test_a_rule_that_may_strike_rows_is_refused():
     book.save("quotes.xlsx")
     with pytest.raises(InputError, match="conditional format may show cells of A2:F4 as struck"):
         load("quotes.xlsx")
+
+
+def counted(text, price="Price", **facts):
+    table = {"facts": {"price": price, **facts}}
+    measures = {"units": {"each": 1, "at_least": 9}, "cost": {"each": "price", "unit": "USD"}}
+    return load(save(grid(f"Supplier|Part|{text}"), "csv"), table, measures=measures)
+
+
+@pytest.mark.parametrize(
+    ("text", "price", "cause"),
+    [
+        ("Qty|Total // A|Nut|25|4 // B|Nut|100|10", "Total", "D3.*of 100, and that of row 2 of 25"),
+        ("Price // A|Nut, box of 25|4 // B|Nut, box of 100|10", "Price", "may be the price of 100"),
+        ("Price // A|Nut|2 // A|Freight|1", "Price", "B3.*'Freight' would count as goods"),
+        ("Price (XCD) // A|Nut|2", "Price (XCD)", "is in XCD"),
+        ("Price (NT$) // A|Nut|2", "Price", "is in TWD"),
+        ("Price (R) // A|Nut|2", "Price (R)", "is in ZAR"),
+    ],
+)
+def test_prices_of_unlike_things_are_not_compared(text, price, cause):
+    with pytest.raises(InputError, match=cause):
+        counted(text, price)
+
+
+def test_a_column_of_bases_settles_lots():
+    request = counted("Qty|Total|Per // A|Nut|25|4|25 // B|Nut|100|10|100", "Total")
+    assert list(facts(request).values()) == [[Decimal("0.16")], [Decimal("0.1")]]
+
+
+def test_bands_in_names_are_found_whatever_their_upper_ends():
+    with pytest.raises(InputError, match="are price bands of one offer"):
+        counted("MOQ|Price // A|Nut 1-99|1|2 // A|Nut 100-4,999|100|1", min_quantity="MOQ")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("8 MHz", "8mhz", True),
+        ("8 MHz", "8mHz", False),
+        ("5mAh", "5MAH", True),
+        ("5mF", "5MF", False),
+    ],
+)
+def test_case_tells_milli_from_mega_only_where_it_is_meant(one, other, is_same):
+    assert includes(one, other) == is_same

@@ -105,6 +105,8 @@ def typed_cell(text: str, row: int, column: int) -> Cell:
         text = " ".join(text.split())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         text = text[2:-1].strip()  # How programs keep Excel from making 417 of 00417.
+    elif text.startswith("'") and text[1:].isdigit():
+        text = text[1:]  # How people do.
     if text.startswith(("#", "Err:")) and _ERROR.fullmatch(text):
         return Cell(text, row, column, fault=f"holds the spreadsheet error {text}")
     return Cell(text, row, column)

@@ -220,6 +220,8 @@ class Columns:
             return None
         if role.name == "max_quantity" and UNLIMITED.fullmatch(cell.text):
             return None
+        if role.name == "step" and cell.text.lower() in ("bulk", "loose", "each", "ea", "single"):
+            return amount_in("1")
         if is_time(role.unit):
             time = _in_digits(cell.text)
             upper = _RANGE.fullmatch(time)

@@ -36,6 +36,12 @@ _PRICE = re.compile(r"(?i)price|\bbids?\b|quot|preis|prix|precio")
 _EXTRA = re.compile(
     r"(?i)freight|ship|deliver|fee|duty|tax|vat|surcharge|handling|tool|set.?up|discount|rebate"
 )
+_CHARGE = re.compile(
+    r"(?i)(freight|shipping|delivery|postage|tooling|set-?up)( (fee|charge|cost))?"
+)
+_LOT = re.compile(r"(?i)^(?!.*\b(unit|each|per)\b).*\b(total|ext(ended|\.)?|lot)\b")
+_COUNT = re.compile(r"(?i)qty\.?|quantity|lot size")
+_PACKED = re.compile(r"(?i)\b(?:box|pack|bag|case|carton|reel|set) of (\d[\d,]*)")
 _HELD = re.compile(r"(?:(?P<first>[\d.]+) ?x? )?(?P<name>.+?)(?: ?(?:[:=]| x) ?(?P<last>[\d.]+))?")
 
 
@@ -118,6 +124,7 @@ class Offers:
             except Unusable as fault:
                 unusable.append((row, fault))
         self._check_merged(offers)
+        self._check_alike([each for rows in offers.values() for each in rows])
         entries = []
         for rows in offers.values():
             try:
@@ -271,6 +278,40 @@ class Offers:
                             "is merged over several offers, and would count for each. Give each "
                             "its own, or write a `tender`, whose suppliers have terms.",
                         )
+
+    def _check_alike(self, rows: Sequence[tuple[Row, Band]]) -> None:
+        """Rows that one measure counts piece by piece are no charges, nor lots of several sizes."""
+        layout = self._layout
+        price = next(
+            (self._facts[f] for f, r in self._roles.items() if r.is_price and r.is_each), None
+        )
+        if price is None or self._table.gives:
+            return
+        heading, beside = layout.heading(price), self._columns.beside
+        is_lot = _LOT.search(heading) and beside.column("per", price) is None
+        unnamed = (c for c in layout.header.filled if c.column not in layout.columns.values())
+        counts = [c.column for c in unnamed if _COUNT.fullmatch(c.text) and is_lot]
+        has_basis = in_heading(heading).basis or "step" in self._facts
+        has_basis = has_basis or any(beside.column(k, price) is not None for k in ("unit", "per"))
+        has_goods = any(not _CHARGE.fullmatch(self._what(row)) for row, _ in rows)
+        sizes: dict[Goods, tuple[Cell, str]] = {}
+        for row, facts in rows:
+            goods, name = self._counted(facts)[0], row.at(self._names[-1])
+            if goods is self._uncounted or goods.unit.pack:
+                continue
+            if has_goods and not self._filtered and _CHARGE.fullmatch(self._what(row)):
+                fix = "Give it a column, for a measure's `once`, or write a `tender`."
+                raise layout.error(name, f"{quoted(name.text)} would count as goods. {fix}")
+            packed = None if has_basis or counts else _PACKED.search(name.text)
+            cell = row.at(counts[0]) if counts else name
+            if size := cell.text if counts else packed and packed[1]:
+                first, known = sizes.setdefault(goods, (cell, size))
+                if size != known:
+                    raise layout.error(
+                        row.at(price),
+                        f"may be the price of {size}, and that of row {first.row} of {known}. "
+                        "Add a column 'Per' with the units that each price is for.",
+                    )
 
     def _entry(self, rows: list[tuple[Row, Band]]) -> Entry:
         """One offer, of the rows that are its price breaks."""

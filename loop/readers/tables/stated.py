@@ -9,6 +9,7 @@ from loop.readers.tables.cells import Cell, Row, heading_key
 from loop.readers.units import (
     CURRENCY,
     EACH,
+    RARE_CODES,
     Basis,
     basis_of,
     currency_of,
@@ -36,6 +37,7 @@ _SCALES = {
     r"\bcrores?\b": 10**7,
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_RARE = re.compile(rf"[(\[]({RARE_CODES.replace(' ', '|')}|R|Rand)[)\]]")
 _SAYS_CURRENCY = re.compile(
     rf"(?:(?:\b(?:in|en|are|of)|currency:?|währung:?|devise:?|:) "
     rf"(?P<in>(?:\w+ ){{0,2}}(?:{CURRENCY}))"
@@ -117,6 +119,8 @@ def in_heading(text: str) -> Stated:
     if not basis and (whole.pack or whole.is_count):
         basis = Basis(pack=whole.pack) if whole.pack else Basis(unit=EACH)
     currencies = frozenset(["cents"]) if _CENTS.search(rest) else whole.currencies
+    if not currencies and MONEY.search(rest) and (rare := _RARE.search(rest)):
+        currencies = frozenset(["ZAR" if rare[1] in ("R", "Rand") else rare[1]])
     if len(currencies) > 1:  # "Price in USD (from EUR)" says nothing plain.
         currencies = frozenset([" or ".join(sorted(currencies))])
     unclear = lot[0] if lot and scale == 1 else ""
