@@ -63,8 +63,8 @@ def test_no_label_of_a_vocabulary_is_a_string_in_the_loops_code():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Constant)
     }
-    # These words are also a call's purpose, a field, a setting, an extra or a verb of ssh-keygen.
-    own = {"review", "reviewer", "checks", "changes", "measure", "schedule", "verify"}
+    # These words are also a call's purpose, a key, a setting, an extra or a verb of ssh-keygen.
+    own = {"review", "reviewer", "checks", "changes", "measure", "supplier", "schedule", "verify"}
     assert strings & labels <= own
 
 

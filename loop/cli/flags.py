@@ -103,9 +103,9 @@ def _options(ctx: object, param: object, items: tuple[str, ...]) -> dict[str, An
 
 def _log_format(ctx: click.Context, _param: object, asked: str | None) -> None:
     """Through the environment, so that worker processes log alike."""
-    if asked and not os.environ.get(LOG_FORMAT):
+    if asked and asked != (before := os.environ.get(LOG_FORMAT, "")):
         os.environ[LOG_FORMAT] = asked
-        ctx.find_root().call_on_close(lambda: os.environ.pop(LOG_FORMAT, None))
+        ctx.find_root().call_on_close(lambda: os.environ.update({LOG_FORMAT: before}))
 
 
 reviewer_options = stacked(
