@@ -32,9 +32,10 @@ def what_if(real: Planning, passed: bool, policy: Policy) -> WhatIf:
     """Put the logged plans through today's loop, under `policy`. `passed` is what happened."""
     inputs, drafts = real.inputs, real.finished()
 
-    asked = inputs.request.plans or 0
+    asked, is_stated = inputs.request.plans or 0, "min_candidates" in policy.model_fields_set
     wanted = max(policy.min_candidates, asked if asked > inputs.policy.min_candidates else 0)
-    if inputs.parent:  # A follow-up asks for as many as it was told to.
+    # A follow-up asks for as many as it was told to, and so may a request if the policy lets it.
+    if inputs.parent or (asked and asked < inputs.policy.min_candidates and not is_stated):
         wanted, policy = asked, policy.model_copy(update={"min_candidates": asked})
     attempts = max(1, min(policy.max_attempts, len(real.verdicts)))
     changed = {

@@ -155,3 +155,8 @@ def test_a_policys_commit_is_shown_to_come_before_the_first_call_or_not(tmp_path
     assert origin() == ("unproven", None)
     git("commit", "-am", "Loosen", date="2090-01-01T00:00:00Z")
     assert origin() == ("git", False)
+
+
+def test_a_run_of_one_plan_is_not_turned_by_its_own_policy():
+    run = PlanLoop(model=ScriptedModel([GOOD[:1]])).run(REQUEST | {"plans": 1})
+    assert not replay(run, policy="default").what_if.turned
