@@ -180,7 +180,8 @@ def fuzz_draft(dice):
     Path("calls.md").write_text(NOTES)
     try:
         draft = PlanLoop(model=Labeller(spoil)).draft(["calls.md", save(ROWS, "csv")], goal=GOAL)
-        load_request(draft.file)
+        if not draft.unsettled:
+            load_request(draft.file)
     except AttemptsExhausted as error:
         draft = error.result
     assert replay(draft.path).status == "verified"

@@ -6,7 +6,9 @@ This module alone needs no extra.
 import re
 
 # A mistyped URL or libpq's `key=value` form must not become a file named after the password.
-_NOT_A_PATH = re.compile(r"://|^\s*[\w+]{2,}:(/|.*@)|^\s*sqlite:|password\s*=", re.IGNORECASE)
+_NOT_A_PATH = re.compile(
+    r"://|^\s*[\w+]{2,}(:/|(//\w*)?:.*@)|^\s*sqlite:|password\s*=", re.IGNORECASE
+)
 _PASSWORD = re.compile(r"(:/{1,2}[^\s:/]*:)\S+(?=@)|(password\s*=\s*)[^\s&]+", re.IGNORECASE)
 
 

@@ -34,6 +34,13 @@ def to_url(db: str | os.PathLike[str]) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
+def refuse_if_missing(db: str | os.PathLike[str]) -> None:
+    """Opening a SQLite file makes it, so a mistyped name would pass for an empty database."""
+    url = to_url(db)
+    if url.drivername == "sqlite" and not os.path.exists(str(url.database)):
+        raise InputError(f"{label(url)}: does not exist. Check its name.")
+
+
 def label(url: URL) -> str:
     """The database's name in messages."""
     if url.drivername == "sqlite":

@@ -79,6 +79,13 @@ def threads(links: Iterable[Link]) -> list[list[Link]]:
     return found
 
 
+def choice_ids(links: Iterable[Link]) -> list[str]:
+    """A thread's choices, unverified. The latest is last, even where clocks disagreed."""
+    choices = [link for link in links if link.job == "choose"]
+    named = {other for link in choices for other in link.related}
+    return sorted((link.run_id for link in choices), key=lambda run_id: run_id not in named)
+
+
 def read_object(text: bytes) -> Data:
     """The JSON object, or an empty one if it is none."""
     # The quicker parser refuses half a surrogate pair, which a raw reply may hold.

@@ -21,17 +21,23 @@ RunRef = JobResult | Run | str | os.PathLike[str]
 """A result, a run's folder, the start of its id, or `last`."""
 
 
-def open_runs(address: Address = RUNS) -> Runs:
-    """The place that `--runs` names: a database's URL, a SQLite file or else a folder."""
+def open_runs(address: Address = RUNS, *, create: bool = True) -> Runs:
+    """The place that `--runs` names: a database's URL, a SQLite file or else a folder.
+
+    Without `create`, a SQLite file must exist.
+    """
     if isinstance(address, Runs):
         return address
-    if not isinstance(address, str | os.PathLike):
+    if not (isinstance(address, str | os.PathLike) and os.fspath(address).strip()):
         raise InputError("runs: name a folder or a database, as every run is logged.")
     path = Path(address)
     if not (is_url(os.fspath(address)) or (path.suffix in _SQLITE and not os.path.isdir(path))):
         return FolderRuns(path)
     with needs_extra("db"):
+        from loop.database.address import refuse_if_missing
         from loop.runs.database import DatabaseRuns
+    if not create:
+        refuse_if_missing(address)
     return DatabaseRuns(address)
 
 
@@ -42,9 +48,16 @@ def find_run(reference: RunRef, runs: Address = RUNS) -> Run:
     path = Path(reference.path if isinstance(reference, JobResult) else reference)
     folder = path.parent if path.name in (EVENTS, RESULT) else path
     if os.path.isfile(folder / EVENTS):
-        return run_at(folder)
+        here, is_bare = run_at(folder), reference == folder.name
+        twin = open_runs(runs).get(folder.name) if is_bare and runs != RUNS else None
+        if twin and (twin.log(), twin.result()) != (here.log(), here.result()):
+            raise InputError(
+                f"{folder}: is a folder here, and a run in {twin.runs} that differs from it. "
+                f"Write ./{folder} for the folder, or give the command from another place."
+            )
+        return here
     name = reference.run_id if isinstance(reference, JobResult) else str(reference)
-    if run := named_run(name, place := open_runs(runs)):
+    if run := named_run(name, place := open_runs(runs, create=False)):
         return run
     if os.path.isdir(path):
         raise InputError(f"{path}: is not a run, as it has no {EVENTS}. Name one run's folder.")

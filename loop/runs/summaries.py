@@ -17,7 +17,7 @@ from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent
 from loop.records.result import AttemptSummary
 from loop.runs.chain import Erased, read_start
-from loop.runs.links import threads
+from loop.runs.links import choice_ids, threads
 from loop.runs.store import Entry, Runs
 
 _RECENT = 20
@@ -102,12 +102,12 @@ class Summary(OutputModel):
 
 
 def rows(runs: Runs) -> list[Row]:
-    """Every run, oldest first. Only the newest choice of a thread stands, whatever others say."""
+    """Every run, oldest first. Only the latest choice of a thread stands, whatever others say."""
     found = [(entry.link, entry.rules, _row(entry)) for entry in runs.entries()]
     superseded = {
-        link.run_id
+        run_id
         for thread in threads(link for link, *_ in found)
-        for link in [link for link in thread if link.job == "choose"][:-1]
+        for run_id in choice_ids(thread)[:-1]
     }
     return [
         row.model_copy(

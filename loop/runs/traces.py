@@ -12,6 +12,7 @@ _PARTIES = ("participant", "supplier")
 _CASTS = ("participants", "suppliers")
 # PlanLoop's and a vocabulary's words, which say nothing of anyone who happens to be called so.
 _NOBODYS = {"templates", "vocabulary", "policy", "role", "operator", "action", "type"}
+_TYPED = ("by", "reason", "instruction")
 _FREE_KEYS = {"output", "metadata", "details", "arguments"}
 
 
@@ -23,7 +24,7 @@ class Traces:
         self._own = {self._typed}
         self._others: set[str] = set()
         self._asked = {_spelt(text) for text in mentioning}
-        self._pattern: re.Pattern[str] | None = None
+        self._patterns: dict[bool, re.Pattern[str]] = {}
 
     def learn(self, data: object) -> bool:
         """Whether the data has the participant as a party."""
@@ -31,12 +32,17 @@ class Traces:
         for party in _parties(data):
             held |= (is_ours := self._typed in party)
             (self._own if is_ours else self._others).update(party)
-        self._pattern = None
+        self._patterns.clear()
         return held
 
-    def concerns(self, data: object) -> bool:
-        """Whether any text in it is the id or a name, or has one as whole words."""
-        pattern = self._pattern = self._pattern or self._compile()
+    def concerns(self, data: object, however_short: bool = False) -> bool:
+        """Whether any text in it is the id or a name, or has one as whole words.
+
+        A number, or one or two Latin letters, would be found in any prose, so it is not sought
+        there unless `however_short`.
+        """
+        if not (pattern := self._patterns.get(however_short)):
+            pattern = self._patterns[however_short] = self._compile(however_short)
         return self.was_asked_for(data) or any(
             (len(text) < 300 and fold(text) in self._own) or any(pattern.findall(_spelt(text)))
             for text in _texts(data)
@@ -47,12 +53,10 @@ class Traces:
         spelt = map(_spelt, _texts(data) if self._asked else ())
         return any(asked in text for text in spelt for asked in self._asked)
 
-    def _compile(self) -> re.Pattern[str]:
-        """Another's longer name comes first, so that `Acme East` is no mention of `acme`.
-
-        A number, or one or two Latin letters, would be found in any prose.
-        """
-        own = {_spelt(n) for n in self._own if not re.fullmatch(r"[a-z]{1,2}|\d*|\W*", n)}
+    def _compile(self, however_short: bool) -> re.Pattern[str]:
+        """Another's longer name comes first, so that `Acme East` is no mention of `acme`."""
+        unsought = r"\W*" if however_short else r"[a-z]{1,2}|\d*|\W*"
+        own = {_spelt(name) for name in self._own if not re.fullmatch(unsought, name)}
         longer = {n for n in map(_spelt, self._others) if any(o in n for o in own)} - own
 
         def either(names: set[str]) -> str:
@@ -85,9 +89,14 @@ def search(runs: Runs, traces: Traces) -> Found:
         if any(link.run_id in ids for link in thread)
         for link in thread
     }
-    found = Found(holders, [], [])
+    found, heirs = Found(holders, [], []), set(ids)
     for link in whole:
-        if link.run.name in held or not traces.concerns(content := _content(link)):
+        if link.run.name in held:
+            continue
+        content = _content(link)
+        if is_heir := not heirs.isdisjoint(link.related):
+            heirs.add(link.run_id)
+        if not (traces.concerns(content) or (is_heir and traces.concerns(_typed(content), True))):
             continue
         borrowed = [each.get(key) for each in content for key in ("lessons", "overlaps", "damaged")]
         carries = link.run_id in kin or link.job == "draft" or traces.concerns(borrowed)
@@ -114,6 +123,12 @@ def _content(link: Link) -> list[Data]:
             case _:
                 found.append(data)
     return found
+
+
+def _typed(content: list[Data]) -> list[object]:
+    """What a person wrote about the runs before it."""
+    parts = [*content, *(each.get("revision") for each in content)]
+    return [each.get(key) for each in parts if isinstance(each, dict) for key in _TYPED]
 
 
 def _parties(data: Any) -> Iterator[set[str]]:

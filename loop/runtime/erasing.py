@@ -56,7 +56,7 @@ def erase(
     if not all(map(words, [participant, *mentioning])):
         raise InputError("erase: give a participant's id, and any other text, as words.")
     for path in (runs, db):
-        if isinstance(path, str | os.PathLike) and not is_url(os.fspath(path)):
+        if isinstance(path, str | os.PathLike):
             _refuse_if_missing(path)
     place, traces = open_runs(runs), Traces(well_formed(participant), mentioning)
     found = search(place, traces)
@@ -85,7 +85,11 @@ def erase(
 
 
 def _refuse_if_missing(path: str | os.PathLike[str]) -> None:
-    if path != RUNS and not os.path.exists(os.path.expanduser(path)):
+    if is_url(os.fspath(path)):
+        with needs_extra("db"):
+            from loop.database.address import refuse_if_missing
+        refuse_if_missing(path)
+    elif path != RUNS and not os.path.exists(os.path.expanduser(path)):
         raise InputError(f"{path}: does not exist, so nothing was erased. Check its name.")
 
 

@@ -6,10 +6,11 @@ from loop.readers.files import FileOrData
 from loop.readers.policy import frozen_policy
 from loop.records.policy import Policy
 from loop.records.text import quoted
+from loop.runs.links import choice_ids
 from loop.runs.references import RUNS, RunRef, find_run
 from loop.runs.store import Address, Run
 from loop.verify.audit import Examined, Replay, examine, with_ancestors
-from loop.verify.thread import choice_ids, read_thread
+from loop.verify.thread import read_thread
 from loop.verify.what_if import what_if
 
 __all__ = ["Replay", "examine", "replay"]

@@ -57,7 +57,10 @@ def _verify(run: Retraced, event: AnyEvent) -> None:
             if not state.outcome and logged.outcome not in STOPPED:
                 raise Objection(f"ends the run as {logged.outcome} while the loop has more to ask")
             outcome = state.outcome or logged.outcome
-            expected = state.result(run.start, logged.path, outcome, logged.error)
+            error = logged.error
+            if state.outcome:
+                error = None if outcome == "passed" else state.job.failure()
+            expected = state.result(run.start, logged.path, outcome, error)
             dumps = [each.model_dump(exclude=_ADDED) for each in (logged, expected)]
             expect_same(dumps[0], dumps[1], ("result",))
         case _ if state.task:

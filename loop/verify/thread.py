@@ -1,16 +1,19 @@
 """How a thread stands: each of its runs, and which of its choices is the latest."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from loop.records.choice import Choice
 from loop.records.text import quoted
+from loop.runs.links import choice_ids
 from loop.runs.store import Link, Run
 from loop.verify.audit import Audit, Examined, Fault
 from loop.verify.signatures import is_by, read_signers
+
+__all__ = ["Member", "Thread", "choice_ids", "read_thread"]
 
 
 class Member(NamedTuple):
@@ -40,13 +43,6 @@ class Thread:
         """The ids of runs that others name, and that are not there."""
         named = {other for each in self.members for other in each.link.related}
         return sorted(named - {each.link.run_id for each in self.members})
-
-
-def choice_ids(links: Sequence[Link]) -> list[str]:
-    """A thread's choices, unverified. The latest is last, even where clocks disagreed."""
-    choices = [link for link in links if link.job == "choose"]
-    named = {other for link in choices for other in link.related}
-    return sorted((link.run_id for link in choices), key=lambda run_id: run_id not in named)
 
 
 def read_thread(run: Run, *, signers: str | os.PathLike[str] | None = None) -> Thread:

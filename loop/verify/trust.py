@@ -4,8 +4,19 @@ from collections.abc import Iterator
 
 from loop.records.choice import ChoiceInputs
 from loop.records.inputs import CheckInputs, PlanInputs
+from loop.records.result import STOPPED
 from loop.records.text import counted
-from loop.runs.events import AnyEvent, Called, Checked, Ended, Fitted, Judged, Mended, Solved
+from loop.runs.events import (
+    AnyEvent,
+    Called,
+    Checked,
+    Ended,
+    Fitted,
+    Judged,
+    Mended,
+    Solved,
+    Started,
+)
 from loop.verify.kernel.record import Record
 
 _ORIGINS = {
@@ -38,7 +49,8 @@ def on_trust(record: Record, retraced: bool) -> dict[str, list[int]]:
     """Each thing, with the lines that hold it."""
     found: dict[str, list[int]] = {}
     for event in record.events:
-        for what in (*_always(event, record), *(() if retraced else _judgement(event, record))):
+        judged = () if retraced else _judgement(event, record)
+        for what in (*_always(event, record), *_remarks(event), *judged):
             found.setdefault(what, []).append(event.seq + 1)
     return found
 
@@ -46,6 +58,8 @@ def on_trust(record: Record, retraced: bool) -> dict[str, list[int]]:
 def _always(event: AnyEvent, record: Record) -> Iterator[str]:
     inputs = record.start.inputs
     match event:
+        case Started() if isinstance(inputs, PlanInputs):
+            yield "that the logged request, replies and times are the real ones"
         case Checked():
             yield "the findings of the user's checks"
         case Solved() if event.answer.status == "infeasible":
@@ -62,6 +76,24 @@ def _always(event: AnyEvent, record: Record) -> Iterator[str]:
             yield "that the logged texts and rows are those of the files"
         case Ended() if isinstance(inputs, PlanInputs) and inputs.replan:
             yield "which stages were carried out, and what they left"
+
+
+def _remarks(event: AnyEvent) -> Iterator[str]:
+    """What a log says beside its plans and options, and no replay can work out."""
+    match event:
+        case Solved(answer=answer):
+            said = {
+                "which limits conflict, and by how much": answer.conflict or answer.relax,
+                "what each limit costs": answer.worth,
+                "what it left out, and why": answer.unused or answer.notes,
+                "each scenario's best option": answer.scenarios,
+            }
+            yield from (f"the solver's word on {what}" for what in said if said[what])
+        case Ended(result=result):
+            if result.outcome in STOPPED:
+                yield "why the run stopped"
+            if any(getattr(result, key, None) for key in ("overlaps", "task", "lesson")):
+                yield "what the board and the lessons held"
 
 
 def _judgement(event: AnyEvent, record: Record) -> Iterator[str]:

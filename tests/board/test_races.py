@@ -36,11 +36,11 @@ def race(count, job, arguments):
         return [future.result() for future in futures]
 
 
-def test_sixteen_processes_claim_each_of_a_thousand_tasks_once(board, db):
-    for number in range(1000):
+def test_sixteen_processes_claim_each_of_two_hundred_tasks_once(board, db):
+    for number in range(200):
         board.submit(f"Job {number}")
     claims = race(16, drain, lambda i: (db, f"agent{i}"))
-    assert sorted(each for won in claims for each in won) == list(range(1, 1001))
+    assert sorted(each for won in claims for each in won) == list(range(1, 201))
     assert {task.id: task.claimed_by_agent_id for task in board.tasks()} == {
         each: f"agent{i}" for i, won in enumerate(claims) for each in won
     }

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from jsonschema import Draft202012Validator
 from mcp import Client
@@ -5,7 +7,9 @@ from mcp import Client
 from loop.mcp.app import build
 from loop.mcp.workspace import Workspace
 from tests.calls import MIGRATION, REWRITE
-from tests.mcp.serving import call, generate, refusal
+from tests.databases import POSTGRES, new_database
+from tests.mcp.serving import call, generate, in_process, refusal
+from tests.runs.threads import one_run
 from tests.samples import changed
 from tests.sourcing import HOUSINGS, ORDERS, order
 from tests.tenders import FASTENERS, tender
@@ -34,6 +38,23 @@ async def test_an_agent_goes_from_options_to_a_choice(client, server):
     choice = await call(client, "choose_plan", **on, plan=2, by="Plant", reason="Two sources.")
     assert (await call(client, "replay_run", run_id=choice["run_id"]))["status"] == "verified"
     assert "reads no path" in await refusal(client, "more_plans", run_id=run["path"])
+
+
+@pytest.fixture
+def db(tmp_path):
+    with new_database("postgres" if POSTGRES else "sqlite", tmp_path) as address:
+        yield address
+
+
+async def test_of_choices_sent_at_once_to_two_servers_one_stands(server, db):
+    run = one_run(db).run_id
+    decide = {"run_id": run, "by": "Kim", "reason": "Mine."}
+    async with in_process(server, runs=db) as one, in_process(server, runs=db) as other:
+        calls = (
+            call(each, "choose_plan", **decide, plan=n) for each in (one, other) for n in (1, 2)
+        )
+        made = sorted(await asyncio.gather(*calls), key=lambda choice: choice["run_id"])
+    assert [each["supersedes"] for each in made] == [None, *(each["run_id"] for each in made[:-1])]
 
 
 async def test_the_listed_schema_takes_what_the_server_takes(client):

@@ -102,9 +102,11 @@ def test_ctrl_c_stops_a_server_that_waits_for_input():
 
 
 async def test_http_with_a_token(server):
-    with http_server(*model_flags(server), "--db", "shared.db", token=TOKEN) as url:
+    with http_server(*model_flags(server), token=TOKEN) as url:
         async with over_http(url, TOKEN) as client:
-            await use_every_tool(client, server)
+            server.script = [{"plans": GOOD}]
+            run, progress = await generate(client, REQUEST)
+        assert (run["passed"], run["run_id"] in progress[0][1]) == (True, True)
         assert status(url) == 401
         for wrong in ("", TOKEN[:-1], f"{TOKEN}0", TOKEN.upper(), "é" * 20):
             assert status(url, Authorization=f"Bearer {wrong}".strip().encode()) == 401

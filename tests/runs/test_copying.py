@@ -8,6 +8,7 @@ import pytest
 from loop import InputError, ModelError, replay
 from loop.runs.copying import copy
 from loop.runs.references import find_run, open_runs
+from loop.runtime.erasing import erase
 from tests.runs.threads import a_thread, one_run, planner
 from tests.samples import GOOD, REQUEST, ROOT, batch
 
@@ -63,3 +64,28 @@ def test_an_id_in_a_log_cannot_name_a_path():
         store.append(b'{"run_id": "../../outside"}\n', durable=False)
     copy("runs/odd", "a/b/audit")
     assert list(Path("a").rglob("*.jsonl")) == [Path("a/b/audit/odd/events.jsonl")]
+
+
+def test_a_copy_in_this_folder_is_not_taken_for_the_stores_run(cli):
+    run = one_run("runs.db").run_id
+    copy(run, ".", runs="runs.db")
+    assert cli("replay", run, "--runs", "runs.db").exit_code == 0
+    erase("repairer", runs="runs.db")
+    assert "differs from it" in cli("replay", run, "--runs", "runs.db").stderr
+    assert cli("replay", f"./{run}", "--runs", "runs.db").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--to", ""],
+        ["--to", "postgres//kim:secret@127.0.0.1/runs"],
+        ["--to", "audit", "--runs", "rnus.db"],
+        ["--to", "audit", "--runs", "sqlite:///rnus.db"],
+    ],
+)
+def test_a_slip_in_an_address_makes_no_file(cli, flags):
+    one_run("runs")
+    done = cli("copy", "last", *flags)
+    assert (done.exit_code, "secret" in done.stderr) == (2, False)
+    assert [path.name for path in Path().iterdir()] == ["runs"]

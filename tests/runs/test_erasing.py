@@ -194,7 +194,23 @@ def test_a_reader_that_keeps_the_old_pages_alive_is_reported(monkeypatch):
         assert traces_in("runs.db") == []
 
 
-@pytest.mark.parametrize("wrong", [{"runs": "rnus"}, {"runs": "rnus.db"}, {"db": "bord.db"}])
+@pytest.mark.parametrize("short", ["bp", "x", "100234"])
+def test_a_short_id_is_sought_in_what_was_said_of_its_runs_and_nowhere_else(short):
+    request, plans = json.loads(json.dumps([REQUEST, GOOD]).replace("repairer", short))
+    theirs = planner("runs", batch(*plans)).run(request)
+    decide = {"by": "Kim", "reason": f"Never again {short}.", "db": "team.db", "learn": True}
+    against = choose(theirs, 3, **decide)
+    assert short not in [role.participant for role in against.plans[0].roles]
+    unrelated = choose(one_run("runs"), 2, **decide)
+    done = erase(short, db="team.db")
+    assert (done.runs, done.tasks, done.lessons) == ([theirs.run_id, against.run_id], [1], [1])
+    assert replay(unrelated).status == "verified"
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"runs": "rnus"}, {"runs": "rnus.db"}, {"runs": "sqlite:///rnus.db"}, {"db": "bord.db"}],
+)
 def test_a_mistyped_place_is_not_taken_for_an_empty_one(wrong):
     with pytest.raises(InputError, match="does not exist"):
         erase("zofia", **wrong)

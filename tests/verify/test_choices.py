@@ -89,6 +89,16 @@ def test_a_choices_digest_covers_runs_that_it_does_not_follow_from(thread):
         choose(first, 2, by="Kim", reason="Once more.")
 
 
+def test_the_later_choice_stands_although_its_machines_clock_was_behind(cli, monkeypatch):
+    first, *_, earlier = a_thread("runs")
+    monkeypatch.setattr("loop.runtime.launcher.new_run_id", lambda: "20000101-000000-000000-000000")
+    later = choose(first, 1, by="Kim", reason="After all.")
+    rows = json.loads(cli("runs", "--json").stdout)["runs"]
+    standing = [row["run_id"] for row in rows if row["job"] == "choose" and not row["superseded"]]
+    assert later.run_id < earlier.run_id
+    assert standing == [later.run_id] == [replay(earlier).superseded_by]
+
+
 @pytest.mark.parametrize("place", ["runs", "runs.db"])
 def test_of_choices_made_at_once_each_supersedes_the_one_before(place):
     run, ready = one_run(place), threading.Barrier(4)

@@ -129,6 +129,7 @@ FORGERIES = {
         (swap("112360", "92360", "options", "end"), "an option that does not hold"),
         (put("1.answer.status", "infeasible"), "calls the request infeasible"),
         (put("-1.result.options", None), "result.options"),
+        (put("1.answer.best.cost", 99500, "-1.result.options.best.cost", 99500), "a best 'cost'"),
         (hide("over_limit"), "limits/over_limit"),
         (hide("bad_quantity"), "limits/bad_quantity"),
         (hide("not_eligible"), "limits/not_eligible"),
@@ -142,6 +143,7 @@ FORGERIES = {
         (put("1.answer.options.0.award.suppliers.1.share", 50), "an option that does not hold"),
         (put("1.answer.scenarios.busy.options.0.totals.cost", 1), "an option that does not hold"),
         (swap('"busy"', '"idle"', "options"), "answers a scenario"),
+        (put("1.answer.best.cost", 1590, "-1.result.options.best.cost", 1590), "a best 'cost'"),
         (put("-1.result.plans.0.option", None), "none of the options"),
         (put("-1.result.plans.0.quantities.0.quantity", 1), "not as attempt 1 gave it"),
     ],
@@ -286,6 +288,40 @@ def test_replay_says_what_it_worked_out_and_what_it_trusted(golden, cli):
     assert "Worked out again: in 3 verdicts: labels, grounding" in said
     assert "Taken on trust: claims, disguises" in said
     assert "PlanLoop 0.2.0 wrote this log, and can retrace it whole." in said
+
+
+def test_the_way_to_each_best_total_is_held_to_the_limits():
+    measures = HOUSINGS["measures"]
+    quick = measures | {"lead_time": measures["lead_time"] | {"prefer": "low"}}
+    run = PlanLoop(model="none").run(HOUSINGS | {"measures": quick, "plans": 1})
+
+    def invent(events):
+        for answer in events[1]["answer"], events[-1]["result"]["options"]:
+            first = answer["options"][0]
+            answer["best"]["lead_time"] = 1
+            answer["reaching"] = {
+                "lead_time": first | {"totals": first["totals"] | {"lead_time": 1}}
+            }
+
+    assert replay(run).status == "verified"
+    forge(run.path, invent)
+    assert "an option that does not hold" in replay(run).difference
+
+
+@pytest.mark.parametrize(
+    ("scene", "words"),
+    [
+        ("0.1.0/steps", "that the logged request, replies and times are the real ones"),
+        ("0.2.0/infeasible", "the solver's word on which limits conflict"),
+        ("0.2.0/infeasible", "the solver's word on what it left out"),
+        ("0.2.0/stopped", "why the run stopped"),
+        ("0.2.0/details-lessons-and-a-check", "what the board and the lessons held"),
+        ("award", "the solver's word on what each limit costs"),
+        ("award", "the solver's word on each scenario's best option"),
+    ],
+)
+def test_what_a_forger_could_change_unseen_is_listed(golden, scene, words):
+    assert words in "; ".join(what for run in golden(scene) for what in replay(run).on_trust)
 
 
 def test_the_kernel_loads_no_job_and_no_judged_check():

@@ -24,6 +24,15 @@ def test_a_run_can_be_moved_and_replay_writes_nothing(run, tmp_path):
     assert {path: path.read_bytes() for path in moved.iterdir()} == before
 
 
+def test_the_reason_for_a_failure_is_retraced():
+    with pytest.raises(AttemptsExhausted) as failed:
+        PlanLoop(model=ScriptedModel([batch(GOOD[0])] * 3)).run(REQUEST)
+    run = failed.value.result.path
+    assert replay(run).status == "verified"
+    forge(run, lambda events: events[-1]["result"].update(error="The library refused."))
+    assert "result.error" in replay(run).difference
+
+
 def test_every_edited_dropped_repeated_or_moved_event_is_caught_and_located(run):
     log = run / "events.jsonl"
     lines = log.read_bytes().splitlines(keepends=True)

@@ -97,7 +97,7 @@ class Planning:
             case Mended():
                 self._mended[attempt] += event.texts
             case Solved():
-                _verify_answer(event.answer, problem)
+                _verify_answer(event.answer, problem, event.v)
                 self.options = event.answer
             case Fitted():  # These have a plan's capabilities, which may lack what is required.
                 free = problem.request.model_copy(update={"require": []})
@@ -353,16 +353,21 @@ def _errors_on_plans(findings: list[Finding]) -> Iterator[Finding]:
     return (each for each in findings if each.is_error and each.plans)
 
 
-def _verify_answer(answer: Options, problem: Problem) -> None:
+def _verify_answer(answer: Options, problem: Problem, version: int) -> None:
     if (answer.status == "feasible") != bool(answer.options) and answer.status != "unknown":
         raise Wrong(f"calls the request {answer.status} with {len(answer.options)} options")
-    for option in answer.options:
+    shown = [*answer.options, *answer.reaching.values()]
+    for option in shown:
         _verify_option(option, problem)
+    for name, total in answer.best.items():
+        is_shown = version >= 3 or name == problem.request.ranking
+        if is_shown and all(option.totals.get(name) != total for option in shown):
+            raise Wrong(f"gives a best {quoted(name)} that none of its options reaches")
     requests = scenarios(problem.request) if answer.scenarios else {}
     for name, variant in answer.scenarios.items():
         if name not in requests:
             raise Wrong(f"answers a scenario, {quoted(name)}, that the request does not have")
-        _verify_answer(variant, Problem(requests[name], problem.require_source))
+        _verify_answer(variant, Problem(requests[name], problem.require_source), version)
 
 
 def _verify_option(option: Option, problem: Problem) -> None:
