@@ -58,10 +58,11 @@ class Tree:
             floor, _, bounds = heappop(self.open)
             node: tuple[float, Vector] | None = floor, bounds
             while node:
+                floor, bounds = node
                 try:
-                    node = self._step(node[1])
+                    node = self._step(bounds)
                 except (OutOfTime, TooHard) as stop:
-                    heappush(self.open, (node[0], next(self._order), node[1]))
+                    heappush(self.open, (floor, next(self._order), bounds))
                     raise (stop if isinstance(stop, TooHard) else OutOfTime()) from None
         return self.best
 

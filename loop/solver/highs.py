@@ -146,4 +146,5 @@ def _scales(sizes: Vector, reach: Vector, row_of: NDArray[np.intp], count: int) 
     np.maximum.at(longest, row_of, sizes * reach / _LARGEST_TERM)
     np.minimum.at(smallest, row_of, np.where(sizes, sizes, inf) / _SMALLEST)
     _, powers = np.frexp(np.maximum(largest, np.minimum(longest, smallest)))
-    return np.ldexp(1.0, np.maximum(0, powers))
+    scales: Vector = np.ldexp(1.0, np.maximum(0, powers))
+    return scales

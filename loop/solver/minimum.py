@@ -162,7 +162,8 @@ class _Search:
             raise OutOfTime(stop.best or start, max(stop.bound, least)) from None
 
     def _is_whole(self, values: Values) -> bool:
-        return all(abs(n - round(n)) <= NEARLY or c in self.means for c, n in values.items())
+        off = (float(n - round(n)) for c, n in values.items() if c not in self.means)
+        return all(abs(each) <= NEARLY for each in off)
 
     def _near(self, question: Question, loose: Values) -> Values | None:
         """Whole values that use only what the loose ones do."""
@@ -198,7 +199,7 @@ class _Search:
     def _broken(self, point: Point) -> list[int] | None:
         """The columns of the first row that the point does not meet."""
         means = {c: Fraction(value_of(terms, point), n) for c, (terms, n) in self.means.items()}
-        values = {**point, **means}
+        values: dict[int, int | Fraction] = {**point, **means}
         for terms, bound in self.program.rows:
             if sum(terms[column] * values[column] for column in terms.keys() & values) > bound:
                 behind = (c for mean in means if mean in terms for c in self.means[mean][0])
