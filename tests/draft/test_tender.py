@@ -414,3 +414,16 @@ def test_a_goal_keeps_or_bars_suppliers():
 def test_a_rate_is_read_as_people_write_it(words):
     (rate,), rest = rates_in(f"Use {words}.")
     assert (rate.of, rate.into, str(rate.value), rest) == ("EUR", "USD", "1.08", "Use .")
+
+
+def test_three_capitals_are_not_always_a_currency():
+    assert read_wishes("Award the parts in PVC, priced in EUR.", {}).currency == "EUR"
+    made = draft(book("tab.xlsx", Bids=TAB), goal="Award the parts. Alder quotes in PDF.")
+    assert "suppliers" not in made.request["tender"]
+    is_stopped(made, "Alder quotes in PDF")
+
+
+def test_a_budget_after_its_currency_is_no_rate():
+    made = draft(book("tab.xlsx", Bids=TAB), goal="Award the parts, with a budget in USD of 1500.")
+    assert "rates" not in made.request["tender"]
+    is_stopped(made, "1500")

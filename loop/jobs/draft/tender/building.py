@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from loop.errors import InputError
 from loop.jobs.draft.corrections import Heard, Quoted, hear
 from loop.jobs.draft.cues import restricts
 from loop.jobs.draft.limits import CERTIFIED
@@ -18,12 +19,12 @@ from loop.jobs.draft.statements import Line, cited, sources
 from loop.jobs.draft.tender.gathering import Data, Gathered
 from loop.jobs.draft.tender.shapes import Shape
 from loop.jobs.draft.tender.wishes import Rate, Wishes, as_question, rates_in, read_wishes
+from loop.readers.files import document, parse
 from loop.readers.tables.cells import Sheet
 from loop.readers.tables.columns import rounded
 from loop.readers.tender.loading import BUYER, Loader
 from loop.readers.tender.written import WrittenTender
 from loop.readers.units import codes, may_be
-from loop.records.base import Mistake
 from loop.records.data import Place
 from loop.records.draft import DraftDocument
 from loop.records.facts import as_json
@@ -243,8 +244,8 @@ def _try(
         )
     empty = LoadedRequest.model_construct(goal="", participants=[], only=request["only"])
     try:
-        loaded = Loader(empty, WrittenTender.model_validate(tender), opened).load()
-    except (Mistake, ValueError) as mistake:
+        loaded = Loader(empty, parse(WrittenTender, document(tender, "tender")), opened).load()
+    except (InputError, ValueError) as mistake:
         desk.refused.append(str(mistake))
         return
     desk.doubts += loaded.remarks

@@ -91,6 +91,8 @@ def rates_in(text: str) -> tuple[list[Rate], str]:
         value = Decimal(said["rate"].replace(",", "."))
         if not (of and value) or of == into or re.search(r",\d{3}$", said["rate"]):
             return match[0]
+        if not (into or value % 1 or re.search(r"[=@]|rate", match[0])):  # "in USD of 50000"
+            return match[0]
         found.append(Rate(codes(of)[0], codes(into)[0], value))
         return ""
 
@@ -104,16 +106,17 @@ def read_wishes(goal: str, suppliers: Mapping[str, str]) -> Wishes:
     wishes, named = Wishes(), naming(suppliers)
 
     def own_currency(said: re.Match[str]) -> str:
-        if not (firms := named(said[1])) or _way(said[1]) or re.search(r"\d", said[1]):
+        firms, code = named(said[1]), _code(said[2])
+        if not (firms and code) or _way(said[1]) or re.search(r"\d", said[1]):
             return said[0]
-        wishes.currencies |= dict.fromkeys(firms, codes(currency_of(said[2]))[0])
+        wishes.currencies |= dict.fromkeys(firms, code)
         return f" {said[2]}"
 
     text = rates_in(_QUOTES_IN.sub(own_currency, goal))[1]
     if day := re.search(r"(?i)\b(?:as (?:of|at)|valid (?:on|at)) (\d{4}-\d\d-\d\d)", text):
         wishes.as_of, text = day[1], text.replace(day[0], "")
-    if own := re.search(rf"\bin ({_MONEY})(?! ?\d)", text):
-        wishes.currency = codes(currency_of(own[1]))[0]
+    own = map(_code, re.findall(rf"\bin ({_MONEY})(?! ?\d)", text))
+    wishes.currency = next(filter(None, own), "")
     wishes.unread += _DATE.findall(text)
     text, whole = _WHOLE_LINES.subn("", _DATE.sub("", text))
     text = _SINGLE.sub("1 supplier", _ANY_ONE.sub(r"\1 supplier", text))
@@ -144,6 +147,11 @@ def as_question(words: str) -> str:
         f"The goal says {quoted(words, 120)}, and no limit holds an award to it. Add one under "
         "`measures`, `only`, `require` or `exclude`, unless none is meant."
     )
+
+
+def _code(money: str) -> str:
+    """Empty for three capitals that are no currency, such as PVC."""
+    return codes(currency_of(money))[0]
 
 
 def _figures(text: str) -> Iterator[Mention]:
