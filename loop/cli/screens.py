@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from loop.checks.candidate import Candidate, ValidCandidate
 from loop.checks.rules import Rules
-from loop.cli.output import paragraph as paragraph
-from loop.cli.output import say
+from loop.cli.output import paragraph, say
 from loop.cli.totals import show_totals
 from loop.records.text import counted, joined, listed, quoted, spaced
 from loop.records.verdict import Closest, Finding, Verdict

@@ -1,21 +1,19 @@
 """`why`."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 
 import click
 
 from loop.cli.flags import change_options, policy_option, runs_option
-from loop.cli.output import json_option, say, say_json
-from loop.cli.screens import paragraph
+from loop.cli.output import json_option, paragraph, say, say_json
 from loop.problem.problem import Problem
-from loop.records.facts import written
 from loop.records.options import Options
 from loop.records.request import LoadedRequest
 from loop.records.text import capital, spaced
 from loop.records.why import Why
 from loop.report.solved import parties, unproven
+from loop.report.tables import shown
 from loop.runtime.options import SECONDS, is_proven, worse_by
 from loop.runtime.why import subject, why_of
 
@@ -63,7 +61,7 @@ def _lines(found: Why, called: str, problem: Problem) -> Iterator[str]:
     yield f"As the request stands: {_answer(found.best, request)}."
     yield f"{other}: {_answer(found.other, request)}."
     if found.measure and (difference := worse_by(problem, found.best, found.other)) is not None:
-        by = _amount(abs(difference), found.measure, request)
+        by = shown(abs(difference), request.measures[found.measure])
         way = f"{by} {'worse' if difference > 0 else 'better'}" if difference else "the same"
         doubt = (
             "" if is_proven(found.best, found.other) else ", going by what was found in the time"
@@ -81,10 +79,6 @@ def _answer(found: Options, request: LoadedRequest) -> str:
     if not found.options:
         return "no option meets the limits" if found.status == "infeasible" else "time ran out"
     option, name = found.options[0], request.ranking
-    total = f"{spaced(name)} {_amount(option.totals[name], name, request)}, " if name else ""
+    total = f"{spaced(name)} {shown(option.totals[name], request.measures[name])}, " if name else ""
     doubt = "" if option.gap is None else f". {unproven(option).rstrip('.')}"
     return f"{total}from {parties(option, request)}{doubt}"
-
-
-def _amount(total: Decimal | None, name: str, request: LoadedRequest) -> str:
-    return written(total and round(total, 2), request.measures[name].unit)

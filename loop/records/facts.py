@@ -1,9 +1,10 @@
 """Facts about a capability: exact numbers, texts and lists of texts."""
 
 import re
-from collections.abc import Mapping
-from decimal import Context, Decimal
+from collections.abc import Iterable, Mapping
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import reduce
 from typing import Annotated, Any
 
 from pydantic import (
@@ -19,6 +20,7 @@ from loop.records.text import fold, quoted
 
 DIGITS = 15
 """Significant digits that survive a JSON number, in a log or in anyone's program."""
+_EXACT = Context(prec=60, rounding=ROUND_HALF_UP)
 
 _NUMBER = re.compile(r"[-+]?((0|[1-9](_?[0-9])*)(\.[0-9]+)?|\.[0-9]+)([eE][-+][0-9][0-9]?)?")
 _STANDARD = r"[A-Z]{2,6}[ -]?\d{2,6}"
@@ -54,6 +56,16 @@ def as_json(number: Decimal) -> int | float:
 def as_decimal(number: Fraction) -> Decimal:
     """The fraction, exact to 40 digits."""
     return Context(prec=40).divide(number.numerator, number.denominator)
+
+
+def rounded(value: Decimal, places: int = 2) -> Decimal:
+    """Halves go up, as on an invoice."""
+    return value.quantize(Decimal(1).scaleb(-places), context=_EXACT)
+
+
+def added(values: Iterable[Decimal]) -> Decimal:
+    """With no digit lost."""
+    return reduce(_EXACT.add, values, Decimal(0))
 
 
 def written(value: Value | None, unit: str = "") -> str:

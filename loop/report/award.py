@@ -8,11 +8,11 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from loop.problem.problem import Problem
-from loop.records.facts import as_decimal, written
+from loop.records.facts import added, as_decimal, rounded, written
 from loop.records.tender import Account, Award, Order
 from loop.records.text import capital
 from loop.report.remarks import corrections
-from loop.report.tables import Figure, Table, Value, added, money, number, price, rounded
+from loop.report.tables import Figure, Table, Value, money, number, price
 from loop.solver.notes import left_out, usable
 
 _ROUNDED = "Amounts are rounded only as they are shown, so they may add up to some cents off."

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 from loop.problem.changes import changed
+from loop.records.facts import rounded
 from loop.records.measure import COUNT, Measure
 from loop.records.options import Option, Options
 from loop.records.request import Changes, LoadedRequest
@@ -15,7 +16,6 @@ from loop.report.tables import (
     change,
     heading,
     is_money,
-    rounded,
     shown,
     total,
 )

@@ -1,15 +1,14 @@
 """Tables that the page, the exports and the terminal all draw, and how their numbers are shown."""
 
-from collections.abc import Iterable, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from loop.readers.units import currency_of
-from loop.records.facts import written
+from loop.records.facts import rounded, written
 from loop.records.measure import Measure
 from loop.records.text import capital, spaced
 
-_EXACT = Context(prec=60, rounding=ROUND_HALF_UP)
 _PRICE_PLACES = 8
 
 
@@ -51,11 +50,6 @@ class Table(NamedTuple):
         kept = [i for i in range(len(self.heads)) if any(row[i] for row in self.rows)]
         heads, rows = [self.heads[i] for i in kept], [[row[i] for i in kept] for row in self.rows]
         return self._replace(heads=heads, rows=rows, foot=[self.foot[i] for i in kept if self.foot])
-
-
-def rounded(value: Decimal, places: int = 2) -> Decimal:
-    """Halves go up, as on an invoice."""
-    return value.quantize(Decimal(1).scaleb(-places), context=_EXACT)
 
 
 def number(value: Decimal | int | None) -> Value:
@@ -116,11 +110,3 @@ def amount(name: str, measure: Measure, value: Decimal | None, bound: str = "") 
         measure.unit.isalpha() and measure.unit.islower() and not (is_money(measure) or bound)
     )
     return text if is_plain else f"{spaced(name)} {text}"
-
-
-def added(values: Iterable[Decimal]) -> Decimal:
-    """With no digit lost."""
-    found = Decimal(0)
-    for value in values:
-        found = _EXACT.add(found, value)
-    return found

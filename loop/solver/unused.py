@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from decimal import Decimal
 
 from loop.problem.offers import Cited
 from loop.problem.problem import Problem
 from loop.problem.tenders import Market
-from loop.records.facts import written
+from loop.records.facts import rounded, written
 from loop.records.options import Option, Options
 from loop.records.text import counted, fold, joined, spaced
 from loop.solver.notes import usable
@@ -69,7 +68,7 @@ def _tried(problem: Problem, first: Option, other: Option | list[str]) -> str:
         return f"meets every limit, but its {spaced(name)} is unknown"
     if theirs == ours:
         return f"meets every limit, with no better {spaced(name)}"
-    by = written(abs(theirs - ours).quantize(Decimal("0.01")) or abs(theirs - ours), measure.unit)
+    by = written(rounded(abs(theirs - ours)) or abs(theirs - ours), measure.unit)
     if goals[0].cheapest and goals[0].rank(theirs) > goals[0].rank(ours):
         return f"meets every limit, {by} dearer"
     return f"meets every limit, with {spaced(name)} {by} {'higher' if theirs > ours else 'lower'}"

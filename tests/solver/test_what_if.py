@@ -75,3 +75,24 @@ def test_with_no_option_nobody_is_said_to_have_lost(cli):
 def test_why_takes_a_run_of_one_plan():
     run = loop.PlanLoop(model="none").run(FASTENERS | {"plans": 1})
     assert loop.why(run, "ash").used
+
+
+@pytest.mark.parametrize(
+    ("price", "unit", "more"), [(1.0625, "USD", "0.63 USD"), (1.0004, "kg", "0.004 kg")]
+)
+def test_a_difference_is_rounded_as_on_an_invoice_and_never_to_nothing(cli, price, unit, more):
+    # Ten cost 10 from Ash, and 10.625 or 10.004 from Bay.
+    asked = {
+        "goal": "Buy ten castings.",
+        "participants": [
+            offering("ash", facts={"price": 1, "min_quantity": 10}),
+            offering("bay", facts={"price": price, "min_quantity": 10}),
+        ],
+        "measures": {
+            "cost": {"each": "price", "prefer": "low", "unit": unit},
+            "units": {"each": 1, "at_least": 10},
+        },
+    }
+    total = {"USD": "10.63 USD", "kg": "10.004 kg"}[unit]
+    assert f"With Bay: cost {total}" in cli("why", saved(asked), "bay").stdout
+    assert more in loop.options(asked, 1).unused["bay"]
