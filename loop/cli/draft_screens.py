@@ -7,7 +7,7 @@ from typing import Any
 from loop.cli.output import note, say
 from loop.records.calls import NO_MODEL
 from loop.records.draft import Draft
-from loop.records.text import counted, listed, quoted
+from loop.records.text import counted, listed, quoted, spaced
 from loop.runtime.request_file import remarks
 
 _DOING = {
@@ -68,8 +68,8 @@ def _show_request(draft: Draft) -> None:
         say(f"  {table['path']}: an offer in each row. Facts: {facts}")
     for name, measure in request.get("measures", {}).items():
         for side in sorted(measure.keys() & {"at_least", "at_most"}):
-            limit = f"{side.replace('_', ' ')} {measure[side]:,} {measure.get('unit', '')}"
-            say(f"  Limit: {name.replace('_', ' ')} {limit}".rstrip())
+            limit = f"{spaced(side)} {measure[side]:,} {measure.get('unit', '')}"
+            say(f"  Limit: {spaced(name)} {limit}".rstrip())
     for held in request.get("only", {}).values():
         say(f"  Only suppliers with {listed(held)}")
     for rule in request.get("constraints", []):

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from pydantic_core import to_jsonable_python
 
 from loop.cli.output import note, say, say_table
+from loop.records.text import one_line
 
 _PAGE = 1000
 
@@ -49,11 +50,6 @@ def say_table_pages(
         first = False
     if first:
         note(none)
-
-
-def one_line(text: str) -> str:
-    """A title, a name or a concept with a space for each line break."""
-    return " ".join(text.split())
 
 
 def say_text(lead: str, text: str) -> None:

@@ -13,6 +13,7 @@ import click
 from pydantic_core import to_jsonable_python
 
 from loop.errors import InputError
+from loop.records.text import one_line
 
 # Control characters but the line feed, and the marks that reverse the direction of text.
 _ACTIVE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,7 +32,7 @@ def paragraph(text: str, indent: int = 0, heading: str = "", **style: Any) -> No
     """One paragraph. Its line breaks are dropped, so that no text can pose as a line of ours."""
     say(
         textwrap.fill(
-            " ".join(text.split()),
+            one_line(text),
             min(100, max(40, shutil.get_terminal_size((100, 0)).columns)),
             initial_indent=heading.ljust(indent),
             subsequent_indent=" " * (indent if 0 < indent <= 3 else indent + 2),
@@ -79,7 +80,7 @@ def say_table(
 
 def _on_one_line(text: str) -> str:
     indent = len(text) - len(text.lstrip(" "))
-    return " " * indent + " ".join(_inert(text).split())
+    return " " * indent + one_line(_inert(text))
 
 
 def _echo(text: str) -> None:

@@ -14,7 +14,7 @@ from loop.cli.totals import show_schedule, show_table
 from loop.records.choice import Choice
 from loop.records.facts import written
 from loop.records.result import Result
-from loop.records.text import capital, counted, quoted, spaced
+from loop.records.text import capital, counted, one_line, quoted, spaced
 from loop.report import remarks
 from loop.report.award import Sheet
 from loop.report.cards import Card, Item, Step
@@ -124,7 +124,7 @@ def show_card(card: Card, run: Overview, in_full: bool = True) -> None:
 
     plan, name = card.plan, run.name_of
     title = f"{card.label}. {marked(plan.title)}" + f" [{spaced(plan.operator)}]" * run.has_model
-    say(" ".join(title.split()), bold=True)
+    say(one_line(title), bold=True)
     show_sections({"Failed": card.faults})
     if card.award and not (run.has_model or card.items or card.findings):
         show_award(card.award, in_full)

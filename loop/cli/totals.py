@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from loop.cli.output import paragraph, say, say_table
 from loop.records.facts import written
-from loop.records.text import capital, listed
+from loop.records.text import capital, listed, one_line
 from loop.report.cards import Schedule
 from loop.report.comparison import Comparison
 from loop.report.tables import Table
@@ -27,7 +27,7 @@ def show_table(whole: Table | None) -> None:
         say(table.title, bold=True)
     if table.rows:
         every = filter(None, (table.heads, *table.rows, table.foot))
-        rows = [[" ".join(str(value).split()) for value in row] for row in every]
+        rows = [[one_line(str(value)) for value in row] for row in every]
         columns, numeric = list(zip(*rows, strict=True)), table.numeric
         widths = [max(map(cell_len, column)) for column in columns]
         least = [max(map(cell_len, " ".join(column).split())) for column in columns]

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from loop.errors import InputError
 from loop.providers.settings import Settings
-from loop.records.text import well_formed
+from loop.records.text import one_line, well_formed
 
 _CREDENTIAL = re.compile(r"auth|key|token|secret|passw|cookie|sig|code", re.I)
 # OpenAI's SDK takes a token that it fetched out of its errors, so that one is known by its shape.
@@ -75,7 +75,7 @@ class Secrets:
 
     def from_complaint(self, text: str) -> str:
         """A service's words on one short line, without anything that may be a secret."""
-        text = " ".join(well_formed(text[:100_000]).split())
+        text = one_line(well_formed(text[:100_000]))
         for key in self.keys:
             if key[3:] and not _is_real(key):
                 text = re.sub(rf"{_WORD_START}{re.escape(key)}(?![A-Za-z])", "[hidden]", text)

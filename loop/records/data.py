@@ -10,6 +10,7 @@ MAX_BYTES = 10_000_000
 MAX_DEPTH = 50
 TOO_DEEP = f"is nested more than {MAX_DEPTH} deep. Flatten it."
 
+Data = dict[str, Any]
 Place = tuple[str | int, ...]
 
 _LITERAL = re.compile(r"true|false|-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d\d?)?")
@@ -44,6 +45,11 @@ def difference(logged: Any, expected: Any, place: Place = ()) -> str | None:
         logged, expected = logged[start:], expected[start:]
     one, other = ("absent" if value is ... else quoted(value) for value in (logged, expected))
     return f"{dotted(place)} is {one}, and should be {other}"
+
+
+def without_empty(data: Data) -> Data:
+    """Only the keys that have a value, as a person would write them."""
+    return {key: value for key, value in data.items() if value}
 
 
 def tidy(data: Any, depth: int = 0) -> Any:

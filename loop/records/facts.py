@@ -164,7 +164,8 @@ def _facts(given: Any) -> dict[str, Value | None]:
     return found
 
 
-def _plain(facts: dict[str, Value | None]) -> dict[str, int | float | str | list[str] | None]:
+def plain_facts(facts: Mapping[str, Any]) -> dict[str, int | float | str | list[str] | None]:
+    """Each number as JSON has it."""
     return {k: as_json(v) if isinstance(v, Decimal) else v for k, v in facts.items()}
 
 
@@ -178,6 +179,6 @@ Positive = Annotated[Number, AfterValidator(_above_zero)]
 Facts = Annotated[
     dict[str, Value | None],
     PlainValidator(_facts, json_schema_input_type=dict[str, float | str | list[str] | None]),
-    PlainSerializer(_plain),
+    PlainSerializer(plain_facts),
 ]
 """By folded name. None is unknown; a fact that is left out does not apply."""

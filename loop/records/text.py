@@ -38,15 +38,20 @@ def well_formed(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def one_line(text: str) -> str:
+    """The text with one space for each run of white space, and none at its ends."""
+    return " ".join(text.split())
+
+
 def quoted(text: object, limit: int = 60) -> str:
     """Outside text made fit for a message: one line, short, in quotes."""
-    line = " ".join(well_formed(str(text)).split())
+    line = one_line(well_formed(str(text)))
     return f"'{line}'" if len(line) <= limit else f"'{line[: limit - 1]}…'"
 
 
 def spaced(name: str) -> str:
     """An id or a name such as `lead_time`, as people write it."""
-    return " ".join(name.replace("_", " ").split())
+    return one_line(name.replace("_", " "))
 
 
 def capital(text: str) -> str:

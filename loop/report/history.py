@@ -14,7 +14,7 @@ from pydantic import JsonValue
 from loop.jobs.plan.failure import ALIKE, SAME, cause
 from loop.records.calls import Usage, total
 from loop.records.result import Rejected, Result
-from loop.records.text import fold, joined
+from loop.records.text import fold, joined, one_line
 from loop.records.verdict import Finding
 from loop.report.words import passage, plainly, without_advice
 from loop.runs.events import AnyEvent, Billed, Called, Judged, Origin, Replied
@@ -75,8 +75,8 @@ class Attempt:
     @property
     def fed_back(self) -> list[Finding]:
         """The findings that the model was really shown. A prompt may cut a long one short."""
-        asked = " ".join(" ".join(self.next_prompts).split())
-        return [each for each in self.findings if " ".join(each.message.split())[:200] in asked]
+        asked = one_line(" ".join(self.next_prompts))
+        return [each for each in self.findings if one_line(each.message)[:200] in asked]
 
     def grouped(self, findings: Iterable[Finding]) -> list[tuple[Finding, str]]:
         """Each message once, errors first, with all that it is about: 'Plans 1 and 2; 1 and 3'."""

@@ -1,5 +1,6 @@
 """Begin and reopen runs, under the settings that one `PlanLoop` was given."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -35,7 +36,6 @@ from loop.runs.writer import Writer
 from loop.runtime.evaluate import rules_for
 from loop.runtime.hooks import Hooks
 from loop.runtime.live import LiveRun
-from loop.runtime.preflight import scan_capabilities
 from loop.runtime.request_file import write_request
 from loop.runtime.resume import read_resumable
 from loop.runtime.reviewers import Reviewers, only_warns
@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 
 OpenStore = Callable[[], Store]
 
+_log = logging.getLogger("loop")
 
 WITHOUT_MODEL = ModelConfig(
     model=NO_MODEL, own_address=False, max_tokens=None, options=[], budget=Budget()
@@ -148,7 +149,7 @@ class Launcher:
     def launch(self, start: Started, hooks: Hooks, open_store: OpenStore | None = None) -> LiveRun:
         """The rest of `begin`, which a worker on another machine can do. It suits any job."""
         if isinstance(start.inputs, PlanInputs):
-            start = start.model_copy(update={"scan": scan_capabilities(start.inputs.request)})
+            start = start.model_copy(update={"scan": _scanned(start.inputs.request)})
         state = RunState(job_of(start))
         writer, reviewer = self._open(start, state, start.setup)
         store = open_store() if open_store else self.runs.open(start.run_id)
@@ -254,6 +255,26 @@ def _labelled(request: LoadedRequest, config: ModelConfig) -> LoadedRequest:
     return request.model_copy(
         update={"vocabulary": "agent" if request.done_when else "procurement"}
     )
+
+
+def _scanned(request: LoadedRequest) -> dict[str, Any] | None:
+    """Warn of capabilities that are really one, which would let a model fake variety.
+
+    Gives the scan's report, if any capability has utterances. It never stops a run.
+    """
+    if not any(c.utterances for each in request.participants for c in each.capabilities):
+        return None
+    from loop.scan import scan
+
+    try:
+        report = scan(request)
+    except InputError as error:
+        _log.warning("The capabilities were not scanned for duplicates. %s", error)
+        return {"skipped": str(error)}
+    for kind, pairs in (("duplicates", report.duplicates), ("near twins", report.overlapping)):
+        for pair in pairs[:10]:
+            _log.warning("Warning: %s and %s look like %s. %s", pair.a, pair.b, kind, pair.advice)
+    return report.model_dump(mode="json")
 
 
 def _same_kind_of_review(began: ModelConfig, now: ModelConfig) -> None:

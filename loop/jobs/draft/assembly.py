@@ -1,8 +1,7 @@
 """Put a request together from what was labelled, and see what it lacks."""
 
 from collections.abc import Iterator
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from loop.jobs.draft.corrections import Correction
 from loop.jobs.draft.limits import CERTIFIED, ITEM, PRICE, Limits
@@ -21,12 +20,11 @@ from loop.jobs.draft.statements import (
     sources,
 )
 from loop.jobs.draft.tables import Tables
+from loop.records.data import Data, without_empty
 from loop.records.draft import DraftDocument
-from loop.records.facts import as_json
+from loop.records.facts import plain_facts
 from loop.records.request import MAX_PARTICIPANTS, id_from
 from loop.records.text import capital, fold, listed, quoted, words
-
-Data = dict[str, Any]
 
 _OUR_NAME = "Our team"
 _SMALL_WORDS = {"a", "an", "the", "of", "for", "to", "in", "on", "and", "with", "can", "has", "its"}
@@ -92,7 +90,7 @@ def assemble(
         "participants": parties,
         "sources": sources(documents, citing),
     }
-    return _without_empty(request), basis
+    return without_empty(request), basis
 
 
 def is_our_rule(statement: Statement) -> bool:
@@ -123,7 +121,8 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
         corrected = [e for e in found.corrections if listed_too and e.supplier == listed_too.id]
         statements = [s for s in statements if all(s.line != each.line for each in corrected)]
         capabilities = [
-            {"id": each.item, "facts": _plain({PRICE: each.facts[PRICE]})} for each in corrected
+            {"id": each.item, "facts": plain_facts({PRICE: each.facts[PRICE]})}
+            for each in corrected
         ]
         capabilities += _capabilities(found, who, statements, taken)
         restricting = [
@@ -145,7 +144,7 @@ def _participants(desk: Desk, found: Findings) -> Iterator[Data]:
             "capabilities": capabilities,
             "conditions": conditions,
         }
-        yield _without_empty(party)
+        yield without_empty(party)
 
 
 def _capabilities(
@@ -161,8 +160,8 @@ def _capabilities(
         )
         yield {
             **_named(what, taken),
-            "facts": _plain(offer.facts) | ({ITEM: item} if item else {}),
-            **({"breaks": list(map(_plain, offer.breaks))} if offer.breaks else {}),
+            "facts": plain_facts(offer.facts) | ({ITEM: item} if item else {}),
+            **({"breaks": list(map(plain_facts, offer.breaks))} if offer.breaks else {}),
             **cited(offer.first, offer.last),
         }
     seen = set()
@@ -175,10 +174,6 @@ def _capabilities(
         if kind == OFFER and not is_quoted and key not in seen:
             seen.add(key)
             yield {**_named(what or line.text, taken), **cited(line, line)}
-
-
-def _plain(facts: Data) -> Data:
-    return {k: as_json(v) if isinstance(v, Decimal) else v for k, v in facts.items()}
 
 
 def _named(what: str, taken: set[str]) -> Data:
@@ -210,7 +205,3 @@ def _gaps(found: Findings, parties: list[Data], held: list[tuple[str, Data]]) ->
             yield f"No {spoken.replace('_', ' ')} for {listed(names, 50)}."
     if limits.first("quantity_needed") and not limits.first("total_budget"):
         yield "No budget: plans are ranked by cost, and none is too dear."
-
-
-def _without_empty(data: Data) -> Data:
-    return {key: value for key, value in data.items() if value}

@@ -10,7 +10,7 @@ from loop.jobs.replies import whole_object
 from loop.jobs.schemas import Schema, choice, record
 from loop.jobs.state import Replies, Steps
 from loop.records.calls import Call, Message, Reply
-from loop.records.text import fold, listed, quoted
+from loop.records.text import fold, listed, one_line, quoted
 
 T = TypeVar("T")
 
@@ -115,7 +115,7 @@ def labels(answer: object, options: Mapping[str, list[str]], faults: list[str]) 
 
 def text_of(answer: object) -> str:
     """An answer that should be a few words, on one line."""
-    return " ".join(answer.split())[:200] if isinstance(answer, str) else ""
+    return one_line(answer)[:200] if isinstance(answer, str) else ""
 
 
 def items_of(answer: object) -> list[Any]:

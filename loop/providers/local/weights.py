@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from loop.errors import InputError, ModelError
 from loop.providers.local.convert import SETTINGS, convert, is_convertible
+from loop.records.text import one_line
 
 DEFAULT = "HuggingFaceTB/SmolLM3-3B"
 
@@ -48,7 +49,7 @@ def fetch(name: str) -> Path:
     try:
         return _download(repo, file) if file else _converted(repo)
     except (OSError, ValueError, EntryNotFoundError, httpx2.HTTPError) as error:
-        reason = " ".join(str(error).split())[:300]
+        reason = one_line(str(error))[:300]
         raise ModelError(
             f"{name} could not be fetched: {reason} Check the name, the network and the free disk "
             "space, then run again; or name a file that you have, as local:PATH.gguf."

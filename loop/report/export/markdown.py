@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from loop.records.text import capital, spaced
+from loop.records.text import capital, one_line, spaced
 from loop.report.cards import Card
 from loop.report.comparison import Comparison
 from loop.report.decision import Decision
@@ -146,7 +146,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(_escaped, " ".join(text.split())))
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(_escaped, one_line(text)))
 
 
 def _escaped(found: re.Match[str]) -> str:

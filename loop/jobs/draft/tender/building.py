@@ -16,7 +16,7 @@ from loop.jobs.draft.names import naming
 from loop.jobs.draft.needs import item_for, needs
 from loop.jobs.draft.questions import Desk
 from loop.jobs.draft.statements import Line, cited, sources
-from loop.jobs.draft.tender.gathering import Data, Gathered
+from loop.jobs.draft.tender.gathering import Gathered
 from loop.jobs.draft.tender.shapes import Shape
 from loop.jobs.draft.tender.wishes import Rate, Wishes, as_question, rates_in, read_wishes
 from loop.readers.files import document, parse
@@ -25,7 +25,7 @@ from loop.readers.tables.columns import rounded
 from loop.readers.tender.loading import BUYER, Loader
 from loop.readers.tender.written import WrittenTender
 from loop.readers.units import codes, may_be
-from loop.records.data import Place
+from loop.records.data import Data, Place, without_empty
 from loop.records.draft import DraftDocument
 from loop.records.facts import as_json
 from loop.records.request import LoadedRequest
@@ -72,7 +72,7 @@ def build_tender(desk: Desk, shapes: Sequence[Shape], documents: Sequence[DraftD
         **found.entries,
         "bids": found.entries["bids"] + bids,
     }
-    tender = {k: v for k, v in tender.items() if v} | ({} if wishes.split else {"split": False})
+    tender = without_empty(tender) | ({} if wishes.split else {"split": False})
     parties = list(_with_conditions(heard))
     request = {
         "goal": desk.goal,
@@ -86,7 +86,7 @@ def build_tender(desk: Desk, shapes: Sequence[Shape], documents: Sequence[DraftD
         "sources": sources(documents, [*bids, *(c for p in parties for c in p["conditions"])]),
     }
     _try(desk, request, [each.sheet for each in shapes], found, unknown)
-    return {key: value for key, value in request.items() if value}
+    return without_empty(request)
 
 
 def _unmet_needs(desk: Desk, found: Gathered) -> Iterator[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import PurePosixPath
 from statistics import median
-from typing import Any
 
 from loop.errors import InputError
 from loop.jobs.draft.limits import CERTIFIED
@@ -33,12 +32,11 @@ from loop.readers.tender.written import (
     WrittenTender,
 )
 from loop.records.base import Mistake
-from loop.records.facts import as_json, written
+from loop.records.data import Data, without_empty
+from loop.records.facts import plain_facts, written
 from loop.records.request import LoadedRequest, id_from
 from loop.records.tender import Line
-from loop.records.text import fold, listed, quoted
-
-Data = dict[str, Any]
+from loop.records.text import fold, listed, one_line, quoted
 
 _ALTERNATE = re.compile(r"(?i)\b(alternat\w+|additive|optional|option|alt)\b")
 _DENIED = re.compile(r"(?i)\b(?:no|not|without|except|exclud\w+|ignor\w+)\b[^,;.]*")
@@ -187,7 +185,7 @@ class Gathered:
     def _add_bids(self, shape: Shape, has_siblings: bool) -> None:
         if shape.across:
             ids = self._ids(list(shape.across))
-            across = {ids[name]: " ".join(each.split()) for name, each in shape.across.items()}
+            across = {ids[name]: one_line(each) for name, each in shape.across.items()}
             entry = _entry(shape, {"line": shape.columns["line"]}) | {"across": across}
             given = {ids[name]: name for name in shape.across}
         else:
@@ -242,12 +240,12 @@ class Gathered:
             for cell, following in zip(cells, [*cells[1:], None], strict=True):
                 label, beside = _SENDER.match(cell.text), following.text if following else ""
                 if label and (name := cell.text[label.end() :].strip() or beside):
-                    return " ".join(name.split())
+                    return one_line(name)
         path = PurePosixPath(shape.sheet.file)
         texts = [shape.sheet.title] * has_siblings + [path.stem, path.parent.name]
         texts = [re.sub(r"_+", " ", text) for text in texts]
         named = naming(self.names)
-        cleaned = [" ".join(_GENERIC.sub(" ", text).split()).strip(" -.") for text in texts]
+        cleaned = [one_line(_GENERIC.sub(" ", text)).strip(" -.") for text in texts]
         own = next(filter(None, cleaned), "")
         if own and merged([own], self.names.values())[own] in self.names.values():
             return own
@@ -367,7 +365,7 @@ class Gathered:
         named = naming(self.names)
         for row in rows[:ROWS_SEARCHED]:
             found = [(named(after_name(cell.text)[0]), cell) for cell in row.cells[1:] if cell.text]
-            across = {who[0]: " ".join(cell.text.split()) for who, cell in found if len(who) == 1}
+            across = {who[0]: one_line(cell.text) for who, cell in found if len(who) == 1}
             if len(across) > 1:
                 return _entry(shape, {}) | {"across": across}
         return None
@@ -401,9 +399,9 @@ class Gathered:
 
 
 def _entry(shape: Shape, columns: Data) -> Data:
-    flat = {k: " ".join(v.split()) if isinstance(v, str) else v for k, v in columns.items()}
+    flat = {k: one_line(v) if isinstance(v, str) else v for k, v in columns.items()}
     entry = {"path": shape.sheet.file, "sheet": shape.sheet.title, "columns": flat}
-    return {key: value for key, value in entry.items() if value}
+    return without_empty(entry)
 
 
 def _is_left_to_reader(key: str, heading: str) -> bool:
@@ -413,9 +411,8 @@ def _is_left_to_reader(key: str, heading: str) -> bool:
 
 def _certificates(shape: Shape) -> Data:
     heading = shape.columns.get(CERTIFICATES)
-    return {"facts": {CERTIFIED: " ".join(heading.split())}} if heading else {}
+    return {"facts": {CERTIFIED: one_line(heading)}} if heading else {}
 
 
 def _written(line: Line) -> Data:
-    stated = {key: value for key, value in line if value}
-    return {k: as_json(v) if isinstance(v, Decimal) else v for k, v in stated.items()}
+    return plain_facts(without_empty(dict(line)))
