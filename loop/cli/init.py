@@ -10,6 +10,7 @@ from loop.cli.output import json_option, say, say_json
 from loop.errors import InputError
 from loop.readers.builtin import DATA
 from loop.records.text import joined
+from loop.report.saving import create
 
 _NEXT = {"tender": "options", "sourcing": "options", "project": "options", "agent": "run"}
 """Each example, and the command to try first."""
@@ -32,8 +33,7 @@ def init(folder: Path, example: str | None, as_json: bool) -> None:
     for path in sorted(paths, key=os.path.lexists, reverse=True):
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write((origin / path.name).read_bytes())
+            create(path, (origin / path.name).read_bytes())
         except OSError as error:
             raise InputError(
                 f"{path}: was not written ({error.strerror}). Name another folder."

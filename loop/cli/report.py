@@ -9,8 +9,9 @@ from loop.cli.flags import runs_option
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
 from loop.records.draft import Draft
-from loop.report.export import save, write_export
+from loop.report.export import write_export
 from loop.report.page import draft_page, page
+from loop.report.saving import save
 from loop.report.story import read_story
 from loop.runs.chain import read_result, read_start
 from loop.runs.references import find_run

@@ -10,6 +10,7 @@ import loop.scan
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
 from loop.records.text import counted, listed
+from loop.report.saving import save
 from loop.scan import ScanReport
 from loop.scan._report import Pair
 
@@ -124,8 +125,5 @@ def _show_totals(report: ScanReport) -> None:
 
 
 def _write(report: ScanReport, out: Path) -> None:
-    try:
-        out.write_text(report.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{out}: cannot be written ({error.strerror}). Check the path.") from error
+    save(out, f"{report.model_dump_json(indent=2)}\n".encode())
     note(f"Wrote {out}")

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,7 +9,8 @@ from loop.errors import InputError
 from loop.readers.drafting import Material, read_material
 from loop.records.calls import LOCAL, NO_MODEL
 from loop.records.draft import DraftInputs
-from loop.records.text import well_formed
+from loop.records.text import one_line, well_formed
+from loop.report.saving import create
 from loop.runs.folder import FolderRuns
 from loop.runtime.hooks import Hooks
 from loop.runtime.launcher import WITHOUT_MODEL, Launcher, started
@@ -45,7 +45,7 @@ def begin_from(
     launcher: Launcher, material: Material, goal: str, hooks: Hooks, target: Path | None = None
 ) -> LiveRun:
     """As `begin_draft`, for material that has been read."""
-    goal = " ".join(well_formed(str(goal or "")).split())
+    goal = one_line(well_formed(str(goal or "")))
     if not 0 < len(goal) <= _LONGEST_GOAL:
         raise InputError(
             f"goal: say what you want to achieve, in 1 to {_LONGEST_GOAL:,} characters."
@@ -103,7 +103,7 @@ def _copy_tables(material: Material, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name, original in material.copies.items():
             if not (folder / name).exists():
-                shutil.copyfile(original, folder / name)
+                create(folder / name, Path(original).read_bytes())
                 logging.getLogger("loop").info("Copied %s to %s.", original, folder / name)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written ({error.strerror}). Check it.") from error

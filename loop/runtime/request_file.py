@@ -13,6 +13,7 @@ from loop.readers.files import is_inside
 from loop.records.calls import NO_MODEL
 from loop.records.draft import Draft
 from loop.records.kinds import AnyResult
+from loop.report.saving import create, replace
 
 _WIDTH = 100
 _SMALL = {"each", "once", "highest", "count", "price", "quantity", "at_most", "at_least", "line"}
@@ -88,8 +89,7 @@ def remarks(draft: Draft) -> dict[str, list[str]]:
 def _write(file: Path, data: bytes, force: bool) -> str:
     """Why it could not be done, if so."""
     try:
-        with file.open("wb" if force else "xb") as opened:
-            opened.write(data)
+        (replace if force else create)(file, data)
     except FileExistsError:
         return "" if file.is_file() and file.read_bytes() == data else "exists by now"
     except (OSError, ValueError) as error:

@@ -1,6 +1,7 @@
 """A tender from files as they come, with no model. Costs are worked by hand."""
 
 import csv
+import resource
 from pathlib import Path
 
 import openpyxl
@@ -11,6 +12,7 @@ import loop
 from loop import AttemptsExhausted, InputError, PlanLoop
 from loop.jobs.draft.tender.wishes import rates_in, read_wishes
 from loop.readers.request import load_request
+from loop.runtime.request_file import write_request
 from tests.draft.labeller import Labeller
 
 LINES = [["V-1", "Valve", 100], ["G-2", "Gasket", 1000]]
@@ -427,3 +429,20 @@ def test_a_budget_after_its_currency_is_no_rate():
     made = draft(book("tab.xlsx", Bids=TAB), goal="Award the parts, with a budget in USD of 1500.")
     assert "rates" not in made.request["tender"]
     is_stopped(made, "1500")
+
+
+@pytest.mark.parametrize("before", [None, "goal: Edited by hand.\n"])
+def test_a_full_disk_leaves_no_half_request_and_loses_no_earlier_one(before):
+    made = draft(book("tab.xlsx", Bids=TAB))
+    made.file.unlink()
+    if before:
+        made.file.write_text(before)
+    files, limits = set(Path().iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200, limits[1]))
+    try:
+        with pytest.raises(InputError, match="cannot be written"):
+            write_request(made, force=bool(before))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert set(Path().iterdir()) == files
+    assert not before or made.file.read_text() == before

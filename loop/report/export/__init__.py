@@ -1,21 +1,17 @@
 """The options, totals and choice of a thread as Markdown or a workbook, to take elsewhere."""
 
-import errno
 import os
-import secrets
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from loop.errors import InputError
 from loop.report.export.markdown import markdown
 from loop.report.export.workbook import workbook
+from loop.report.saving import save
 from loop.report.story import Story, read_story
 from loop.runs.references import RUNS, RunRef, find_run
 from loop.runs.store import Address
 
 _WRITERS = {".md": markdown, ".markdown": markdown, ".xlsx": workbook}
-_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def export(
@@ -44,30 +40,3 @@ def write_export(story: Story, out: Path) -> Path:
     if not (writer := _WRITERS.get(out.suffix.lower())):
         raise InputError(f"{out}: give a name that ends in .md or .xlsx. `report` writes HTML.")
     return save(out, writer(story))
-
-
-def save(out: Path, content: bytes) -> Path:
-    """Write a file whole, or leave the one that is there and say why."""
-    try:
-        if out.exists() and not out.is_file():  # Such as /dev/stdout, which must not be replaced.
-            out.write_bytes(content)
-        else:
-            _replace(out.resolve(), content)
-    except OSError as error:
-        fix = "Free some space." if error.errno in _FULL else "Check the path."
-        raise InputError(f"{out}: cannot be written ({error.strerror}). {fix}") from error
-    return out
-
-
-def _replace(path: Path, content: bytes) -> None:
-    part = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with part.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, part)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
