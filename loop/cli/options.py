@@ -30,6 +30,7 @@ from loop.runtime.options import SECONDS, ChangeOptions, explore, problem_of
 @click.option("--all", "in_full", is_flag=True, help="Show every option's award or schedule.")
 @change_options
 @policy_option
+@click.option("--runs", expose_value=False, hidden=True)  # So that a script can give it to all.
 @json_option
 def options(
     path: Path,

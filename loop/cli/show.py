@@ -20,6 +20,7 @@ from loop.report.story import read_story
 from loop.runs.chain import read_result
 from loop.runs.references import find_run, numbered, round_of, split_reference
 from loop.runs.store import Run
+from loop.verify.audit import Replay, examine
 
 
 @click.command()
@@ -46,6 +47,7 @@ def show_run(run: Run, as_json: bool) -> None:
     result = read_result(run)
     if as_json:
         say_json(result)
+        _warn(examine(run).replay)
         return
     reading = read_run(run)
     if isinstance(result, Choice) and reading.start.job == "choose":
@@ -55,7 +57,7 @@ def show_run(run: Run, as_json: bool) -> None:
     say(f"Log: {result.path}\nDigest: {result.digest}")
     if isinstance(result, Draft):
         show_draft(result)
-    _warn(reading)
+    _warn(reading.replay)
 
 
 def _show_plan(run: Run, number: int, as_json: bool) -> None:
@@ -65,11 +67,12 @@ def _show_plan(run: Run, number: int, as_json: bool) -> None:
     plan, _ = numbered(reading.result, number)
     if as_json:
         say_json(plan)
+        _warn(reading.replay)
         return
     shown = overview(reading, chosen=[number])
     for card in (each for each in shown.cards if each.label == str(number)):
         show_card(card, shown)
-    _warn(reading)
+    _warn(reading.replay)
 
 
 def _show_choice(run: Run, reading: Reading, choice: Choice) -> None:
@@ -84,6 +87,6 @@ def _show_choice(run: Run, reading: Reading, choice: Choice) -> None:
         note(f"Warning: {warning}")
 
 
-def _warn(reading: Reading) -> None:
-    if reading.replay.status != "verified":
-        note(f"Warning: the log is {reading.replay.status}. {reading.replay.difference}")
+def _warn(found: Replay) -> None:
+    if found.status != "verified":
+        note(f"Warning: the log is {found.status}. {found.difference}")

@@ -8,7 +8,7 @@ import pytest
 from loop import AttemptsExhausted, Finding, InputError, PlanLoop, replay
 from loop.testing import ScriptedModel
 from tests.forging import forge
-from tests.samples import GOOD, REQUEST, THREE_ATTEMPTS, batch, write
+from tests.samples import GOOD, REQUEST, ROOT, THREE_ATTEMPTS, batch, write
 
 
 @pytest.fixture
@@ -169,3 +169,15 @@ def test_a_policys_commit_is_shown_to_come_before_the_first_call_or_not(tmp_path
 def test_a_run_of_one_plan_is_not_turned_by_its_own_policy():
     run = PlanLoop(model=ScriptedModel([GOOD[:1]])).run(REQUEST | {"plans": 1})
     assert not replay(run, policy="default").what_if.turned
+
+
+@pytest.mark.parametrize("plan", ["", ":1"])
+def test_a_forged_result_is_not_printed_as_json_without_a_warning(run, cli, plan):
+    assert cli("show", f"{run}{plan}", "--json").stderr == ""
+    forge(run, lambda events: events[-1]["result"].update(goal="Another."))
+    assert "the log is tampered" in cli("show", f"{run}{plan}", "--json").stderr
+
+
+def test_a_script_can_give_its_runs_to_options_too(cli):
+    assert cli("options", ROOT / "examples/sourcing/request.yaml", "--runs", "a.db").exit_code == 0
+    assert os.listdir() == []
