@@ -13,7 +13,7 @@ from loop.errors import InputError
 from loop.records.calls import total
 from loop.records.comparison import Change, Comparison, Figure, Side
 from loop.records.inputs import PlanInputs
-from loop.records.result import Result
+from loop.records.result import DECIDED, Result
 from loop.records.text import counted
 from loop.runs.chain import Erased, read_result, read_start
 from loop.runs.events import Started
@@ -43,7 +43,6 @@ FIGURES = {
     "tokens": Kind(-1),
     "cost": Kind(-1),
 }
-_DECIDED = ("passed", "exhausted", "fewer")
 _TELLING = ("pass_rate", "attempts", "findings", "gap")
 
 
@@ -176,7 +175,7 @@ def _scored(run: Run, start: Started, inputs: PlanInputs) -> _Scored:
 
 def _figures(result: Result, start: Started, inputs: PlanInputs) -> Iterator[tuple[str, float]]:
     """A run that was stopped, or whose limits cannot be met, says nothing of its model."""
-    if result.outcome not in _DECIDED:
+    if result.outcome not in DECIDED:
         return
     yield "pass_rate", result.passed
     yield "first_try_rate", result.passed and result.attempts == 1

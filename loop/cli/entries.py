@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from pydantic_core import to_jsonable_python
 
 from loop.cli.output import note, say, say_table
-from loop.records.text import one_line as one_line
+from loop.records.text import one_line
 
 _PAGE = 1000
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages
+from loop.cli.entries import pages, say_json_pages, say_table_pages
 from loop.cli.flags import db_option, page_options
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
-from loop.records.text import counted, listed
+from loop.records.text import counted, listed, one_line
 
 if TYPE_CHECKING:
     from loop.lessons import Lesson, Lessons

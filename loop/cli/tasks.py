@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from loop.cli.entries import one_line, pages, say_json_pages, say_table_pages, say_text
+from loop.cli.entries import pages, say_json_pages, say_table_pages, say_text
 from loop.cli.flags import db_option, page_options, runs_option, stacked
 from loop.cli.output import json_option, note, say, say_json
 from loop.errors import InputError
+from loop.records.text import one_line
 from loop.vectors import load_model
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The methods of the lessons store."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from hashlib import sha256
 from typing import Annotated, Any
 
 import sqlalchemy as sa
@@ -9,20 +10,23 @@ from pydantic import AfterValidator, Field
 from loop.database.arguments import Count, Id, checked
 from loop.database.connection import Store
 from loop.database.keywords import language_of
-from loop.database.sql import among
+from loop.database.sql import NOW, among
 from loop.database.tables import lessons
 from loop.errors import InputError
 from loop.lessons import _index as index
-from loop.lessons._concepts import key
+from loop.lessons._concepts import distinct, key
 from loop.lessons._records import Draft, Hit, Lesson, Query, read_drafts
-from loop.lessons._saving import keys, save
 from loop.readers.files import FileOrData, document, parse
 from loop.records.languages import language_code
+from loop.records.text import one_line
 from loop.vectors import embed
 
 _RERANKED = 30
 _PART = 2000
 _MAX_TEXT = 50_000
+_ADD = lessons.insert().values(created_at=NOW)
+_MERGE = lessons.update().where(lessons.c.id == sa.bindparam("lesson_id"))
+_STORED = lessons.select().where(among(lessons.c.fingerprint, "fingerprints"))
 _BY_IDS = lessons.select().where(among(lessons.c.id, "ids"))
 _LATEST = sa.select(lessons.c.title, lessons.c.text).order_by(lessons.c.id.desc()).limit(10)
 
@@ -37,7 +41,7 @@ class Lessons(Store):
         given = {"title": title, "text": text, "concepts": concepts, "run_ids": run_id}
         draft = parse(Draft, document(given, "lesson"))
         with self._db.write() as connection:
-            return save(connection, [draft])[0]
+            return _save(connection, [draft])[0]
 
     def load(self, source: FileOrData) -> list[Lesson]:
         """Add the lessons of a YAML or JSON file, or of `export`'s data. One mistake adds none."""
@@ -46,7 +50,7 @@ class Lessons(Store):
         # In parts, so that a large file does not keep the board's agents from renewing leases.
         for start in range(0, len(drafts), _PART):
             with self._db.write() as connection:
-                saved += save(connection, drafts[start : start + _PART])
+                saved += _save(connection, drafts[start : start + _PART])
         return saved
 
     def export(self, *, after: int = 0, limit: int | None = None) -> dict[str, Any]:
@@ -70,7 +74,7 @@ class Lessons(Store):
             if row is None:
                 raise InputError(f"There is no lesson {lesson_id}. List the lessons for their ids.")
             lesson = Lesson(**row)
-            index.remove(connection, lesson.id, keys(lesson))
+            index.remove(connection, lesson.id, _keys(lesson))
         return lesson
 
     @checked
@@ -120,3 +124,45 @@ def _by_meaning(hits: list[Hit], query: str) -> list[Hit]:
     cosines = (vectors[1:] @ vectors[0]).tolist()
     ranked = sorted(zip(cosines, hits, strict=True), key=lambda pair: -pair[0])
     return [hit.model_copy(update={"similarity": round(cosine, 4)}) for cosine, hit in ranked]
+
+
+def _save(connection: sa.Connection, drafts: Sequence[Draft]) -> list[Lesson]:
+    """The stored lesson for each draft. One with a known title and text is merged."""
+    fingerprints = [_fingerprint(draft) for draft in drafts]
+    before = _stored(connection, fingerprints)
+    rows: dict[str, dict[str, Any]] = {}
+    for fingerprint, draft in zip(fingerprints, drafts, strict=True):
+        first = before.get(fingerprint)
+        row = rows.setdefault(
+            fingerprint,
+            {"concepts": first.concepts, "run_ids": first.run_ids, "lesson_id": first.id}
+            if first
+            else {"concepts": [], "run_ids": [], "title": draft.title, "text": draft.text},
+        )
+        row["concepts"] = distinct(row["concepts"] + draft.tags)
+        row["run_ids"] = list(dict.fromkeys(row["run_ids"] + draft.run_ids))
+
+    if new := [row | {"fingerprint": each} for each, row in rows.items() if each not in before]:
+        connection.execute(_ADD, new)
+    for fingerprint, lesson in before.items():
+        connection.execute(_MERGE, rows[fingerprint])
+        index.remove(connection, lesson.id, _keys(lesson))
+    after = _stored(connection, fingerprints)
+    index.add(connection, {lesson.id: _keys(lesson) for lesson in after.values()})
+    return [after[fingerprint] for fingerprint in fingerprints]
+
+
+def _keys(lesson: Lesson) -> list[str]:
+    """What a lesson is indexed under."""
+    return [key(concept) for concept in lesson.concepts]
+
+
+def _stored(connection: sa.Connection, fingerprints: list[str]) -> dict[str, Lesson]:
+    rows = connection.execute(_STORED, {"fingerprints": fingerprints}).mappings()
+    return {row["fingerprint"]: Lesson(**row) for row in rows}
+
+
+def _fingerprint(draft: Draft) -> str:
+    """Case and white space aside."""
+    parts = (one_line(part.casefold()) for part in (draft.title, draft.text))
+    return sha256("\n".join(parts).encode()).hexdigest()[:32]

@@ -79,3 +79,7 @@ class Options(OutputModel):
     """By measure: how much better the ranking total would be without its limit, if at all."""
     scenarios: "dict[str, Options]" = optional({})
     """For each of the request's scenarios, its own answer with the best option alone."""
+
+
+UNSOLVED = Options(status="unknown", complete=False)
+"""Where no solver was asked."""

@@ -18,6 +18,8 @@ Outcome = Literal[
 ]
 STOPPED: tuple[Outcome, ...] = ("budget", "model_error", "interrupted")
 """Outcomes of a run that has more to ask, and so can be resumed."""
+DECIDED: tuple[Outcome, ...] = ("passed", "exhausted", "fewer")
+"""Those that say something of the model: it was asked, and was not stopped."""
 
 
 class Rejected(OutputModel):

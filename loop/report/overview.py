@@ -10,7 +10,7 @@ from loop.records.calls import Usage
 from loop.records.inputs import CheckInputs
 from loop.records.lineage import Repriced
 from loop.records.measure import Measure
-from loop.records.options import Options
+from loop.records.options import UNSOLVED, Options
 from loop.records.request import LoadedRequest
 from loop.records.result import Result
 from loop.records.text import capital, joined
@@ -26,8 +26,6 @@ from loop.report.scope import Point, scope
 from loop.report.tables import Table
 from loop.report.words import gist, plainly, spent
 from loop.runs.events import Resumed, Started
-
-_UNSOLVED = Options(status="unknown", complete=False)
 
 
 @dataclass(frozen=True)
@@ -178,7 +176,7 @@ def overview(
         prefix=prefix,
         name_of=cache(request.name_of),
         needed=needed,
-        solved=(result and result.options) or _UNSOLVED,
+        solved=(result and result.options) or UNSOLVED,
         lineage=lineage(inputs, result, place, private),
         ending=ending(reading, needed, private),
         history=history,

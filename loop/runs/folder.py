@@ -17,7 +17,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from loop.errors import InputError
-from loop.runs.links import Data, entry_of, is_vouched, link_of, read_object, rules_of, threads
+from loop.records.data import Data
+from loop.runs.links import entry_of, is_vouched, link_of, read_object, rules_of, threads
 from loop.runs.store import (
     BATCH_HELD,
     EVENTS,

@@ -5,13 +5,11 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from loop.records.data import Data
 from loop.runs.store import Entry, Link, Run
-
-Data = dict[str, Any]
 
 
 def entry_of(run: Run, log: bytes, result: bytes | None) -> Entry:

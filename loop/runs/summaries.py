@@ -15,13 +15,12 @@ from loop.records.base import OutputModel
 from loop.records.calls import Usage, total
 from loop.records.inputs import PlanInputs
 from loop.records.lineage import Parent
-from loop.records.result import AttemptSummary
+from loop.records.result import DECIDED, AttemptSummary
 from loop.runs.chain import Erased, read_start
 from loop.runs.links import choice_ids, threads
 from loop.runs.store import Entry, Runs
 
 _RECENT = 20
-_DECIDED = ("passed", "exhausted", "fewer")
 
 
 class Row(OutputModel):
@@ -121,7 +120,7 @@ def summarise(found: Sequence[Row]) -> Summary:
     """The totals and the commonest faults."""
     alike: dict[str, list[Row]] = {}
     for row in found:
-        if row.rules and row.outcome in _DECIDED:
+        if row.rules and row.outcome in DECIDED:
             alike.setdefault(row.rules, []).append(row)
     rates = [_rate(rules, group) for rules, group in alike.items()]
     only = rates[0] if len(rates) == 1 else None

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from loop.records.data import Data
 from loop.records.text import fold, words
-from loop.runs.links import Data, read_object, threads
+from loop.runs.links import read_object, threads
 from loop.runs.store import Link, Runs
 
 _PARTIES = ("participant", "supplier")

@@ -11,7 +11,7 @@ from loop.problem.problem import Problem
 from loop.readers.files import FileOrData, document, parse
 from loop.readers.request import Request, load_request
 from loop.records.facts import written
-from loop.records.options import Options
+from loop.records.options import UNSOLVED, Options
 from loop.records.policy import Policy
 from loop.records.request import Changes, LoadedRequest
 from loop.records.text import spaced
@@ -160,7 +160,7 @@ def _with_worth(problem: Problem, found: Options, deadline: float) -> Options:
         seconds = (deadline - time.monotonic()) / (len(limited) - done)
         free = measures[name].model_copy(update={"at_least": None, "at_most": None})
         without = problem.request.model_copy(update={"measures": measures | {name: free}})
-        other, limit = Options(status="unknown", complete=False), f"the limit on {spaced(name)}"
+        other, limit = UNSOLVED, f"the limit on {spaced(name)}"
         try:
             if seconds > 0 and is_proven(found):
                 other = best_of(variant(problem, without), seconds)

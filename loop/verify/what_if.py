@@ -4,13 +4,11 @@ from loop.jobs.plan.job import PlanJob
 from loop.jobs.plan.tasks import AttemptVerdict, FitQuantities, RunUserChecks
 from loop.jobs.state import RunState
 from loop.records.base import OutputModel
-from loop.records.options import Options
+from loop.records.options import UNSOLVED
 from loop.records.policy import Policy
 from loop.records.verdict import Finding, at
 from loop.runs.events import Checked, Fitted, Origin, Solved
 from loop.verify.kernel.planning import Planning
-
-_UNSOLVED = Options(status="unknown", complete=False)
 
 
 class WhatIf(OutputModel):
@@ -56,7 +54,7 @@ def what_if(real: Planning, passed: bool, policy: Policy) -> WhatIf:
         elif isinstance(task, FitQuantities):
             state.take(Fitted(plans=task.origins, options=[None] * len(task.origins)))
         else:
-            state.take(Solved(answer=real.options or _UNSOLVED))
+            state.take(Solved(answer=real.options or UNSOLVED))
     passes, best, verdicts = state.outcome == "passed", job.pool.best, job.attempts.verdicts
     return WhatIf(
         passed=passes,
