@@ -123,7 +123,8 @@ def _read(address: Address, notes: list[str]) -> tuple[str, _Requests]:
     is_path = isinstance(address, str | os.PathLike) and not is_url(os.fspath(address))
     if is_path and not os.path.exists(os.path.expanduser(str(address))):
         raise InputError(f"{address}: does not exist. Name a folder of runs, or a database.")
-    place, scored, left_out = open_runs(address), dict[str, _Scored](), Counter[str]()
+    place = open_runs(address, create=False)
+    scored, left_out = dict[str, _Scored](), Counter[str]()
     for run in place.all():
         try:
             if inputs := first_inputs(start := read_start(run)):

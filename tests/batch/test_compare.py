@@ -165,3 +165,9 @@ def test_intervals_hold_the_true_difference_and_noise_is_seldom_a_verdict(size):
     dice = random.Random(size)
     assert min(coverage(case, size, 200, dice) for case in CASES.values()) >= 0.96
     assert false_alarms(size, 200, dice) <= 0.05
+
+
+def test_a_mistyped_database_is_not_created(cli):
+    done = cli("compare", "sqlite:///typo.db", "sqlite:///typo.db")
+    assert (done.exit_code, "does not exist" in done.stderr) == (2, True)
+    assert not Path("typo.db").exists()
