@@ -23,8 +23,8 @@ TENDER = {
         "currency": "USD",
         "rates": {"EUR": 1.08},
         "lines": [
-            {"id": "P-1", "quantity": 12000, "baseline": 1.85},
-            {"id": "P-2", "quantity": 400, "baseline": 31},
+            {"id": "P-1", "name": "Bushing", "quantity": 12000, "baseline": 1.85},
+            {"id": "P-2", "name": "Drive shaft", "quantity": 400, "baseline": 31},
         ],
     },
     "participants": [
@@ -75,6 +75,10 @@ Eastgate's goods of $18,960 earn a 3% rebate of $568.80, so with $1,600 of fees 
 Rhein supplies P-2 at €25, which is $27 at $1.08 to the euro, and its €350 fee is $378.
 Eastgate has 64% of the cost and Rhein 35.9%. Fees come to $1,978, and goods to $29,760.
 P-2 is $4 cheaper than its baseline of $31, and Acme's $29.40 is the next best bid.
+Eastgate supplies the bushings at $1.58 each, and Rhein the drive shafts at $27.
+The drive shafts are dear, and the smaller parts cost $1.58 each.
+The bushings and drive shafts come to $29,760, or $31,169.20 in all.
+Eastgate supplies the bushings for $19,991.20 after its rebate and $1,200 fee.
 The buyer got quotes from 6 suppliers.
 """
 
@@ -92,6 +96,8 @@ def test_an_awards_true_figures_pass(said):
         "It saves [$5,200].",
         "Eastgate supplies P-1 at [$1.45] each.",
         "Eastgate supplies P-1 at [$33] each.",
+        "Eastgate supplies the bushings at [$33] each.",
+        "A drive shaft costs [$1.58].",
         "Rhein supplies P-2 at [$25] each.",
         "Rhein is paid [$19,991.20].",
         "Rhein gives a [7%] rebate.",

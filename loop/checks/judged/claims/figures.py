@@ -56,6 +56,8 @@ _OTHERS = any_of(
 )
 _COMPANY = any_of(r"rest remainder balance second both together all")
 
+_CLAUSE = re.compile(r"[,;:] |\b(?:and|or|but|plus|with|while|including)\b")
+
 _HALF_A_CENT = Decimal("0.005")
 
 Range = tuple[Decimal, Decimal]
@@ -162,7 +164,13 @@ class _Claim:
 
     @cached_property
     def _lines(self) -> list[Line]:
-        return self.record.lines_in(self.around.both)
+        """Other goods may go by a loose word, so names count only beside one in its own clause."""
+        record, around = self.record, self.around
+        lines = record.lines_in(around.both)
+        clause = f"{_CLAUSE.split(around.before)[-1]} {_CLAUSE.split(around.after)[0]}"
+        if lines or record.lines_called(clause):
+            lines += record.lines_called(around.both)
+        return list({line.id: line for line in lines}.values())
 
     @cached_property
     def _bids(self) -> Amounts:

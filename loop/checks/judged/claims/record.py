@@ -13,7 +13,7 @@ from loop.records.facts import BOUNDS, written
 from loop.records.languages import ENGLISH, language_code
 from loop.records.request import LoadedRequest, Participant, Source
 from loop.records.tender import Line
-from loop.records.text import fold
+from loop.records.text import fold, words
 
 _ID = re.compile(r"\w+(?:[-./]\w+)*")
 
@@ -122,6 +122,17 @@ class Record:
         ids = _ID.findall(text) if self._lines else []
         return [self._lines[each] for each in set(map(fold, ids)) & self._lines.keys()]
 
+    def lines_called(self, text: str) -> list[Line]:
+        """Those whose name, or id of letters, it has. Plurals count."""
+        said = _singular(text)
+        return [line for name, line in self._names if name in said]
+
+    @cached_property
+    def _names(self) -> list[tuple[str, Line]]:
+        lines = self.request.tender.lines if self.request.tender else []
+        names = ((_singular(each), line) for line in lines for each in (line.name, line.id))
+        return [(name, line) for name, line in names if re.search(r"[^\W\d]{3}", name)]
+
     @cached_property
     def _lines(self) -> dict[str, Line]:
         """An id of digits alone, or of letters, could be any number or word."""
@@ -183,6 +194,10 @@ class Record:
             if terms.rebate:
                 yield self.money(who.id).of(terms.rebate.from_)
                 yield Amount("share", terms.rebate.percent)
+
+
+def _singular(text: str) -> str:
+    return " ".join(["", *(re.sub(r"e?s$|e$", "", word) for word in words(text)), ""])
 
 
 def _said_of(participant: Participant) -> Iterator[str]:
