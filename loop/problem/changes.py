@@ -7,6 +7,7 @@ from typing import Any
 from loop.errors import InputError
 from loop.readers.consistency import check_constraints
 from loop.readers.files import document, parse
+from loop.readers.units import PERCENT, unit_of
 from loop.records.base import Mistake
 from loop.records.facts import DIGITS, Value, as_number, written
 from loop.records.lineage import FactChange
@@ -27,6 +28,8 @@ def changed(request: LoadedRequest, changes: Changes) -> LoadedRequest:
     measures = dict(request.measures)
     for key, value in changes.limits.items():
         name, side = _limit(key, measures)
+        if _is_share(measures[name]) and value.strip()[:1].isdigit():
+            value = value.strip().removesuffix("%")
         limit = _amount(value, f"--limit {key}")(getattr(measures[name], side))
         if limit is None:
             raise InputError(f"--limit {key}: there is no limit yet to change. Give a number.")
@@ -132,6 +135,10 @@ def _limit(key: str, measures: Mapping[str, Measure]) -> tuple[str, str]:
     if len(sides) != 1:
         raise InputError(f"--limit: say which limit, as {name}.at_most=N or {name}.at_least=N.")
     return name, sides[0]
+
+
+def _is_share(measure: Measure) -> bool:
+    return measure.award == "largest_share" or unit_of(measure.unit).name == PERCENT
 
 
 def _amount(typed: str, place: str) -> Callable[[Value | None], Decimal | None]:

@@ -58,6 +58,15 @@ def test_a_change_that_is_unclear_or_impossible_is_refused(changes, said):
         effect(BREAKS, **changes)
 
 
+def test_a_limit_in_percent_may_have_its_sign():
+    half = changed(load_request(FASTENERS), Changes(limits={"largest_share": "50%"}))
+    assert half.measures["largest_share"].at_most == 50
+    raised = changed(half, Changes(limits={"largest_share": "+10%"}))
+    assert raised.measures["largest_share"].at_most == 55
+    with pytest.raises(InputError, match="give a number"):
+        changed(half, Changes(limits={"cost": "50%"}))
+
+
 def test_limits_and_parties_replace_what_the_request_had():
     before = load_request(HOUSINGS | {"exclude": ["fir"]})
     after = changed(before, Changes(require=["Fir"], limits={"cost": "-10%"}))
