@@ -7,6 +7,7 @@ from loop.errors import InputError
 from loop.problem.offers import Cited
 from loop.problem.problem import Problem, Use
 from loop.problem.states import state
+from loop.records.facts import written
 from loop.records.measure import Measure
 from loop.records.plan import Plan
 from loop.records.request import FailedCall, LoadedRequest, Participant
@@ -53,7 +54,33 @@ def remainder(
         "differ_from": [],
         "scenarios": {},
     }
-    return request.model_copy(update=update), spent
+    rest = request.model_copy(update=update)
+    _check_open(rest, problem, spent)
+    return rest, spent
+
+
+def _check_open(rest: LoadedRequest, problem: Problem, spent: Totals) -> None:
+    """Raise InputError where no model need be asked: nothing is left, or no plan could pass."""
+    is_pending = not set(map(state, rest.done_when)) <= set(rest.given)
+    is_short = any((each.at_least or 0) > 0 for each in rest.measures.values())
+    if rest.done_when and not (is_pending or is_short or rest.require):
+        raise InputError("replan: `done_when` already holds, so nothing is left to plan.")
+    for name, measure in rest.measures.items():
+        values = [
+            value if isinstance(value := facts.get(fact), Decimal) else Decimal(0)
+            for each in problem.capabilities.values()
+            for facts in (each.facts, *each.breaks)
+            for fact in measure.summed
+        ]
+        least = min(values, default=Decimal(0))
+        if measure.at_most is None or measure.highest or least < 0:  # A refund could make room.
+            continue
+        if measure.at_most < (least if is_pending and not (measure.each or measure.where) else 0):
+            limit = written(problem.measures[name].at_most, measure.unit)
+            raise InputError(
+                f"replan: those stages took {written(spent[name])} of the {limit} allowed for "
+                f"{name}, so no further stage fits. Write a request for the rest, with a new limit."
+            )
 
 
 def _part(use: Use, numbers: Collection[int]) -> Use:

@@ -76,6 +76,22 @@ def test_replan_starts_from_what_is_done_and_counts_what_was_spent():
     assert allowed.replan(first, 1, done=[1, 2], failed=3, may_repeat=True).passed
 
 
+@pytest.mark.parametrize(
+    ("limit", "progress", "said"),
+    [
+        (60, {"done": [1, 2]}, "`done_when` already holds"),
+        (45, {"done": [1], "failed": 2}, "took 45 of the 45 minutes allowed for window"),
+    ],
+)
+def test_replan_asks_no_model_when_nothing_is_left_or_nothing_fits(limit, progress, said):
+    window = MIGRATION["measures"]["window"] | {"at_most": limit}
+    first, _ = outcome(changed(MIGRATION, measures={"window": window}), [REWRITE])
+    model = ScriptedModel([[REWRITE]])
+    with pytest.raises(InputError, match=said):
+        PlanLoop(model=model).replan(first, 1, **progress)
+    assert not model.calls
+
+
 def test_a_second_replanning_still_knows_the_first_failure():
     request = changed(MIGRATION, measures={"parties": {"count": "participants", "at_most": 1}})
     shadow = calls("add_shadow orders", "backfill orders")
