@@ -180,7 +180,8 @@ def _held(items: tuple[str, ...], wanted: tuple[str, ...], day: date) -> tuple[s
                 found += [name, *_other_names(name, wanted)]
             else:
                 found.append(f"{name} ({lack or qualifier.strip(' ,;:()')})")
-    return tuple(dict.fromkeys(found))
+    kinds = (re.sub(r"(?i),? type (ii?|[12])$", "", each) for each in found)  # SOC 2 Type II
+    return tuple(dict.fromkeys([*found, *(each for each in kinds if each in wanted)]))
 
 
 def _spelt_out(item: str) -> str:

@@ -27,8 +27,8 @@ _BAND_WORDS = re.compile(
 )
 
 
-def check_doubts(request: LoadedRequest) -> None:
-    """Arithmetic is only as true as its facts, and as what its measures count."""
+def doubts(request: LoadedRequest) -> list[str]:
+    """Raise a Mistake at what is surely wrong, and give remarks on what only may be."""
     _check_counts(request)
     for i, participant in enumerate(request.participants):
         if not participant.terms and (bands := _bands(participant)):
@@ -39,9 +39,9 @@ def check_doubts(request: LoadedRequest) -> None:
                 "count for each. Give their rows one name, or write one capability with "
                 "`breaks: [{min_quantity: 100, price: 2.00}]`.",
             )
-    doubts = [
-        f"{quoted(each.id)} from {quoted(owner.id)} has {fact} {written(value)}, which is not in "
-        f"its quote {quoted(each.quote, 120)}. Check the number."
+    found = [
+        f"{owner.name or owner.id}'s {quoted(each.id)} has {fact} {written(value)}, which is not "
+        "in its quote and is taken as stated. Check the number."
         for owner in request.participants
         if not owner.terms  # Part of a bid may come from a table.
         for each in owner.capabilities
@@ -57,9 +57,10 @@ def check_doubts(request: LoadedRequest) -> None:
         for name, problem, is_sure in other_goods(offers, request):
             if is_sure:
                 raise Mistake(("measures", name), problem)
-            doubts.append(f"The measure {quoted(name)} {problem}")
-    for doubt in doubts:
+            found.append(f"The measure {quoted(name)} {problem}")
+    for doubt in found:
         logging.getLogger("loop").warning("%s", doubt)
+    return found
 
 
 def other_goods(

@@ -139,6 +139,7 @@ def _logged(sheet: Sheet, place: str) -> DraftSheet:
         path=place,
         title=sheet.title,
         header=counts.index(max(counts)),
-        rows=list(sheet.rows),
+        # Comments may be private. The written request heeds them as it reads the file.
+        rows=[(n, [cell[:5] for cell in cells], remark) for n, cells, remark in sheet.rows],
         hidden=sorted(sheet.hidden),
     )

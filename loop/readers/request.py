@@ -28,7 +28,7 @@ from loop.readers.builtin import is_name
 from loop.readers.certificates import settled
 from loop.readers.details import schema_problem
 from loop.readers.documents import read_source
-from loop.readers.doubts import check_doubts
+from loop.readers.doubts import doubts
 from loop.readers.evidence import check_evidence
 from loop.readers.files import FileOrData, document, inside, parse
 from loop.readers.tables.cells import Sheet
@@ -195,7 +195,7 @@ class Request(LoadedRequest):
         consistency.check_constraints(self)
         if self.details is not None and (problem := schema_problem(self.details)):
             raise Mistake(("details",), problem)
-        check_doubts(self)
+        self._fill(remarks=[*self.remarks, *(d for d in doubts(self) if d not in self.remarks)])
 
     def _fill(self, **values: Any) -> None:
         """Set keys of the record, which is frozen once it is loaded."""

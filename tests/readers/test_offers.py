@@ -71,7 +71,9 @@ def test_what_does_not_convert_exactly_is_refused(heading):
         ("Price (100 pcs)", "may be what the price is for"),
         ("Price for 100", "may be what the price is for"),
         ("Case price", "nothing says how many units"),
-        ("Price in cents", "is in cents"),
+        ("Price in pence", "is in GBP"),
+        ("Price (Ksh)", "is in KES"),
+        ("Price (euro cents)", "is in EUR"),
         ("PriceEUR", "is in EUR"),
         ("Price in Canadian dollars", "is in CAD"),
         ("Price (Kč)", "is in CZK"),
@@ -236,6 +238,67 @@ def test_other_goods_do_not_meet_a_need(name, unit, wanted, other):
     need = {name: {"each": 1, "at_least": 5, "unit": unit}}
     with pytest.raises(InputError, match=f"counts '{other}' as"):
         read(f"Firm|Part|Price // ash|{other}|1 // bay|{wanted}|9", measures=need)
+
+
+def test_columns_that_may_bind_an_offer_and_are_not_named_are_told_by_heading_alone():
+    sheet = "Firm|Part|Price|MOQ|In stock|Tooling|Freight|Admin|Delivery time"
+    sheet += " // ash|clip|2|5000|77|900||4|6"
+    [remark] = read(sheet).remarks
+    assert "not applied: 'MOQ', 'In stock', 'Tooling'. " in remark
+    assert not any(map(str.isdigit, remark))
+    named = {"price": "Price", "min_quantity": "MOQ"}
+    assert "not applied: 'In stock', 'Tooling'. " in read(sheet, named).remarks[0]
+    packed = read("Firm|Part|Price per box|Pack size // ash|clip|5|25")
+    assert not any("not applied" in each for each in packed.remarks)
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "cell", "unit", "price"),
+    [
+        *(("Clips", f"Price {each}", "18", "USD", "0.18") for each in ("(cents)", "in ¢")),
+        *(("Clips", f"Price {each}", "18", "GBP", "0.18") for each in ("(pence)", "(p)")),
+        *(("Clips", "Price", each, "GBP", "0.18") for each in ("18p", "18 pence")),
+        *(("Clips", "Price", each, "", "0.18") for each in ("18¢", "18 cents")),
+        ("Clips", "Price (pence)", "18p", "GBP", "0.18"),
+        ("Clips", "Price (US cents per 100)", "18", "USD", "0.0018"),
+        ("All prices are in euro cents", "Price", "18", "EUR", "0.18"),
+        ("Freight is in cents", "Price", "18", "USD", "18"),
+        ("Clips", "Price (cents)", "18", "cents", "18"),
+        ("Clips", "Price", "18", "cents", "18"),
+        ("Clips", "Price", "$18", "cents", "1800"),
+    ],
+)
+def test_cents_and_pence_are_hundredths(title, heading, cell, unit, price):
+    sheet = f"{title} // Firm|Part|{heading} // ash|clip|{cell}"
+    request = read(sheet, measures={"cost": {"each": "price", "unit": unit}})
+    assert values(request) == {"ash": price}
+    assert bool(request.remarks) == (price != "18")
+
+
+def test_pence_stand_among_pounds_but_dollars_not_under_cents():
+    cost = {"cost": {"each": "price"}}
+    request = read("Firm|Part|Price // ash|clip|95p // bay|clip|£1.05", measures=cost)
+    assert values(request) == {"ash": "0.95", "bay": "1.05"}
+    with pytest.raises(InputError, match="in hundredths"):
+        read("Firm|Part|Price (cents) // ash|clip|$18")
+
+
+@pytest.mark.parametrize(("one", "other"), [("1M", "1m"), ("Flash 8MB", "Flash 8 Mb")])
+def test_names_that_differ_in_the_case_of_a_unit_do_not_count_as_one(one, other):
+    def counted(first, second):
+        sheet = f"Firm|Part|Price // ash|{first}|2 // bay|{second}|1"
+        need = {"units": {"each": 1, "at_least": 9, "where": {"part": one}}}
+        return read(sheet, {"price": "Price", "part": "Part"}, need)
+
+    with pytest.raises(InputError, match=f"'{other}' would count as '{one}' in B2"):
+        counted(one, other)
+    assert len(offers(counted(one, one.upper()))) == 2
+
+
+def test_a_type_of_a_certificate_is_that_certificate():
+    sheet = "Firm|Part|Price|Audit // ash|app|1|SOC 2 Type II // bay|app|1|SOC 2 Type II, expired"
+    held = offers(read(sheet, {"price": "Price", "audit": "Audit"}, only={"audit": "SOC 2"}))
+    assert [who for who in held if includes(held[who].facts["audit"], "SOC 2")] == ["ash"]
 
 
 def test_milli_is_not_mega():

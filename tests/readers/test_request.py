@@ -93,10 +93,11 @@ def test_a_number_that_its_quote_does_not_state_draws_a_warning(caplog):
     quote = "$1,200.50 each, in forty-two days"
     facts = {"price": 1200.5, "days": 42, "tooling": 400, "certified": "ISO 9001"}
     participants = citing(source="s", quote=quote, facts=facts)
-    load_request(
+    request = load_request(
         {"goal": "g", "participants": participants, "sources": [{"id": "s", "text": quote}]}
     )
     assert len(caplog.messages) == 1
+    assert request.remarks == caplog.messages
     assert "tooling 400, which is not in its quote" in caplog.text
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from loop import InputError, options
@@ -380,3 +381,46 @@ def test_a_supplier_whose_heading_is_struck_has_no_bids():
     (book := workbook(grid(NARROW))).active["D1"].font = Font(strike=True)
     book.save("tab.xlsx")
     assert totals(load(lines=TWO, bids=[{"path": "tab.xlsx", "across": ACROSS}])) == {"ash": 40}
+
+
+@pytest.mark.parametrize(("address", "left"), [("E1", {}), ("E3", {"ash": 20})])
+def test_a_comment_withdraws_a_bidder_or_a_bid(address, left):
+    book = workbook(grid(TAB))
+    book.active[address].comment = Comment("Withdrawn", "Buyer")
+    book.save("tab.xlsx")
+    table = {"path": "tab.xlsx"}
+    assert totals(load(lines=[table], bids=[table | {"across": ACROSS}])) == left | {"bay": 55}
+
+
+def with_terms_for(typed, bidder):
+    return load(
+        lines=[{"id": "pipe", "quantity": 10}],
+        suppliers=[{"id": typed, "fee": 100}],
+        bids=[{"supplier": bidder, "line": "pipe", "price": 2}],
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "bidder"),
+    [
+        ("ahs", "ash"),
+        ("aldre", "Alder Castings"),
+        ("acl", "Alder Castings Ltd"),
+        ("fir", "The Fir"),
+    ],
+)
+def test_terms_under_another_spelling_of_a_bidder_are_refused(typed, bidder):
+    with pytest.raises(InputError, match=f"'{typed}' has no bid"):
+        with_terms_for(typed, bidder)
+
+
+@pytest.mark.parametrize(("typed", "bidder"), [("elm", "ash"), ("s1", "s2")])
+def test_terms_of_a_supplier_that_did_not_bid_are_told(typed, bidder):
+    assert with_terms_for(typed, bidder).remarks == [f"{typed}'s terms apply to no bid."]
+
+
+def test_a_price_for_more_than_is_needed_is_told():
+    bids = saved("ash.xlsx", "Item|Qty|Price // 1|10|2 // 2|500|4")
+    lines = [{"id": "1", "quantity": 10}, {"id": "2", "quantity": 5}]
+    [remark] = load(lines=lines, bids=[bids]).remarks
+    assert "cell B3 (Qty): is more than is needed of 2" in remark

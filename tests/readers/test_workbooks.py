@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from loop import InputError
@@ -124,6 +125,55 @@ def test_a_struck_price_is_none_and_a_struck_part_of_a_cell_is_not_read():
     book.active["C3"] = CellRichText([TextBlock(InlineFont(strike=True), "25"), "19.75"])
     book.active["C4"] = CellRichText(["3", TextBlock(InlineFont(vertAlign="superscript"), "1")])
     assert read(book) == {key: value for key, value in FACTS.items() if "alder" not in key[0]}
+
+
+def commented(address, text):
+    book = workbook(ROWS)
+    book.active[address].comment = Comment(text, "Buyer")
+    return book
+
+
+THREADED = "[Threaded comment]\n\nYour version of Excel allows you to read it.\n\nComment:\n    "
+
+
+@pytest.mark.parametrize(
+    ("address", "text"),
+    [
+        ("C3", "Buyer:\nWithdrawn on 3 May"),
+        ("A3", THREADED + "This quote has been withdrawn."),
+        ("H3", "Out of stock"),
+    ],
+)
+def test_a_comment_withdraws_its_offer(address, text):
+    assert read(commented(address, text)) == {k: v for k, v in FACTS.items() if k[0] != "birch"}
+    assert "its comment says" in load("quotes.xlsx").remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("address", "text"),
+    [
+        ("C3", "Revised from 19.75 to 22.10"),
+        ("C3", "Should be $22.10"),
+        ("D3", "MOQ is now 5,000"),
+        ("A3", "They withdrew by phone"),
+    ],
+)
+def test_a_comment_that_changes_an_offer_is_refused(address, text):
+    with pytest.raises(InputError, match=f"cell {address} .* its comment"):
+        read(commented(address, text))
+
+
+@pytest.mark.parametrize(
+    "text", ["Last year $24", "Reduced from 21 to 19.75", "Validity changed to 2031-05-01"]
+)
+def test_any_other_comment_changes_nothing_and_stays_private(text):
+    assert read(commented("C3", text)) == FACTS
+    assert not any(text in each for each in load("quotes.xlsx").remarks)
+
+
+@pytest.mark.parametrize(("address", "text"), [("C3", "per 100"), ("C1", "Prices are per 100")])
+def test_a_comment_says_what_a_price_is_for(address, text):
+    assert read(commented(address, text))["birch", "housings"][0] == Decimal("0.1975")
 
 
 def test_a_long_sheet_that_is_not_asked_for_blocks_nothing(monkeypatch):

@@ -36,6 +36,7 @@ class Cell(NamedTuple):
     """Whether a workbook holds it as a number. A point in its text is then the decimal mark."""
     fault: str = ""
     """Why its value cannot be used. A cell that is struck through has this, and no text."""
+    comment: str = ""
 
     @property
     def address(self) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from loop.readers.figures import Amount, Mark, amount_in, figures
 from loop.readers.tables.cells import Cell, Row
-from loop.readers.tables.conversion import Agreed, Conversion, Goods, Role, Way, is_lot
+from loop.readers.tables.conversion import CENTS, Agreed, Conversion, Goods, Role, Way, is_lot
 from loop.readers.tables.layout import Layout, Unusable
 from loop.readers.tables.stated import Beside, Notes, Stated, in_heading, is_unit
 from loop.readers.units import basis_of, days_in, is_known, is_time
@@ -35,6 +35,11 @@ _OVER = re.compile(r"(?i)^(>=?|≥|over|more than) ?|(?<=[\dk])\+(?= \D+$|$)")
 _BAND = re.compile(
     r"(?i)(?:(?P<start>\d[\d.,]*k?) ?(?:\+|(?:[-–]|to) ?\d[\d.,]*k?|and (?:up|over)|or more)"
     r"|(?:≥|>=|from|ab|min\.?) ?(?P<from>\d[\d.,]*k?))(?P<unit> ?[^\W\d]+)?"
+)
+_NOW = re.compile(
+    r"(?i)(?:\b(?:now|should (?:be|read)|actually|(?:new|revised|correct(?:ed)?|updated|actual) "
+    r"(?:unit )?(?:price|bid|cost|moq|stock|lead time)|(?:revis|correct|chang|updat|increas|rais"
+    r"|reduc|lower|amend|dropp|rose|went|gone|re-?quot)[^;]{0,50}? to)|->|→)(?: is| only)?:? ?$"
 )
 _NO_MARKS: frozenset[str] = frozenset()
 _MARKS = {".": "point", ",": "comma"}
@@ -83,7 +88,7 @@ class Columns:
         self._marked = self._find_marked(notes.marks)
         self._footnoted = frozenset(self._marked.values())
         self._remarking = cache(self.beside.remarking)
-        self._sides, self._heading = cache(self._find_sides), cache(self._find_heading)
+        self.sides, self._heading = cache(self._find_sides), cache(self._find_heading)
         self._amounts: dict[tuple[str, bool], Amount | None] = {}
         self._ways: dict[object, Way] = {}
         self._mark = self._decimal_mark(numeric, mark)
@@ -96,6 +101,8 @@ class Columns:
             return Read(Decimal(0) if is_zero else None)
         if (value := amount.readings.get(self._mark)) is None:
             raise Unusable(cell, f"{quoted(cell.text)} is not one plain number")
+        if cell.comment:
+            self._check_comment(cell, value)
         if role.is_price and value <= 0:
             raise Unusable(cell, f"{quoted(cell.text)} is no price", is_meant=True)
         if value < 0 and is_time(role.unit):
@@ -149,6 +156,23 @@ class Columns:
         return (
             own or ("" if is_lot(basis_of(text)) else text) or ("" if is_time(headed) else headed)
         )
+
+    def _check_comment(self, cell: Cell, value: Decimal) -> None:
+        """A comment may give a number in the cell's place. Any other may be private."""
+        text = cell.comment
+        new = [
+            each
+            for each in figures(text)
+            if _NOW.search(text[: each.start]) and not re.match(r"[-/.]\d", text[each.end :])
+        ]
+        if new and value not in new[-1].values:
+            raise self._layout.error(
+                cell,
+                f"is {quoted(cell.text)}, and its comment says {quoted(text, 120)}. Put the number "
+                "that holds in the cell, and delete the comment.",
+            )
+        if not new and not self.beside.remarked(cell._replace(text=text)):
+            self._layout.remark(cell, "has a comment, which was not applied.", "comment")
 
     def _longest(self, cell: Cell, count: Decimal, unit: str, role: Role) -> Decimal:
         """In days, where a shorter reading would meet just the same limits."""
@@ -233,9 +257,11 @@ class Columns:
         raise Unusable(cell, f"{text} is {what}")
 
     def _way(self, row: Row, cell: Cell, amount: Amount, role: Role, goods: Goods, who: str) -> Way:
-        columns, noted = self._sides(cell.column, role), self._notes_on(row, cell.column, who)
+        columns, noted = self.sides(cell.column, role), self._notes_on(row, cell.column, who)
         texts = tuple([row.at(i).text for kind, i in columns.items() if kind != "is_size"])
         remarks = [row.at(i) for i in self._remarking(cell.column)] if role.is_price else []
+        commented = (self._layout.header.at(cell.column), cell) if role.is_price else ()
+        remarks += [each._replace(text=each.comment) for each in commented if each.comment]
         texts += tuple([each.text for each in remarks])
         is_one = role.is_bound and cell.text == "1"
         key = (self._heading(cell.column), role, goods, texts, amount[1:], noted, is_one)
@@ -280,7 +306,7 @@ class Columns:
 
     def _check_words(self, cell: Cell, amount: Amount, role: Role, goods: Goods) -> None:
         """Words that are no unit may name the goods, or stand in every cell."""
-        if amount.unit.is_familiar:
+        if amount.unit.is_familiar or (role.is_money and amount.unit.words <= CENTS.keys()):
             return
         if is_known(role.unit) and not amount.unit.name:
             raise Unusable(cell, f"{quoted(cell.text)} is in no unit that converts to {role.unit}")

@@ -29,6 +29,8 @@ from loop.records.measure import Measure
 from loop.records.text import quoted
 
 _ONE = Fraction(1)
+CENTS = {"¢": "", "cent": "", "cents": "", "p": "GBP", "pence": "GBP"}
+"""What may follow a cell's hundredths, and the currency that it names."""
 
 Agreed = dict[object, tuple[str, str]]
 """For what must be in one unit throughout a request: the first unit met, and where."""
@@ -51,6 +53,8 @@ class Role(NamedTuple):
     """Where only the highest counts, and only against these. It need then not be exact."""
     is_tier: bool = False
     """The request says what order, or how many, a price is for."""
+    is_cents: bool = False
+    """The request counts this money in hundredths."""
 
 
 class Goods(NamedTuple):
@@ -109,6 +113,11 @@ class Conversion:
         else:
             size = self._factor(unit := self._unit())
         said = [f"times {scale:,}"] * (scale > 1) + [f"in {unit}"] * (size != 1)
+        if role.is_money and (is_cents := self._is_cents()) != role.is_cents:
+            if is_cents:
+                size, said = size / 100, [*said, f"in {'pence' if currency == 'GBP' else 'cents'}"]
+            elif currency:
+                size, said = size * 100, [*said, f"in {currency}"]
         if role.is_each and (per := self._size(basis := self._price_basis())) != 1:
             said.append(f"per {basis}")
             if basis.pack or is_known(basis.unit):
@@ -127,8 +136,22 @@ class Conversion:
             if amount.unit.is_count or basis.count or is_measured:
                 raise Unusable(self.cell, f"{text} goes by the quantity, and is not paid once")
 
+    def _is_cents(self) -> bool:
+        unit, heading = self.amount.unit, self.heading
+        if CENTS.keys() & (unit.words | unit.currencies):
+            return True
+        if heading.is_cents and unit.currencies:
+            raise self._error("units", "stands under a heading in hundredths. Correct one.")
+        if heading.is_cents or unit.currencies or not self.noted.is_cents:
+            return heading.is_cents
+        if not (self.role.is_price or heading.currency):
+            raise self._error("units", "may be in hundredths. Name its unit in its heading.")
+        return self.role.is_price
+
     def _currency(self) -> str:
-        found = [(min(self.amount.unit.currencies, default=""), "the cell")]
+        unit = self.amount.unit
+        signs = unit.currencies | (unit.words & CENTS.keys() if self.role.is_money else set())
+        found = [(max((CENTS.get(each, each) for each in signs), default=""), "the cell")]
         found.append((self.heading.currency, "its heading"))
         if side := self.sides.get("currency"):
             found.append(

@@ -15,6 +15,7 @@ from loop.readers.tables.standing import (
     heads_withdrawn,
     is_estimate,
     is_out,
+    may_withdraw,
     tells_of_withdrawal,
     withdraws_all,
 )
@@ -95,6 +96,8 @@ class Layout:
         for cell in cells:
             if not cell.stored and is_out(self.header.at(cell.column).text, cell.text):
                 raise Unusable(cell, f"it says {quoted(cell.text)}", is_meant=True)
+            if cell.comment:
+                _check_comment(cell)
 
     def check_notes(
         self, row: Row, who: str, what: str, is_offered: Callable[[str], bool], *, is_sole: bool
@@ -132,7 +135,15 @@ class Layout:
         ]
 
     def check_footnote(self, cell: Cell) -> None:
-        """Raise Unusable if it has one that withdraws it."""
+        """Raise Unusable if it has one, or a comment, that withdraws it."""
+        if cell.comment:
+            _check_comment(cell)
+            if may_withdraw(cell.comment):
+                raise self.error(
+                    cell,
+                    f"its comment {quoted(cell.comment, 120)} may withdraw the offer. Strike the "
+                    "cell if so, and delete the comment.",
+                )
         if footnote := self.unmarked(cell)[1]:
             if tells_of_withdrawal(footnote):
                 raise Unusable(cell, f"its footnote says {quoted(footnote)}", is_meant=True)
@@ -274,6 +285,11 @@ def is_total(row: Row, names: Sequence[int]) -> bool:
 def spelt(text: str) -> str:
     """The form in which a name is looked for in a sentence."""
     return " ".join(["", *words(text), ""])
+
+
+def _check_comment(cell: Cell) -> None:
+    if is_out("comment", cell.comment) or withdraws_all(cell.comment):
+        raise Unusable(cell, f"its comment says {quoted(cell.comment, 120)}", is_meant=True)
 
 
 def _best_header(sheet: Sheet, headings: Collection[str]) -> Layout:

@@ -42,6 +42,11 @@ _CHARGE = re.compile(
 _LOT = re.compile(r"(?i)^(?!.*\b(unit|each|per)\b).*\b(total|ext(ended|\.)?|lot)\b")
 _COUNT = re.compile(r"(?i)qty\.?|quantity|lot size")
 _PACKED = re.compile(r"(?i)\b(?:box|pack|bag|case|carton|reel|set) of (\d[\d,]*)")
+_BINDING = re.compile(
+    rf"{_EXTRA.pattern}|\b(mo[qv]|min|max|minimum|maximum|nre|qty|spq)\b|quantit|stock|capacit|avail"
+    r"|inventory|on.hand|multiple|increment|pack|charge|postage|carriage|mindest|bestand"
+)
+_CASED = re.compile(r"\d ?([mM]|[kKMGT][bB])(?:/s|ps)?\b")
 _HELD = re.compile(r"(?:(?P<first>[\d.]+) ?x? )?(?P<name>.+?)(?: ?(?:[:=]| x) ?(?P<last>[\d.]+))?")
 
 
@@ -124,6 +129,7 @@ class Offers:
             except Unusable as fault:
                 unusable.append((row, fault))
         self._check_merged(offers)
+        self._check_cases([each for rows in offers.values() for each in rows])
         self._check_alike([each for rows in offers.values() for each in rows])
         entries = []
         for rows in offers.values():
@@ -138,7 +144,27 @@ class Offers:
         for row, cause in unusable:
             self._layout.remark(cause.cell, f"{cause}, so {self._called(row)} is left out.")
         left_out = [(self._who(row), self._id(row)) for row, _ in unusable]
-        return Loaded(entries, left_out, list(self._layout.remarks()))
+        return Loaded(entries, left_out, [*self._unapplied(), *self._layout.remarks()])
+
+    def _unapplied(self) -> Iterator[str]:
+        """Says which columns may bind an offer and do not count. Their cells may be private."""
+        layout = self._layout
+        read = {*layout.columns.values()} - {layout.columns.get(self._table.description or "")}
+        for fact, role in self._roles.items():
+            read.update(self._columns.sides(self._facts[fact], role).values())
+        headings = [
+            quoted(cell.text)
+            for cell in layout.header.filled
+            if cell.column not in read and _BINDING.search(spaced(cell.text))
+            if not re.search(r"(?i)time|days|weeks|date|address", cell.text)
+            if any(re.search(r"\d", row.at(cell.column).text) for row in self._rows)
+        ]
+        if headings:
+            yield (
+                f"{layout.sheet.name}: columns that were not applied: {listed(headings)}. To make "
+                "one count, name it under `facts`, as min_quantity, max_quantity, step or a fact "
+                "that a measure totals."
+            )
 
     def _role(self, fact: str) -> Role | None:
         """What the request does with a fact, if it needs a number."""
@@ -154,13 +180,15 @@ class Offers:
         unit = next(filter(None, names), "")
         signs = " ".join({re.sub(r"[\d.,]", "", row.at(column).text) for row in self._rows})
         has_currency = any(each.currencies for each in (*units, unit_of(own), unit_of(signs)))
+        has_currency = has_currency or in_heading(own).is_cents
         is_money = has_currency or (not unit and bool(MONEY.search(f"{own} {' '.join(measures)}")))
         is_each = any(each.each == fact for each in measures.values())
         is_paid = is_money and all(each.prefer != "high" for each in measures.values())
         is_paid = is_paid and not self._table.gives  # A step of a project may cost nothing.
         is_price = is_paid and not _EXTRA.search(own) and bool(is_each or _PRICE.search(own))
         role = Role(fact, "" if is_money else unit, is_money, is_price, is_each)
-        return role._replace(limits=limits_on(fact, measures.values()) or None)
+        is_cents = any(in_heading(m.unit or f"{n} {fact}").is_cents for n, m in measures.items())
+        return role._replace(limits=limits_on(fact, measures.values()) or None, is_cents=is_cents)
 
     def _is_plain(self, fact: str) -> bool:
         """Whether it is a number that nothing totals. In mixed units it stays a text."""
@@ -278,6 +306,25 @@ class Offers:
                             "is merged over several offers, and would count for each. Give each "
                             "its own, or write a `tender`, whose suppliers have terms.",
                         )
+
+    def _check_cases(self, rows: Sequence[tuple[Row, Band]]) -> None:
+        """Case does not count in a filter, yet 1m may not be 1M, nor 8 Mb be 8 MB."""
+        for fact, filters in self._wanted.items():
+            cased = {
+                text: row.at(self._facts[fact])
+                for row, facts in (rows if filters else ())
+                if isinstance(text := facts.get(fact), str) and _CASED.search(text)
+            }
+            seen: dict[str, str] = {}
+            for text, cell in cased.items():
+                first = seen.setdefault(name_key(text).replace("_", ""), text)
+                is_other = _CASED.findall(first) != _CASED.findall(text)
+                if is_other and any(includes(text, each or "") for each in filters):
+                    raise self._layout.error(
+                        cell,
+                        f"{quoted(text)} would count as {cased[first].cited}. Spell them alike if "
+                        "they are one, or else write the unit out, as in 8 Mbit.",
+                    )
 
     def _check_alike(self, rows: Sequence[tuple[Row, Band]]) -> None:
         """Rows that one measure counts piece by piece are no charges, nor lots of several sizes."""

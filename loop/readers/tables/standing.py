@@ -74,3 +74,11 @@ def withdraws_all(note: str) -> bool:
 def tells_of_withdrawal(note: str) -> bool:
     """Whether a sentence says that something was withdrawn or rejected."""
     return bool(_SAID.search(note))
+
+
+def may_withdraw(comment: str) -> bool:
+    """Whether it has such words anywhere, though it may be about something else."""
+    lapsed = (
+        r"(?i)\b(no longer (valid|available|offered|stands)|(do not|don['’]t) use|pulled out)\b"
+    )
+    return tells_of_withdrawal(comment) or bool(re.search(lapsed, comment))

@@ -37,7 +37,8 @@ _SCALES = {
     r"\bcrores?\b": 10**7,
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_RARE = re.compile(rf"[(\[]({RARE_CODES.replace(' ', '|')}|R|Rand)[)\]]")
+_RARE = re.compile(rf"[(\[]({RARE_CODES.replace(' ', '|')}|R|Rand|(?i:ksh|php))[)\]]")
+_LOCAL = {"R": "ZAR", "RAND": "ZAR", "KSH": "KES"}
 _SAYS_CURRENCY = re.compile(
     rf"(?:(?:\b(?:in|en|are|of)|currency:?|währung:?|devise:?|:) "
     rf"(?P<in>(?:\w+ ){{0,2}}(?:{CURRENCY}))"
@@ -53,7 +54,12 @@ _OF_MONEY = re.compile(
     rf"(?i){MONEY.pattern}|currenc|währung|devise|figures|values|^\(?in |(\bin|,) {_MAJOR}(?! pal)"
 )
 _AS_PER = re.compile(r"(?i)(?<=price) (basis|unit):? (?=\d)|(?<=prices) are for (?=10+\b)")
-_CENTS = re.compile(r"(?i)(?<!per )\b(cents|pence)\b")
+_CENTS = re.compile(r"(?i)(?<!per )\b(?:(?P<USD>us )?cents|(?P<GBP>pence))\b|¢")
+_PENCE = r"\( ?(p|GBp)(?: each)? *\)"
+_IN_CENTS = re.compile(
+    r"(?i)(?:^\(?|\b(?:prices?|rates|costs|figures|amounts|values)\b(?: \w+){0,2} \(?)"
+    r"in (?:\w+ )?(?:cents|pence)\b"
+)
 _OF_TIME = re.compile(
     r"(?i)(?:time|deliver\w*|duration)s?\b.{0,20}?(?:\bin\b|\bare(?! in\b)|[:=(]) ?(\w+(?: \w+)?)"
 )
@@ -90,12 +96,14 @@ class Stated(NamedTuple):
     scale: int = 1
     lot: str = ""
     """Words such as `(100 pcs)`, which may be what a price is for, or the order that it needs."""
+    is_cents: bool = False
+    """Whether it is in hundredths of the currency, as pence are too."""
 
 
 def is_unit(text: str) -> bool:
     """Whether it says only what numbers are in, as the end of `Price (USD per 100)` does."""
     rest, bases = split_basis(text)
-    for pattern in _SCALES:
+    for pattern in (*_SCALES, _CENTS.pattern, _PENCE):
         rest = re.sub(pattern, " $ ", rest, flags=re.IGNORECASE)
     unit = unit_of(re.sub(r"\b(in|of)\b", "", rest), beside_number=True)
     said = bases or unit.currencies or unit.words or unit.is_count or _BRACKETS.search(text)
@@ -118,13 +126,14 @@ def in_heading(text: str) -> Stated:
     lot = None if basis or re.search(r"(?i)\b(unit|each)\b", rest) else _LOT.search(rest)
     if not basis and (whole.pack or whole.is_count):
         basis = Basis(pack=whole.pack) if whole.pack else Basis(unit=EACH)
-    currencies = frozenset(["cents"]) if _CENTS.search(rest) else whole.currencies
+    cents = _CENTS.search(re.sub(_PENCE, " pence ", rest) if MONEY.search(rest) else rest)
+    currencies = whole.currencies - {"¢"} | {cents.lastgroup or "" if cents else ""} - {""}
     if not currencies and MONEY.search(rest) and (rare := _RARE.search(rest)):
-        currencies = frozenset(["ZAR" if rare[1] in ("R", "Rand") else rare[1]])
+        currencies = frozenset([_LOCAL.get(name := rare[1].upper(), name)])
     if len(currencies) > 1:  # "Price in USD (from EUR)" says nothing plain.
         currencies = frozenset([" or ".join(sorted(currencies))])
     unclear = lot[0] if lot and scale == 1 else ""
-    return Stated(min(currencies, default=""), unit, basis, scale, unclear)
+    return Stated(min(currencies, default=""), unit, basis, scale, unclear, bool(cents))
 
 
 def after_name(heading: str) -> tuple[str, str]:
@@ -182,6 +191,7 @@ class Notes:
             own.unit or rest.unit,
             own.basis or rest.basis,
             max(own.scale, rest.scale),
+            is_cents=own.is_cents or (rest.is_cents and not own.currency),
         )
 
 
@@ -236,7 +246,10 @@ class Beside:
         for said in _IN_ROW.finditer(cell.text[:500]):
             if said["currency"] is None and said["per"] is None:
                 continue
-            if re.match(r"(?i)price|quoted", said[0]) or (is_apt and said[0] == cell.text):
+            if re.match(r"(?i)price|quoted", said[0]) or said[0] in (
+                is_apt and cell.text,
+                cell.comment,
+            ):
                 for basis in filter(None, map(_plain_basis, split_basis(said["per"] or "")[1])):
                     found["per"] = cell._replace(text=str(basis))
                 if said["currency"]:
@@ -277,12 +290,13 @@ class Beside:
 
 def _in_notes(texts: Iterable[str]) -> Stated:
     """What titles and notes say of all numbers: `All prices in EUR per 100`."""
-    currencies, units, bases, scale = set(), set(), [], 1
+    currencies, units, bases, scale, is_cents = set(), set(), [], 1, False
     for text in texts:
         for sentence in re.split(r"(?<=[a-z\d)])[.;] |\n", text[:1000]):
             is_bare = is_unit(sentence := _AS_PER.sub(" per ", sentence))
-            if re.search(rf"(?i)\bin (\w+ )?({_CENTS.pattern[4:]})", sentence):
-                currencies.add("cents")
+            if said := _IN_CENTS.search(sentence):
+                is_cents = True
+                currencies.add(in_heading(said[0]).currency)
             if is_bare or _OF_MONEY.search(sentence):
                 for said in _SAYS_CURRENCY.finditer(sentence):
                     name = said["in"] or said["bracketed"] or said["code"]
@@ -303,6 +317,7 @@ def _in_notes(texts: Iterable[str]) -> Stated:
         " or ".join(sorted(units)),
         basis or next(iter(bases), None),
         scale,
+        is_cents=is_cents,
     )
 
 

@@ -21,10 +21,12 @@ import openpyxl
 from lxml import etree
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import COMMENTS_NS
 
 from loop.errors import InputError
 from loop.readers.files import read_archive
@@ -45,6 +47,8 @@ from loop.records.text import fold, quoted, suggestion
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _VALUE, _FORMULA, _INLINE, _TEXT = (_MAIN + tag for tag in ("v", "f", "is", "t"))
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+_PREAMBLE = re.compile(r"(?s)\[Threaded comment\].*?\nComment:|[^\n:]{1,60}:\r?\n")
+"""What Excel puts before a comment: a notice, or its author."""
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FORMAT_PART = re.compile(
     r'"(?P<text>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].'
@@ -110,8 +114,24 @@ class _Worksheet:
 
     def read(self, headings: Collection[str]) -> Sheet:
         rows = kept(self._rows(), self._name, headings)
+        self._add_comments({row.number: row for row in rows})
         _fill_merged(rows, self._merged)
         return Sheet(self._name, self._sheet.title, rows, frozenset(self._hidden), self._ruled)
+
+    def _add_comments(self, rows: dict[int, Row]) -> None:
+        archive, links = self._sheet.parent._archive, get_rels_path(self._sheet._worksheet_path)
+        if links not in archive.namelist():
+            return
+        for link in get_dependents(archive, links).find(COMMENTS_NS):
+            part = BytesIO(archive.read(link.target))
+            for _, each in etree.iterparse(part, tag=_MAIN + "comment", resolve_entities=False):
+                column, number, _, _ = range_boundaries(each.get("ref"))
+                text = "".join(run.text or "" for run in each.iter(_TEXT))
+                text = text[start.end() :] if (start := _PREAMBLE.match(text)) else text
+                if (row := rows.get(number)) and column <= MAX_COLUMNS:
+                    row.cells.extend(row.at(i) for i in range(len(row.cells), column))
+                    comment = " ".join(text[:1000].split())
+                    row.cells[column - 1] = row.cells[column - 1]._replace(comment=comment)
 
     def _rows(self) -> Iterator[Row]:
         number, tags = 0, [_MAIN + tag for tag in ("row", "mergeCell", "col", "cfRule")]

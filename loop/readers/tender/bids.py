@@ -71,6 +71,8 @@ class Bids:
         elif not table.across:
             self._suppliers[""] = table.supplier or tab.supplier(Path(table.path).stem)
         self._unread = self._unread_terms()
+        others = [c for c in self._layout.header.filled if c.column not in self._at.values()]
+        self._quoted_for = [c.column for c in others if plain_columns([c], ["quantity"])]
         self._roles = _ROLES | {
             "price": _ROLES["price"]._replace(is_tier=bool(table.min_quantity or table.per)),
             "days": _ROLES["days"]._replace(limits=limits_on("days", tab.setting.measures)),
@@ -245,6 +247,10 @@ class Bids:
             kind = "no price" if str(fault).endswith("no price") else ""
             layout.remark(fault.cell, f"{fault}, so {whose} is left out.", kind)
             return None
+        for cell in () if "min_quantity" in facts else map(row.at, self._quoted_for):
+            if (self._columns.plain(cell) or 0) > line.quantity:
+                said = f"is more than is needed of {line.id}. Its price is taken to hold for less."
+                layout.remark(cell, f"{said} If not, name the column as min_quantity.", "larger")
         source = tab.cite(supplier, row.number, layout.text(row, block.columns.values(), "; "))
         where = f"{layout.sheet.name}, cell {price.address}"
         return Priced(supplier, line.id, facts, source, None, where, tab.place)

@@ -281,6 +281,8 @@ class Loader:
                     f"{quoted(idle.id)} has no bid, and {quoted(other)} has no entry here. If they "
                     "are one, give it that `name`. If not, give each an entry.",
                 )
+            if unlisted and _has_terms(idle) and len(self._bidders) <= _TOLD:
+                self._remarks.append(f"{idle.name or idle.id}'s terms apply to no bid.")
 
     def _only_currency(self) -> str | None:
         """That of a tender which states none, if its suppliers agree."""
@@ -445,8 +447,11 @@ def _each(facts: Any) -> Decimal:
 
 
 def _alike(one: str, other: str) -> bool:
-    """As `Acme Ltd` and `acme` are, and `shop 1` and `shop 2` are not."""
+    """As `Acme Ltd` is to `acme` and `al`, and `ash` to `ahs`, but not `shop 1` to `shop 2`."""
     short, long = sorted((name_key(one), name_key(other)), key=len)
     tags = [re.findall(r"\d+|(?<=_)[a-z]$", each) for each in (short, long)]
-    is_near = long.startswith(short + "_") or difflib.get_close_matches(short, [long], 1, 0.8)
-    return bool(is_near) and tags[0] == tags[1]
+    parts = long.split("_")
+    starts = [long, "_".join(parts[: short.count("_") + 1])]
+    is_near = difflib.get_close_matches(short, starts, 1, 0.8 if short[4:] else 0.66)
+    is_initials = short[1:] and "".join(part[:1] for part in parts).startswith(short)
+    return bool(is_near or is_initials or f"_{short}_" in f"_{long}_") and tags[0] == tags[1]
