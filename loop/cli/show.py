@@ -37,7 +37,9 @@ def show(reference: str, runs: str, as_json: bool) -> None:
         run = round_of(find_run(in_round[1], runs), int(in_round[2]))
         _show_plan(run, int(in_round[3]), as_json)
     elif number is None:
-        show_run(find_run(reference, runs), as_json)
+        show_run(run := find_run(reference, runs), as_json)
+        if as_json:
+            _warn(examine(run).replay)
     else:
         _show_plan(find_run(name, runs), number, as_json)
 
@@ -47,7 +49,6 @@ def show_run(run: Run, as_json: bool) -> None:
     result = read_result(run)
     if as_json:
         say_json(result)
-        _warn(examine(run).replay)
         return
     reading = read_run(run)
     if isinstance(result, Choice) and reading.start.job == "choose":
