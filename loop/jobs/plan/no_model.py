@@ -32,7 +32,7 @@ def plan_of(number: int, context: AttemptContext, rules: Rules) -> dict[str, Any
     assert rules.request
     request, option = rules.request, context.options[number]
     leads = list(dict.fromkeys(who for who, _ in option.cited))
-    operator, outline = _outline(rules, len(leads), option)
+    operator, outline = _outline(rules, len(leads))
     plan = {
         "title": title(option, context.solved, request),
         "summary": summary(option, request),
@@ -69,7 +69,7 @@ def _few(names: list[str]) -> str:
     return joined(names) if len(names) < CROWD else f"{listed(names[:3])} and others"
 
 
-def _outline(rules: Rules, leads: int, option: Option) -> tuple[str, Outline | None]:
+def _outline(rules: Rules, leads: int) -> tuple[str, Outline | None]:
     """The first operator that needs no particular words, and that fits so many parties."""
     operators = rules.vocabulary.operators
     for name, label in operators.items():

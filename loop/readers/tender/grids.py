@@ -188,7 +188,7 @@ def _across(table: WideTable, across: Across, named: dict[str, str]) -> Grid:
         layout = Layout(sheet, top, {}, [row for row in sheet.rows if row.number < top.number])
         blocks = _blocks(layout, table, across, {}, {}, None)
         return Grid(layout, {}, list(blocks), first, labels=named)
-    header, own = _header(table, across, named)
+    header, own = _header(across, named)
     layout = Layout(sheet, header, {})
     layout.notes += [r for r in sheet.rows if r.number < header.number and r is not top]
     if own:  # Whoever is not asked for has columns too.
@@ -223,7 +223,7 @@ def _check_pages(layout: Layout, across: Across) -> None:
                     raise layout.error(cell, f"{problem} Move it to a sheet of its own.")
 
 
-def _header(table: BidTable, across: Across, named: Mapping[str, str]) -> tuple[Row, Row | None]:
+def _header(across: Across, named: Mapping[str, str]) -> tuple[Row, Row | None]:
     """All headings as one row, and the row of those beneath each supplier's name, if any."""
     top, span = across.row, next(iter(across.spans.values()))
     rows = across.sheet.rows[:ROWS_SEARCHED]

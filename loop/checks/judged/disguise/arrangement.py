@@ -8,7 +8,7 @@ from itertools import product
 
 from loop.checks.rules import Rules
 from loop.records.languages import ENGLISH, stem
-from loop.records.plan import Plan, Stage
+from loop.records.plan import Plan
 from loop.records.text import is_unspaced, words
 
 Cues = Mapping[str, tuple[set[str], set[str]]]
@@ -118,7 +118,7 @@ class Arrangement:
 
 def arrangement(plan: Plan, rules: Rules) -> Arrangement:
     """The arrangement of a plan whose labels are mapped."""
-    actors = tuple(_actor(plan, stage) for stage in plan.stages)
+    actors = tuple(map(plan.user, plan.stages))
     sentences = tuple(content(stage.description, rules) for stage in plan.stages)
     wording = frozenset[str]().union(*sentences)
     text = " ".join(stage.description for stage in plan.stages)
@@ -146,11 +146,6 @@ def arrangement(plan: Plan, rules: Rules) -> Arrangement:
         hinted=named(cues, text, wording),
         cited_for=named(cues, headings, content(headings, rules)),
     )
-
-
-def _actor(plan: Plan, stage: Stage) -> str:
-    holders = plan.holders(stage.by)
-    return holders[0] if len(holders) == 1 else ""
 
 
 def _heading(rules: Rules, participant: str, name: str) -> str:
