@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, partial
 from io import BytesIO
+from itertools import groupby
 
 from loop.records.text import capital, spaced
 from loop.report.comparison import Cell, Column
@@ -66,19 +67,12 @@ def _width(column: Sequence[Value]) -> int:
 
 
 def _stacked(key: str, tables: Iterable[tuple[str, Table | None]], foot: bool = False) -> Rows:
-    """Tables with the same headings as one, whose first column says which each row is from."""
-    found = [(label, table) for label, table in tables if table]
-    rows = [
-        [label, *row]
-        for label, table in found
-        for row in table.rows
-        if table.heads == found[-1][1].heads
-    ]
-    if rows:
-        last = found[-1][1]
-        whole = Table(
-            "", [key, *last.heads], rows, ["", *last.foot] if foot and last.foot else ()
-        ).trimmed()
+    """Tables as one, whose first column says which each row is from, or as one for each layout."""
+    found = [(label, table) for label, table in tables if table and table.rows]
+    for heads, group in groupby(found, lambda each: list(each[1].heads)):
+        alike = list(group)
+        rows, sums = [[label, *row] for label, t in alike for row in t.rows], alike[-1][1].foot
+        whole = Table("", [key, *heads], rows, ["", *sums] if foot and sums else ()).trimmed()
         yield from filter(None, (whole.heads, *whole.rows, whole.foot))
 
 
