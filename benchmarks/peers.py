@@ -147,7 +147,7 @@ def report(one, three, sizes, many):
         print(f"{name:12}{one[name]:7.1f}{three[name]:7.1f}{prompts}{seconds}")
     print()
     for what, ratio, target in (
-        ("CPU, to Instructor's", three["PlanLoop"] / three["Instructor"], 3),
+        ("CPU, to Pydantic AI's", three["PlanLoop"] / three["Pydantic AI"], 1),
         ("third prompt, to the second", sizes["PlanLoop"][2] / sizes["PlanLoop"][1], 1.1),
     ):
         print(

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from pydantic_core import from_json, to_json
 
@@ -87,7 +88,7 @@ def choice_ids(links: Iterable[Link]) -> list[str]:
 def read_object(text: bytes) -> Data:
     """The JSON object, or an empty one if it is none."""
     # The quicker parser refuses half a surrogate pair, which a raw reply may hold.
-    for parse in (from_json, json.loads):
+    for parse in (partial(from_json, cache_strings="keys"), json.loads):
         with suppress(ValueError, RecursionError):
             return data if isinstance(data := parse(text), dict) else {}
     return {}
