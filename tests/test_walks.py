@@ -19,15 +19,11 @@ from tests.samples import ROOT, run_folders
 
 
 class StandIn(Dice):
-    """Takes the place of the embedded model, which would need minutes, and picks these calls."""
-
-    def __init__(self, *calls):
-        super().__init__(random.Random(0))
-        self.calls = list(calls)
+    """Takes the place of the embedded model, which would need minutes, and picks the index."""
 
     def complete(self, call):
-        if self.calls and self.calls[0] in call.schema.get("enum", ()):
-            return Reply(json.dumps(self.calls.pop(0)))
+        if "add_unique_index" in call.schema.get("enum", ()):
+            return Reply('"add_unique_index"')
         if "table" in (names := call.schema.get("properties", ())):
             arguments = {"table": "customers", "column": "email"}
             return Reply(json.dumps({name: arguments[name] for name in names}))
@@ -57,15 +53,13 @@ def test_the_buyers_walk_ends_in_an_award_sheet_and_a_verified_choice(cli, monke
     assert "verified" in printed[-1]
     assert "133,185" in cli("options", "award/drafted.yaml").stdout
     sheets = openpyxl.load_workbook("award.xlsx", data_only=True)
-    assert {20400, 128110} <= {value for sheet in sheets for row in sheet.values for value in row}
+    assert {22000, 133185} <= {value for sheet in sheets for row in sheet.values for value in row}
     report = Path("decision.html").read_text(encoding="utf-8")
     assert all(words in report for words in ("Birch raised its prices", "133,185"))
 
 
 def test_the_agents_walk_ends_in_a_verified_plan_for_the_rest(cli, monkeypatch):
-    copying = ("copy_distinct", "swap_in_copy")
-    model = StandIn("back_up", "add_unique_index", "back_up", *copying, *copying)
-    monkeypatch.setattr(registry, "_adapter", lambda *_: model)
+    monkeypatch.setattr(registry, "_adapter", lambda *_: StandIn(random.Random(0)))
     *_, rest, replayed = walk("agent.md", cli)
     assert ("at most 30 minutes" in rest, "27 minutes" in rest) == (True, True)
     assert "verified" in replayed

@@ -48,6 +48,7 @@ def main(model):
     db.executescript("""CREATE TABLE customers (email TEXT);
         INSERT INTO customers VALUES ('a@example.com'), ('b@example.com'), ('a@example.com')""")
     with PlanLoop(model=model) as planner:
+        print("Planning...")
         run = planner.run(REQUEST)
         while progress := carry_out(run.plans[(number := pick(run)) - 1], db):
             run = planner.replan(run, number, **progress)

@@ -90,7 +90,9 @@ def _signed(signature: Signature) -> str:
     signed = f"Choice {signature.run_id} is signed"
     if signature.confirmed:
         return f"{signed} by {signature.by}, with the key {signature.key}."
-    return f"{signed} with the key {signature.key}. Only --signers can show whose that is."
+    return (
+        f"{signed} with the key {signature.key}. No list of --signers has confirmed whose that is."
+    )
 
 
 def _origin(origin: Precedence) -> str:

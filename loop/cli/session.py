@@ -36,6 +36,10 @@ _DOING = {
     "stages": "the stages",
     "quantity": "the quantities",
     "details": "the details",
+    "giver": "which call",
+    "call": "which call",
+    "arguments": "a call's arguments",
+    "whole": "its title",
 }
 
 

@@ -32,8 +32,8 @@ def remainder(
         spent |= {name: None for name, of in problem.measures.items() if of.finish}
     for name in (n for n, of in problem.measures.items() if spent[n] is None and any(of.limits())):
         raise InputError(
-            f"replan: the {name} of those stages is unknown, and so is what its limit leaves. "
-            "Write a request for the rest, and run that."
+            f"replan: the {name} of those stages is unknown, as the plan failed its checks. "
+            "Name a plan that passed, or write a request for the rest."
         )
     states = list(map(state, request.given))
     for step in finished.steps:

@@ -71,7 +71,7 @@ def _always(event: AnyEvent, record: Record) -> Iterator[str]:
         case Mended():
             yield "the mending of a reply that was not valid JSON"
         case Ended() if isinstance(inputs, ChoiceInputs):
-            yield "who chose, and why"
+            yield "the reason for the choice and, unless its signature is confirmed, who made it"
         case Ended() if _is_draft(record):
             yield "that the logged texts and rows are those of the files"
         case Ended() if isinstance(inputs, PlanInputs) and inputs.replan:

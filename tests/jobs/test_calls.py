@@ -127,14 +127,26 @@ def test_progress_that_cannot_be_is_refused(cli, flags, said):
     assert (done.exit_code, said in done.stderr) == (2, True), done.stderr
 
 
-def test_a_small_model_is_offered_only_the_calls_that_can_come_next():
+def test_a_small_model_works_back_from_the_goal():
     words = {"idea": "Save and rewrite it.", "title": "Rewrite", "kind1": "save", "kind2": "change"}
     table = {"table": "orders"}
-    result, asked = outcome(
-        MIGRATION, '"snapshot"', table, '"rewrite_table"', table, words, strategy="steps"
+    first, second = (
+        ['"rewrite_table"', table, table, words],
+        [*[table] * 3, words | {"kind3": "do"}],
     )
+    result, asked = outcome(changed(MIGRATION, plans=2), *first, *second, strategy="steps")
+    assert asked[0].schema["enum"] == ["rewrite_table", "backfill"]
+    assert result.verdict.totals == [{"window": 5 + 40}, {"window": 5 + 2 + 25}]
+    assert replay(result).status == "verified"
+
+
+def test_with_no_goal_state_a_small_model_is_offered_each_possible_call_once():
+    words = {"idea": "Save it.", "title": "Save", "kind1": "save"}
+    script = '"snapshot"', {"table": "orders"}, '"nothing more"', words
+    result, asked = outcome(changed(MIGRATION, done_when=[]), *script, strategy="steps")
     assert asked[0].schema["enum"] == ["snapshot", "drop_table"]
-    assert (result.verdict.totals, replay(result).status) == ([{"window": 45}], "verified")
+    assert asked[2].schema["enum"] == ["rewrite_table", "add_shadow", "drop_table", "nothing more"]
+    assert result.passed
 
 
 def test_a_users_template_is_used_logged_and_held_to_its_name():

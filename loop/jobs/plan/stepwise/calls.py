@@ -1,6 +1,7 @@
-"""Build a plan of calls one call at a time, offering only those whose needs can be met by then."""
+"""Build a plan of calls one call at a time, back from its goal, so that each has a purpose."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from loop.checks.exact.details import retyped
@@ -22,36 +23,16 @@ MOST_CALLS = 12
 FINISHED = "nothing more"
 
 
-def last_calls(problem: Problem, used: Collection[Cited]) -> set[Cited]:
-    """Of those that other plans use, the ones to do without: others can reach the goal too."""
-    goals = list(map(state, problem.request.done_when))
-    free = [(who.id, each.id) for who in problem.eligible for each in who.capabilities]
-    spare = set[Cited]()
-    for goal in goals:
-        givers = {cited for cited in free if could_give(problem.capabilities[cited], goal)}
-        spare |= givers.intersection(used) if givers.difference(used) else set()
-    return spare
-
-
 def write_calls(
-    talk: Interview, problem: Problem, vocabulary: Vocabulary, barred: Collection[Cited]
+    talk: Interview, problem: Problem, vocabulary: Vocabulary, uses: Counter[Cited]
 ) -> Steps[dict[str, Any]]:
-    """An unchecked plan. It ends once `done_when` holds or, with none, when the model says so."""
-    goals = set(map(state, problem.request.done_when))
-    states, stages = list(map(state, problem.request.given)), list[dict[str, Any]]()
-    while len(stages) < MOST_CALLS and not (stages and goals and goals.issubset(states)):
-        made = {(each["by"], each["uses"]) for each in stages if not each["arguments"]}
-        options: dict[str, Cited | None] = dict(_possible(problem, states, {*barred, *made}))
-        if not options:
-            break
-        options |= {FINISHED: None} if stages and not goals else {}
-        facts = {"stages": stages, "states": states, "goals": sorted(goals.difference(states))}
-        if not (cited := (yield from talk.choose("call", options, **facts))):
-            break
-        tool = problem.capabilities[cited]
-        arguments = yield from _arguments(talk, tool, facts)
-        stages.append({"by": cited[0], "uses": cited[1], "arguments": arguments})
-        states = step(cited, tool, arguments, ()).applied(states)
+    """An unchecked plan. `uses` counts the calls of other plans, which it avoids where it can."""
+    route = _Route(talk, problem, uses)
+    if goals := list(map(state, problem.request.done_when)):
+        yield from route.reach(goals, ())
+    else:
+        yield from route.wander()
+    stages = route.stages
     fields = {"idea": sentence(talk.system), "title": phrase(talk.system)}
     fields |= {f"kind{n}": choice(vocabulary.actions) for n in range(1, len(stages) + 1)}
     said = yield from talk.fill("whole", fields, [], stages=stages, actions=[*vocabulary.actions])
@@ -67,23 +48,71 @@ def write_calls(
     }
 
 
-def _possible(
-    problem: Problem, states: Collection[str], barred: Collection[Cited]
-) -> Iterator[tuple[str, Cited]]:
-    several = sum(bool(who.capabilities) for who in problem.eligible) > 1
-    for who in problem.eligible:
-        for each in who.capabilities:
-            is_template = bool(slots(each))
-            met = (any(fits(need, held, is_template) for held in states) for need in each.needs)
-            if (who.id, each.id) not in barred and all(met):
-                yield f"{called(who)}: " * several + each.id, (who.id, each.id)
+class _Route:
+    """The calls so far, in order, and the states that they leave."""
 
+    def __init__(self, talk: Interview, problem: Problem, uses: Counter[Cited]) -> None:
+        self._talk, self._uses, self._left = talk, uses, MOST_CALLS
+        self._tools = {(who.id, c.id): c for who in problem.eligible for c in who.capabilities}
+        self._failed = {(each.by, each.uses) for each in problem.request.failed_calls}
+        several = len({who for who, _ in self._tools}) > 1
+        self._names = {
+            c: f"{problem.request.name_of(c[0])}: " * several + c[1] for c in self._tools
+        }
+        self._states = list(map(state, problem.request.given))
+        self.stages: list[dict[str, Any]] = []
 
-def _arguments(talk: Interview, tool: Capability, facts: dict[str, Any]) -> Steps[dict[str, Any]]:
-    if not (tool.parameters and tool.parameters.get("properties")):
-        return {}
-    schema = {"type": "object"} | inlined(tool.parameters)
-    question = talk.render("arguments", tool=tool, schema=schema, **facts)
-    given = read_object((yield from talk.ask("arguments", question, schema)))
-    mended = retyped(tool.parameters, given)
-    return dict(typed(given if mended is None else mended))
+    def reach(self, wanted: Sequence[str], waiting: tuple[str, ...]) -> Steps[None]:
+        """Make these states hold, for calls that are to give those `waiting`.
+
+        Each is looked at twice, as the calls for a later one may remove it.
+        """
+        for goal in (*wanted, *wanted):
+            givers = [cited for cited, tool in self._tools.items() if could_give(tool, goal)]
+            if goal in self._states or goal in waiting or not (givers and self._left):
+                continue
+            best = min(map(self._drawback, givers))
+            options = {self._names[c]: c for c in givers if self._drawback(c) == best}
+            cited = yield from self._talk.choose("giver", options, goal=goal)
+            yield from self._call(cited, (*waiting, goal))
+
+    def wander(self) -> Steps[None]:
+        """With no `done_when`: each tool at most once, until the model says that it is done."""
+        while self._left:
+            made = {(each["by"], each["uses"]) for each in self.stages}
+            options: dict[str, Cited | None] = {
+                self._names[cited]: cited
+                for cited, tool in self._tools.items()
+                if cited not in made and all(self._holds(tool, need) for need in tool.needs)
+            }
+            options |= {FINISHED: None} if self.stages or not options else {}
+            if not (cited := (yield from self._talk.choose("call", options, stages=self.stages))):
+                return
+            yield from self._call(cited, ())
+
+    def _call(self, cited: Cited, waiting: tuple[str, ...]) -> Steps[None]:
+        self._left -= 1
+        arguments = yield from self._arguments(tool := self._tools[cited], waiting[-1:])
+        made = step(cited, tool, arguments, ())
+        yield from self.reach(made.needs, waiting)
+        self.stages.append({"by": cited[0], "uses": cited[1], "arguments": arguments})
+        self._states = made.applied(self._states)
+
+    def _drawback(self, cited: Cited) -> tuple[bool, bool, int]:
+        """Whether it has a need that nothing gives, whether it has failed, and its uses."""
+        tool, others = self._tools[cited], self._tools.values()
+        lacking = (need for need in tool.needs if not self._holds(tool, need))
+        stuck = any(not any(could_give(each, state(need)) for each in others) for need in lacking)
+        return stuck, cited in self._failed, self._uses[cited]
+
+    def _holds(self, tool: Capability, need: str) -> bool:
+        return any(fits(need, held, bool(slots(tool))) for held in self._states)
+
+    def _arguments(self, tool: Capability, goals: Sequence[str]) -> Steps[dict[str, Any]]:
+        if not (tool.parameters and tool.parameters.get("properties")):
+            return {}
+        schema = {"type": "object"} | inlined(tool.parameters)
+        question = self._talk.render("arguments", tool=tool, schema=schema, goals=goals)
+        given = read_object((yield from self._talk.ask("arguments", question, schema)))
+        mended = retyped(tool.parameters, given)
+        return dict(typed(given if mended is None else mended))

@@ -8,7 +8,7 @@ from typing import Any
 from loop.checks.rules import Rules
 from loop.jobs.plan.feedback import AttemptContext, Drafts
 from loop.jobs.plan.no_model import no_model
-from loop.jobs.plan.stepwise.calls import last_calls, write_calls
+from loop.jobs.plan.stepwise.calls import write_calls
 from loop.jobs.plan.stepwise.casting import Cast, Casting, may_have_the_need, open_turns
 from loop.jobs.plan.stepwise.ideas import Idea, from_option, invent, stated
 from loop.jobs.plan.stepwise.interview import Interview, Unanswered
@@ -77,12 +77,12 @@ class Stepwise:
             return (yield from no_model(self.rules)(context))
         faults: list[Finding] = []
         plans = []
-        used = {cited for plan in (*self.rules.earlier, *context.kept) for cited in plan.cited}
+        before = [*self.rules.earlier, *(each.plan for each in context.entries if each.plan)]
+        uses = Counter(cited for plan in before for cited in plan.cited)
         for talk in self._interviews(context, self.people):
             with _noted_in(faults):
-                barred = last_calls(problem, used)
-                plans.append((yield from write_calls(talk, problem, self.rules.vocabulary, barred)))
-                used |= {(each["by"], each["uses"]) for each in plans[-1]["stages"]}
+                plans.append((yield from write_calls(talk, problem, self.rules.vocabulary, uses)))
+                uses.update({(each["by"], each["uses"]) for each in plans[-1]["stages"]})
         return Drafts(plans, faults)
 
     def _on_ideas(
