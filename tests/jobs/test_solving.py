@@ -17,9 +17,9 @@ TWO_OPTIONS = changed(with_budget(117000), exclude=["alder", "fir"])
 @pytest.fixture
 def no_solver(monkeypatch):
     def uninstall():
-        monkeypatch.setitem(sys.modules, "highspy", None)
-        for name in [name for name in sys.modules if name.startswith("loop.solver")]:
-            monkeypatch.delitem(sys.modules, name)
+        # Those that import it may have been loaded already.
+        for name in ("highspy", "loop.solver.guesses", "loop.solver.questions"):
+            monkeypatch.setitem(sys.modules, name, None)
 
     return uninstall
 
