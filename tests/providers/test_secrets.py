@@ -1,5 +1,6 @@
 import json
 import logging
+import re
 from urllib.parse import quote
 
 import pytest
@@ -22,7 +23,9 @@ ECHO = " ".join(SPELLINGS)
 
 
 def leaks(*texts):
-    return [part for part in ("dummy", "56789", "abcdef") if part in " ".join(texts)]
+    """A hash, a run's id or a time may hold a part of the key by chance."""
+    text = re.sub(r"[0-9a-f]{64}|\d{8}-\d{6}-\d{6}-\w{6}|:\d\d\.\d{6}", "", " ".join(texts))
+    return [part for part in ("dummy", "56789", "abcdef") if part in text]
 
 
 def on_disk(result):
