@@ -65,20 +65,23 @@ class _TooSlow(Exception):
 
 
 def violations(
-    schema: dict[str, Any], details: object, name: str = "details", *, formats: bool = True
+    schema: dict[str, Any],
+    details: object,
+    name: str = "details",
+    *,
+    formats: bool = True,
+    in_decimals: bool = False,
 ) -> list[str]:
     """The first ways in which a value, which messages call `name`, breaks the schema.
 
-    Earlier releases' verdicts on `details` must be reached again, so only there does `multipleOf`
-    divide in floating point.
+    Earlier releases' verdicts on `details` must be reached again, so `multipleOf` divides in
+    floating point unless `in_decimals`.
     """
     from jsonschema.exceptions import best_match
     from referencing.exceptions import Unresolvable
 
     try:
-        errors = (
-            best_match([each]) for each in _errors(schema, details, formats, name != "details")
-        )
+        errors = (best_match([each]) for each in _errors(schema, details, formats, in_decimals))
         return [f"{dotted((name, *e.absolute_path))}: {_wording(e)}" for e in errors]
     except _TooSlow as reason:
         return [f"{name}: {reason}"]

@@ -82,7 +82,7 @@ def _argument_faults(stage: Stage, capability: Capability) -> list[str]:
     if capability.parameters is None:
         return ["it takes no arguments"] if stage.arguments else []
     known = with_defaults(capability, stage.arguments)
-    return violations(capability.parameters, stage.arguments, "arguments") or [
+    return violations(capability.parameters, stage.arguments, "arguments", in_decimals=True) or [
         f"give the argument {quoted(name)}, as what it needs or gives depends on that"
         for name in slots(capability)
         if known.get(name) is None
