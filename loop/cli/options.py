@@ -12,7 +12,7 @@ from loop.cli.plans import show_award, takes
 from loop.cli.screens import show_lists, show_sections
 from loop.cli.totals import show_schedule, show_table
 from loop.problem.problem import Problem
-from loop.problem.wording import explain, limits_of
+from loop.problem.wording import explain, limits_of, own_notes
 from loop.readers.request import load_request
 from loop.records.options import Option, Options
 from loop.records.request import LoadedRequest
@@ -69,8 +69,8 @@ def _show(found: Options, problem: Problem, wanted: int, in_full: bool) -> None:
             "How the files were read": [*remarks.brief(request.remarks)],
         }
     )
-    said, is_impossible = set(request.remarks), found.status == "infeasible"
-    found = found.model_copy(update={"notes": [n for n in found.notes if n not in said]})
+    is_impossible = found.status == "infeasible"
+    found = found.model_copy(update={"notes": own_notes(found, request)})
     for line in explain(found, request).splitlines() if is_impossible else _notes(found, request):
         paragraph(line)
     say(_outcome(found, request, wanted), fg="green" if found.options else "red", bold=True)

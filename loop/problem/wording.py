@@ -26,7 +26,13 @@ def explain(options: Options, request: LoadedRequest) -> str:
         lines += [f"{which} would be enough:", *changes]
     elif limits:
         lines.append("No change of a single limit was found that would be enough.")
-    return "\n".join([*lines, *(note for note in options.notes if note not in request.remarks)])
+    return "\n".join([*lines, *own_notes(options, request)])
+
+
+def own_notes(options: Options, request: LoadedRequest) -> list[str]:
+    """The solver's notes, without the readers' remarks, which are shown apart."""
+    remarks = set(request.remarks)
+    return [note for note in options.notes if note not in remarks]
 
 
 def limits_of(measure: Measure) -> str:

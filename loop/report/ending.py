@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from loop.problem.wording import explain
+from loop.problem.wording import explain, own_notes
 from loop.records.result import Result
 from loop.records.text import counted
 from loop.report.reading import Reading
@@ -67,7 +67,7 @@ def _infeasible(reading: Reading, result: Result, private: bool) -> Ending:
         return ended._replace(why="No plan can meet the limits.")
     told = explain(options.model_copy(update={"notes": []}), reading.inputs.request)
     why, *lines = told.splitlines()
-    notes = (each for each in options.notes if each not in reading.inputs.request.remarks)
+    notes = own_notes(options, reading.inputs.request)
     return ended._replace(
         why=why,
         more=(*notes, *(line for line in lines if not line.startswith("- "))),

@@ -6,6 +6,7 @@ from functools import cache
 
 from loop.checks.admission import admit
 from loop.checks.rules import Rules
+from loop.problem.wording import own_notes
 from loop.records.calls import Usage
 from loop.records.inputs import CheckInputs
 from loop.records.lineage import Repriced
@@ -127,7 +128,7 @@ class Overview:
             )
             yield from (f"Plan {card.label}: {solved.unproven(option)}" for card in same)
         if self.private:
-            yield from (capital(each) for each in found.notes if each not in self.request.remarks)
+            yield from map(capital, own_notes(found, self.request))
 
     def remark(self, finding: Finding) -> str:
         """A finding in one line, with the words at fault, and the plans if they are several."""
