@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from loop.errors import InputError
 from loop.readers.builtin import DATA
 from loop.readers.files import read_text
-from loop.records.text import listed, quoted, suggestion
+from loop.records.text import listed, one_line, quoted, suggestion
 from loop.records.vocabulary import Vocabulary
 
 Render = Callable[..., str]
@@ -97,5 +97,5 @@ def _environment(sources: dict[str, str]) -> _Sandbox:
         lstrip_blocks=True,
     )
     environment.filters["json"] = json.JSONEncoder(ensure_ascii=False).encode
-    environment.filters["line"] = lambda text: " ".join(text.split())
+    environment.filters["line"] = one_line
     return environment

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from loop.database.keywords import root, spelt
 from loop.records.languages import ENGLISH
-from loop.records.text import fold
+from loop.records.text import fold, one_line
 
 _LONGEST_PHRASE = 6
 _SEPARATOR = re.compile("[,;\n，；、]")
@@ -18,7 +18,7 @@ _SIGNS = re.compile(r"(?<=[a-zA-Z])(?:\+\+|#)(?!\w)")
 
 def split(typed: str) -> list[str]:
     """The concepts in `a, b; c`."""
-    return [name for part in _SEPARATOR.split(typed) if (name := " ".join(part.split()))]
+    return [name for part in _SEPARATOR.split(typed) if (name := one_line(part))]
 
 
 @lru_cache(maxsize=50_000)

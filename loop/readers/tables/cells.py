@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from loop.errors import InputError
 from loop.records.request import id_from
-from loop.records.text import fold, quoted
+from loop.records.text import fold, one_line, quoted
 
 MAX_ROWS = 120_000
 MAX_COLUMNS = 5000
@@ -101,9 +101,9 @@ def typed_cell(text: str, row: int, column: int) -> Cell:
     """A cell of text, without what a reader cannot see: odd spaces and control characters."""
     if not (text.isascii() and text.isprintable()):
         lines = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).splitlines()
-        text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+        text = "\n".join(filter(None, (one_line(line) for line in lines)))
     elif " " in text:
-        text = " ".join(text.split())
+        text = one_line(text)
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         text = text[2:-1].strip()  # How programs keep Excel from making 417 of 00417.
     elif text.startswith("'") and text[1:].isdigit():

@@ -15,7 +15,7 @@ from loop.readers.tables.layout import Layout, Unusable
 from loop.readers.tables.stated import Beside, Notes, Stated, in_heading, is_unit
 from loop.readers.units import basis_of, days_in, is_known, is_time
 from loop.records.facts import DIGITS, Value, as_decimal, written
-from loop.records.text import quoted, words
+from loop.records.text import one_line, quoted, words
 
 UNKNOWN = re.compile(r"[-–—?]+|n[/.]a\.?|n/?a|k\.a\.|tb[acd]|unknown|null|nan", re.IGNORECASE)
 FREE = re.compile(r"free( of charge)?|f\.?o\.?c\.?|no charge|n/c|incl(uded|\.)?|waived", re.I)
@@ -372,7 +372,7 @@ def text_in(cell: Cell, *, whole: bool = False) -> Value | None:
     if not cell.text or cell.fault or UNKNOWN.fullmatch(cell.text):
         return None
     items = [] if whole else [item.strip() for item in re.split(r"[,;\n，；、]", cell.text)]
-    return [item for item in items if item] if len(items) > 1 else " ".join(cell.text.split())
+    return [item for item in items if item] if len(items) > 1 else one_line(cell.text)
 
 
 def rounded(number: Fraction) -> Decimal:

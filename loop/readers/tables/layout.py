@@ -20,7 +20,7 @@ from loop.readers.tables.standing import (
     withdraws_all,
 )
 from loop.readers.tables.stated import is_unit
-from loop.records.text import listed, quoted, suggestion, words
+from loop.records.text import listed, one_line, quoted, suggestion, words
 
 _SUMS = "(grand |sub-? ?)?totals?|sum|summe|gesamt(summe)?|totale|totaal|合计|总计|小计|合計"
 _TOTAL = re.compile(rf"({_SUMS}|average|median|minimum|maximum)\W*", re.IGNORECASE)
@@ -199,7 +199,7 @@ def several_sheets(file: str, sheets: Iterable[Sheet]) -> InputError:
 
 
 def no_column(sheet: Sheet, heading: str, headings: Iterable[Cell]) -> InputError:
-    advice = suggestion(heading, (" ".join(cell.text.split())[:60] for cell in headings))
+    advice = suggestion(heading, (one_line(cell.text)[:60] for cell in headings))
     return InputError(f"{sheet.name}: has no column {quoted(heading)}. {advice}")
 
 

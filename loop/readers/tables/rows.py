@@ -30,7 +30,7 @@ from loop.records.facts import BOUNDS, as_number, bounds_problem, includes
 from loop.records.measure import COUNT, Measure
 from loop.records.request import Capability, LoadedRequest, Source, id_from
 from loop.records.table import Table
-from loop.records.text import listed, quoted, spaced
+from loop.records.text import listed, one_line, quoted, spaced
 
 _PRICE = re.compile(r"(?i)price|\bbids?\b|quot|preis|prix|precio")
 _EXTRA = re.compile(
@@ -129,8 +129,9 @@ class Offers:
             except Unusable as fault:
                 unusable.append((row, fault))
         self._check_merged(offers)
-        self._check_cases([each for rows in offers.values() for each in rows])
-        self._check_alike([each for rows in offers.values() for each in rows])
+        standing = [each for rows in offers.values() for each in rows]
+        self._check_cases(standing)
+        self._check_alike(standing)
         entries = []
         for rows in offers.values():
             try:
@@ -429,7 +430,7 @@ class Offers:
         if not cell or not text_in(cell) or cell.text.lower() == "none":
             return []
         if column in self._names:
-            return [" ".join(cell.text.split())]
+            return [one_line(cell.text)]
         parts = [each.strip() for each in re.split(r"[;\n]", cell.text)]
         if not parts[1:] and "," in cell.text:
             given = self._layout.columns.get(self._table.gives or "")
@@ -462,7 +463,7 @@ class Offers:
 
     def _under(self, row: Row, heading: str | None) -> str:
         cell = row.at(self._layout.columns[heading]) if heading else None
-        return " ".join(cell.text.split()) if cell and not cell.fault else ""
+        return one_line(cell.text) if cell and not cell.fault else ""
 
     def _who(self, row: Row) -> str:
         if not self._table.participant:

@@ -18,7 +18,7 @@ from loop.readers.units import (
     split_basis,
     unit_of,
 )
-from loop.records.text import words
+from loop.records.text import one_line, words
 
 MONEY = re.compile(
     r"(?i)price|cost|\bbids?\b|quot|amount|\bfees?\b|spend|budget|charge|tariff|freight|shipping"
@@ -114,7 +114,7 @@ def is_unit(text: str) -> bool:
 def in_heading(text: str) -> Stated:
     """What a heading says of the numbers below it."""
     spaced = re.sub(r"_|(?<=[a-z]{3})(?=[A-Z])", " ", text)
-    rest, bases = split_basis(" ".join(spaced.split()))
+    rest, bases = split_basis(one_line(spaced))
     scale = _scale(rest)
     rest = re.sub(r"\b[kKTM](EUR|USD|GBP|CHF)\b", r"\1", rest)
     whole, inner = unit_of(rest), unit_of(" ".join(_BRACKETS.findall(rest)), beside_number=True)
@@ -138,7 +138,7 @@ def in_heading(text: str) -> Stated:
 
 def after_name(heading: str) -> tuple[str, str]:
     """A supplier's heading as its name, and what follows of units: `Rhein (EUR)`."""
-    heading = " ".join(heading.split())
+    heading = one_line(heading)
     for cut in re.finditer(r" ?[(\[,（]| (?=[A-Z]{3}\b|[€£$]|in |per )", heading):
         if cut.start() and is_unit(rest := heading[cut.start() :]):
             return heading[: cut.start()], rest

@@ -23,7 +23,7 @@ from loop.readers.tender.written import NUMBERS, BidTable, LineTable, TenderTabl
 from loop.records.base import Mistake
 from loop.records.data import Place
 from loop.records.facts import BOUNDS
-from loop.records.text import quoted, suggestion
+from loop.records.text import one_line, quoted, suggestion
 
 _LINE_KEYS = ("id", "name", "quantity", "unit", "baseline")
 _SUPPLIER_KEYS = ("id", "name", "currency", "fee", "min_order", "capacity", "rebate", FROM, PERCENT)
@@ -278,7 +278,7 @@ def _blocks(
         unit = unit or "".join(filter(is_unit, re.findall(r"\([^()]*\)", name)))
         if heading_key(given := after_name(table.across[supplier])[0]) != heading_key(name):
             name = given
-        if is_estimate(name) or is_withdrawn(" ".join(cell.text.split())):
+        if is_estimate(name) or is_withdrawn(one_line(cell.text)):
             layout.remark(cell, f"{quoted(cell.text)} is no bidder, so it is left out.")
             continue
         cells = [each for each in own.cells[span.start : span.stop] if each.text] if own else []

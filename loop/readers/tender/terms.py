@@ -16,7 +16,7 @@ from loop.readers.units import EACH, factor, is_known, is_time, split_basis, uni
 from loop.records.data import Place
 from loop.records.facts import Value, as_number, written
 from loop.records.tender import Rebate
-from loop.records.text import fold, quoted
+from loop.records.text import fold, one_line, quoted
 
 FACT = "facts."
 """Before the name of a fact, where that is a key beside `fee` and the like."""
@@ -124,7 +124,7 @@ class Wording:
         """What a supplier's cell says under a label. `key` is given if the request names it."""
         if not cell.text or (not key and _SUM.search(label)):
             return
-        is_named, key, text = bool(key), key or self.kind(label), " ".join(cell.text.split())
+        is_named, key, text = bool(key), key or self.kind(label), one_line(cell.text)
         text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
         text = f"{Decimal(text):f}" if re.fullmatch(r"\d(\.\d+)?[eE][-+]?\d\d?", text) else text
         if not key and _MAY_COST.search(label) and amount_in(text) and re.search("[1-9]", text):
@@ -164,7 +164,7 @@ class Wording:
             return None
         is_named = any(label.lower().startswith(item.lower()) for item in self._wanted)
         if (STANDARD.search(label) or is_named) and not STANDARD.search(cell.text):
-            return [certificate(label, " ".join(cell.text.split()))]
+            return [certificate(label, one_line(cell.text))]
         if key == self._certified:
             return [text] if isinstance(text := text_in(cell), str) else text
         return number if (number := as_number(cell.text)) is not None else text_in(cell)

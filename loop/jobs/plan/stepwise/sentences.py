@@ -4,7 +4,7 @@ import re
 
 from loop.jobs.schemas import Schema
 from loop.records.request import Capability, Participant
-from loop.records.text import capital, spaced
+from loop.records.text import capital, one_line, spaced
 
 SENTENCE, PHRASE = 320, 80
 """Characters at which a model that rambles is stopped. Most texts end well before."""
@@ -17,7 +17,7 @@ _WHOLE_CLAUSES = re.compile(r".*(?=[,;] |，| and | by | to )")
 
 def called(who: Participant | Capability) -> str:
     """The name that prompts use."""
-    return " ".join(who.name.split()) or spaced(who.id) or who.id
+    return one_line(who.name) or spaced(who.id) or who.id
 
 
 def sentence(record: str, subject: str = "") -> Schema:
@@ -36,7 +36,7 @@ def phrase(record: str) -> Schema:
 
 def ended(text: str) -> str:
     """The text with a full stop. If the cap cut it, what was left unfinished is dropped."""
-    line = " ".join(text.split())
+    line = one_line(text)
     if len(text) >= SENTENCE and line[-1] not in _STOPS:
         whole = _WHOLE_SENTENCES.match(line) or _WHOLE_CLAUSES.match(line)
         if not whole:
@@ -47,7 +47,7 @@ def ended(text: str) -> str:
 
 def trimmed(text: str) -> str:
     """A phrase without a full stop, and without the end that the cap may have cut."""
-    line = " ".join(text.split())
+    line = one_line(text)
     if len(text) >= PHRASE and (whole := _WHOLE_CLAUSES.match(line)):
         line = whole[0]
     return line.rstrip(f"{_STOPS},;: ") or line
